@@ -1,0 +1,143 @@
+/* Gaussian mixtures: fitting by EM, scoring rows, and drawing samples. docs/mixture-mathematics.md has the method. */
+#ifndef FITD_GMM_H
+#define FITD_GMM_H
+
+#include "fitd/matrix.h"
+#include "fitd/run.h"
+
+enum {
+    FITD_GMM_MAX_COMPONENTS = 4096,
+    FITD_GMM_MAX_SEARCHED = 32, /* where a search with no given counts ends */
+    FITD_GMM_MAX_FULL_COLUMNS =
+        1024, /* one factorisation of this size, which no cancel can stop, takes under a second */
+    FITD_GMM_MAX_STARTS = 10000,
+    FITD_GMM_MAX_ITERATIONS = 10000000,
+};
+
+/* Celeux and Govaert's codes: volume, shape and orientation are each Equal, Variable or the Identity. */
+typedef enum fitd_gmm_structure {
+    FITD_EII,
+    FITD_VII, /* "spherical" */
+    FITD_EEI,
+    FITD_VEI,
+    FITD_EVI,
+    FITD_VVI, /* "diag" */
+    FITD_EEE, /* "tied", and E for one column */
+    FITD_VEE,
+    FITD_EVE,
+    FITD_VVE,
+    FITD_EEV,
+    FITD_VEV,
+    FITD_EVV,
+    FITD_VVV, /* "full", and V for one column */
+    FITD_GMM_STRUCTURES
+} fitd_gmm_structure;
+
+/* The three letters; and the plain name where there is one, else the three letters. */
+const char *fitd_gmm_structure_code(fitd_gmm_structure structure);
+const char *fitd_gmm_structure_name(fitd_gmm_structure structure);
+
+static inline bool fitd_gmm_axis_aligned(fitd_gmm_structure structure)
+{
+    return structure <= FITD_VVI;
+}
+
+typedef struct fitd_gmm {
+    fitd_gmm_structure structure;
+    size_t components, columns;
+    double *weights; /* components */
+    double *means;   /* components × columns */
+    double *spreads; /* variances, components × columns, if axis-aligned; else components × columns × columns */
+} fitd_gmm;
+
+/* The doubles in one component's spread. */
+static inline size_t fitd_gmm_spread_size(const fitd_gmm *model)
+{
+    return fitd_gmm_axis_aligned(model->structure) ? model->columns : model->columns * model->columns;
+}
+
+/* Fitting */
+
+typedef enum fitd_gmm_criterion { FITD_BIC, FITD_AIC, FITD_ICL, FITD_GMM_CRITERIA } fitd_gmm_criterion;
+
+typedef struct fitd_gmm_options {
+    const size_t *counts; /* the component counts to try, in any order */
+    size_t count_length;  /* 0: the count of `init` or of the classes if there is one, else a search from 1 upward */
+    unsigned structures;  /* a set: 1u << FITD_VVV. With one column, those that coincide are tried once */
+    fitd_gmm_criterion criterion;
+    /* One run from exactly here. Its weights and spreads may be NULL, and its structure tells only how the spreads are
+     * laid out. */
+    const fitd_gmm *init;
+    size_t starts; /* 0: the library's choice */
+    uint64_t seed;
+    size_t max_iterations;
+    double tolerance;
+    bool accelerate;
+    double regularization;
+    bool unbiased;
+    bool trace;
+    const double *row_weights;   /* NULL, or for each row a finite number that is not negative */
+    const int32_t *known_labels; /* NULL, or for each row a class from 0, or −1 where it is unknown */
+    size_t classes;              /* how many classes known_labels has */
+} fitd_gmm_options;
+
+fitd_gmm_options fitd_gmm_defaults(void);
+
+typedef struct fitd_gmm_candidate {
+    size_t components;
+    fitd_gmm_structure structure;
+    const char *failure; /* NULL, or a static sentence on why there is no fit; then the rest is unset */
+    bool doubtful;       /* a component is a spike on a few rows, so any sound candidate is preferred */
+    bool converged;
+    size_t free_parameters;
+    double log_likelihood;
+    double criteria[FITD_GMM_CRITERIA];
+} fitd_gmm_candidate;
+
+typedef struct fitd_gmm_result {
+    fitd_gmm model;
+    fitd_gmm_candidate chosen;
+    size_t iterations;
+    double *history; /* iterations + 1 log-likelihoods */
+    fitd_gmm *trace; /* as many models if options.trace was set, else NULL */
+    size_t candidate_count;
+    fitd_gmm_candidate *candidates;
+} fitd_gmm_result;
+
+/* About how many bytes fitd_gmm_fit will need beside the data, for fitd_reserve. */
+size_t fitd_gmm_fit_memory(const fitd_matrix *data, const fitd_gmm_options *options);
+
+/* Checks the data, `init` and how the options go together, and fits. The result's arrays belong to `run`. */
+fitd_status fitd_gmm_fit(fitd_run *run, const fitd_matrix *data, const fitd_gmm_options *options,
+                         fitd_gmm_result *result);
+
+/* Using a model
+ *
+ * Rows are scored or drawn a range at a time, on the calling thread, so that a caller can turn each range into its
+ * own output in parallel and never holds all results as doubles. A row's result does not depend on the range. */
+
+typedef struct fitd_gmm_scorer fitd_gmm_scorer;
+
+/* Checks the model (finite, weights that sum to 1, symmetric, positive definite) and factorises it. Errors name
+ * "model". The scorer belongs to `run`, refers to the model's arrays, and may be used by many threads at once. */
+fitd_status fitd_gmm_prepare(fitd_run *run, const fitd_gmm *model, const fitd_gmm_scorer **scorer);
+
+/* Where results go, from the range's first row on. Any may be NULL. */
+typedef struct fitd_gmm_scores {
+    int32_t *labels;
+    double *responsibilities; /* rows × components */
+    double *log_density;
+    double *tail_probability;
+    double *imputed, *imputed_sd; /* rows × columns; both or neither */
+} fitd_gmm_scores;
+
+/* Scores rows `begin` to `end` − 1. `known_labels` is NULL or as in the options, for the whole of `data`. Fails, naming
+ * the row, if one is so far from every component that its log density is not finite. */
+fitd_status fitd_gmm_score(fitd_run *run, const fitd_gmm_scorer *scorer, const fitd_matrix *data,
+                           const int32_t *known_labels, size_t begin, size_t end, const fitd_gmm_scores *scores);
+
+/* Draws rows `begin` to `end` − 1 of the endless sample that `seed` defines. */
+fitd_status fitd_gmm_sample(fitd_run *run, const fitd_gmm_scorer *scorer, uint64_t seed, size_t begin, size_t end,
+                            double *rows, int32_t *labels);
+
+#endif

@@ -1,0 +1,108 @@
+/* Dense linear algebra over GSL, and the settings that make GSL and OpenBLAS safe inside a service. */
+#include "base/linalg.h"
+
+#include <math.h>
+#include <string.h>
+
+#include <gsl/gsl_blas.h>
+#include <gsl/gsl_eigen.h>
+#include <gsl/gsl_errno.h>
+#include <gsl/gsl_linalg.h>
+
+#include "fitd/pool.h"
+
+/* OpenBLAS declares these in cblas.h, which clashes with gsl_blas.h. */
+void openblas_set_num_threads(int threads);
+char *openblas_get_corename(void);
+
+void fitd_init(void)
+{
+    gsl_set_error_handler_off(); /* the default aborts */
+    openblas_set_num_threads(1); /* the pool owns the cores */
+}
+
+const char *fitd_blas_core(void)
+{
+    return openblas_get_corename();
+}
+
+static gsl_matrix square(size_t n, const double *values)
+{
+    return (gsl_matrix){.size1 = n, .size2 = n, .tda = n, .data = (double *)values};
+}
+
+bool linalg_cholesky(size_t n, double *matrix)
+{
+    gsl_matrix view = square(n, matrix);
+    if (n > 0 && gsl_linalg_cholesky_decomp1(&view) != GSL_SUCCESS)
+        return false;
+    for (size_t i = 0; i < n; i++) {
+        /* GSL succeeds on NaN, and a NaN anywhere in a row reaches its diagonal. */
+        if (!(matrix[i * n + i] > 0 && isfinite(matrix[i * n + i])))
+            return false;
+        memset(matrix + i * n + i + 1, 0, (n - i - 1) * sizeof(double));
+    }
+    return true;
+}
+
+double linalg_log_determinant(size_t n, const double *factor)
+{
+    double sum = 0;
+    for (size_t i = 0; i < n; i++)
+        sum += log(factor[i * n + i]);
+    return 2 * sum;
+}
+
+void linalg_invert_lower(size_t n, double *factor)
+{
+    gsl_matrix view = square(n, factor);
+    if (n > 0)
+        gsl_linalg_tri_invert(CblasLower, CblasNonUnit, &view);
+}
+
+bool linalg_eigen(size_t n, double *matrix, double *values, double *vectors, double *work)
+{
+    /* GSL's iteration never ends on NaN, and squares its entries, so it is given a finite matrix of about unit size. */
+    double largest = 0;
+    for (size_t i = 0; i < n * n; i++) {
+        if (!isfinite(matrix[i]))
+            return false;
+        largest = fabs(matrix[i]) > largest ? fabs(matrix[i]) : largest;
+    }
+    double scale = largest > 0x1p-1000 ? ldexp(1, -ilogb(largest)) : 1;
+    for (size_t i = 0; i < n * n; i++)
+        matrix[i] = fabs(matrix[i] * scale) < 0x1p-400 ? 0 : matrix[i] * scale;
+
+    gsl_matrix input = square(n, matrix), output = square(n, vectors);
+    gsl_vector spectrum = {.size = n, .stride = 1, .data = values};
+    gsl_eigen_symmv_workspace space = {.size = n, .d = work, .sd = work + n, .gc = work + 2 * n, .gs = work + 3 * n};
+    if (gsl_eigen_symmv(&input, &spectrum, &output, &space) != GSL_SUCCESS)
+        return false;
+    gsl_eigen_symmv_sort(&spectrum, &output, GSL_EIGEN_SORT_VAL_DESC);
+    for (size_t i = 0; i < n; i++)
+        values[i] /= scale;
+    return true;
+}
+
+void linalg_multiply(size_t n, const double *a, bool transpose_a, const double *b, bool transpose_b, double *product)
+{
+    gsl_matrix left = square(n, a), right = square(n, b), result = square(n, product);
+    gsl_blas_dgemm(transpose_a ? CblasTrans : CblasNoTrans, transpose_b ? CblasTrans : CblasNoTrans, 1, &left, &right,
+                   0, &result);
+}
+
+void linalg_compose(size_t n, const double *vectors, const double *values, double *matrix, double *work)
+{
+    for (size_t i = 0; i < n; i++)
+        for (size_t j = 0; j < n; j++)
+            work[i * n + j] = vectors[i * n + j] * values[j];
+    linalg_multiply(n, work, false, vectors, true, matrix);
+    linalg_mirror(n, matrix);
+}
+
+void linalg_mirror(size_t n, double *matrix)
+{
+    for (size_t i = 0; i < n; i++)
+        for (size_t j = 0; j < i; j++)
+            matrix[j * n + i] = matrix[i * n + j];
+}
