@@ -1,0 +1,1070 @@
+openapi: 3.1.0
+info:
+  title: fitd
+  version: 0.1.0
+  summary: Gaussian mixtures and relevance vector machines over HTTP.
+  license: {name: GNU General Public License v3.0 or later, identifier: GPL-3.0-or-later}
+  description: |
+    Post a table and get a fitted `model`. The service keeps nothing: store the model and post it back, to any replica,
+    to predict. On one kind of CPU, the same request always gets the same bytes, so a request is safe to repeat. A client
+    that hangs up cancels its work.
+
+    | body | where the table is | where the options are |
+    |---|---|---|
+    | JSON object | its member `data` | its other members, or the query string |
+    | JSON array, JSON Lines, delimited text | the whole body | the query string |
+    | `multipart/form-data` | its part `data`, as JSON or delimited text | its other parts, or the query string |
+
+    In a query string or a form, write a list with commas (`columns=x,y`; `include=` is the empty list) and an object as
+    JSON text. An unknown option is an error, and so is one that is given twice.
+
+    `Accept` picks the form of the reply: JSON by default, `text/csv` for the per-row results alone, or
+    `text/event-stream` for a fit's progress. Errors are problem documents (RFC 9457), and a path that is not listed here
+    gets one with status 404. Later releases may add members to replies, and codes to warnings and errors.
+servers:
+  - url: /
+    description: The service that served this document.
+security:
+  - {}
+  - token: []
+tags:
+  - {name: Mixtures, description: Gaussian mixtures fitted by expectation-maximisation (EM).}
+  - {name: RVMs, description: Relevance vector machines for regression and classification.}
+  - {name: Tables, description: How the service reads a table.}
+  - {name: Service, description: 'Probes, metrics, this document and the web page.'}
+
+paths:
+  /v1/gmm/fit:
+    post:
+      operationId: fitMixture
+      tags: [Mixtures]
+      summary: Fit a Gaussian mixture
+      description: With no options, the count of components is chosen by BIC. Missing cells are integrated out.
+      parameters:
+        - $ref: '#/components/parameters/RequestId'
+        - $ref: '#/components/parameters/components'
+        - $ref: '#/components/parameters/covariance'
+        - $ref: '#/components/parameters/criterion'
+        - $ref: '#/components/parameters/init'
+        - $ref: '#/components/parameters/starts'
+        - $ref: '#/components/parameters/seed'
+        - $ref: '#/components/parameters/gmm_max_iterations'
+        - $ref: '#/components/parameters/gmm_tolerance'
+        - $ref: '#/components/parameters/accelerate'
+        - $ref: '#/components/parameters/regularization'
+        - $ref: '#/components/parameters/unbiased'
+        - $ref: '#/components/parameters/row_weights'
+        - $ref: '#/components/parameters/known_labels'
+        - $ref: '#/components/parameters/fit_include'
+        - $ref: '#/components/parameters/decimals'
+        - $ref: '#/components/parameters/columns'
+        - $ref: '#/components/parameters/exclude'
+        - $ref: '#/components/parameters/keep'
+        - $ref: '#/components/parameters/delimiter'
+        - $ref: '#/components/parameters/decimal_mark'
+        - $ref: '#/components/parameters/header'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              anyOf:
+                - $ref: '#/components/schemas/GmmFitRequest'
+                - $ref: '#/components/schemas/TableArray'
+          multipart/form-data:
+            schema: {$ref: '#/components/schemas/GmmFitRequest'}
+          text/csv:
+            schema: {$ref: '#/components/schemas/DelimitedText'}
+          application/x-ndjson:
+            schema: {$ref: '#/components/schemas/JsonLines'}
+      responses:
+        '200':
+          description: The result.
+          headers:
+            X-Request-Id: {$ref: '#/components/headers/RequestId'}
+            Server-Timing: {$ref: '#/components/headers/ServerTiming'}
+            Fitd-Warnings: {$ref: '#/components/headers/Warnings'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/GmmFitReply'}
+            text/csv:
+              schema: {$ref: '#/components/schemas/CsvReply'}
+            text/event-stream:
+              schema: {$ref: '#/components/schemas/EventStream'}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '405': {$ref: '#/components/responses/WrongMethod'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/Unsupported'}
+        '422': {$ref: '#/components/responses/Unusable'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        '504': {$ref: '#/components/responses/TimedOut'}
+
+  /v1/gmm/predict:
+    post:
+      operationId: predictMixture
+      tags: [Mixtures]
+      summary: Score rows with a mixture
+      description: Labels, densities, outlier scores and imputed cells for new rows.
+      parameters:
+        - $ref: '#/components/parameters/RequestId'
+        - $ref: '#/components/parameters/gmm_model'
+        - $ref: '#/components/parameters/predict_include'
+        - $ref: '#/components/parameters/decimals'
+        - $ref: '#/components/parameters/columns'
+        - $ref: '#/components/parameters/exclude'
+        - $ref: '#/components/parameters/keep'
+        - $ref: '#/components/parameters/delimiter'
+        - $ref: '#/components/parameters/decimal_mark'
+        - $ref: '#/components/parameters/header'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              anyOf:
+                - $ref: '#/components/schemas/GmmPredictRequest'
+                - $ref: '#/components/schemas/TableArray'
+          multipart/form-data:
+            schema: {$ref: '#/components/schemas/GmmPredictRequest'}
+          text/csv:
+            schema: {$ref: '#/components/schemas/DelimitedText'}
+          application/x-ndjson:
+            schema: {$ref: '#/components/schemas/JsonLines'}
+      responses:
+        '200':
+          description: The result.
+          headers:
+            X-Request-Id: {$ref: '#/components/headers/RequestId'}
+            Server-Timing: {$ref: '#/components/headers/ServerTiming'}
+            Fitd-Warnings: {$ref: '#/components/headers/Warnings'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/GmmPredictReply'}
+            text/csv:
+              schema: {$ref: '#/components/schemas/CsvReply'}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '405': {$ref: '#/components/responses/WrongMethod'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/Unsupported'}
+        '422': {$ref: '#/components/responses/Unusable'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        '504': {$ref: '#/components/responses/TimedOut'}
+
+  /v1/gmm/sample:
+    post:
+      operationId: sampleMixture
+      tags: [Mixtures]
+      summary: Draw rows from a mixture
+      description: The rows come in random order, each with the component that it was drawn from.
+      parameters:
+        - $ref: '#/components/parameters/RequestId'
+        - $ref: '#/components/parameters/gmm_model'
+        - $ref: '#/components/parameters/rows'
+        - $ref: '#/components/parameters/seed'
+        - $ref: '#/components/parameters/decimals'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: '#/components/schemas/GmmSampleRequest'}
+          multipart/form-data:
+            schema: {$ref: '#/components/schemas/GmmSampleRequest'}
+      responses:
+        '200':
+          description: The result.
+          headers:
+            X-Request-Id: {$ref: '#/components/headers/RequestId'}
+            Server-Timing: {$ref: '#/components/headers/ServerTiming'}
+            Fitd-Warnings: {$ref: '#/components/headers/Warnings'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/GmmSampleReply'}
+            text/csv:
+              schema: {$ref: '#/components/schemas/CsvReply'}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '405': {$ref: '#/components/responses/WrongMethod'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/Unsupported'}
+        '422': {$ref: '#/components/responses/Unusable'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        '504': {$ref: '#/components/responses/TimedOut'}
+
+  /v1/rvm/fit:
+    post:
+      operationId: fitRvm
+      tags: [RVMs]
+      summary: Fit a relevance vector machine
+      description: With only a `target`, the task and the kernel's width are chosen from the data. No cell may be missing.
+      parameters:
+        - $ref: '#/components/parameters/RequestId'
+        - $ref: '#/components/parameters/target'
+        - $ref: '#/components/parameters/task'
+        - $ref: '#/components/parameters/kernel'
+        - $ref: '#/components/parameters/gamma'
+        - $ref: '#/components/parameters/noise_sd'
+        - $ref: '#/components/parameters/solver'
+        - $ref: '#/components/parameters/row_weights'
+        - $ref: '#/components/parameters/rvm_max_iterations'
+        - $ref: '#/components/parameters/rvm_tolerance'
+        - $ref: '#/components/parameters/seed'
+        - $ref: '#/components/parameters/columns'
+        - $ref: '#/components/parameters/exclude'
+        - $ref: '#/components/parameters/delimiter'
+        - $ref: '#/components/parameters/decimal_mark'
+        - $ref: '#/components/parameters/header'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              anyOf:
+                - $ref: '#/components/schemas/RvmFitRequest'
+                - $ref: '#/components/schemas/TableArray'
+          multipart/form-data:
+            schema: {$ref: '#/components/schemas/RvmFitRequest'}
+          text/csv:
+            schema: {$ref: '#/components/schemas/DelimitedText'}
+          application/x-ndjson:
+            schema: {$ref: '#/components/schemas/JsonLines'}
+      responses:
+        '200':
+          description: The result.
+          headers:
+            X-Request-Id: {$ref: '#/components/headers/RequestId'}
+            Server-Timing: {$ref: '#/components/headers/ServerTiming'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/RvmFitReply'}
+            text/event-stream:
+              schema: {$ref: '#/components/schemas/EventStream'}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '405': {$ref: '#/components/responses/WrongMethod'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/Unsupported'}
+        '422': {$ref: '#/components/responses/Unusable'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        '504': {$ref: '#/components/responses/TimedOut'}
+
+  /v1/rvm/predict:
+    post:
+      operationId: predictRvm
+      tags: [RVMs]
+      summary: Predict with a relevance vector machine
+      description: A mean and a standard deviation for each row, or its class and the probability of each class.
+      parameters:
+        - $ref: '#/components/parameters/RequestId'
+        - $ref: '#/components/parameters/rvm_model'
+        - $ref: '#/components/parameters/variance'
+        - $ref: '#/components/parameters/decimals'
+        - $ref: '#/components/parameters/columns'
+        - $ref: '#/components/parameters/exclude'
+        - $ref: '#/components/parameters/keep'
+        - $ref: '#/components/parameters/delimiter'
+        - $ref: '#/components/parameters/decimal_mark'
+        - $ref: '#/components/parameters/header'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              anyOf:
+                - $ref: '#/components/schemas/RvmPredictRequest'
+                - $ref: '#/components/schemas/TableArray'
+          multipart/form-data:
+            schema: {$ref: '#/components/schemas/RvmPredictRequest'}
+          text/csv:
+            schema: {$ref: '#/components/schemas/DelimitedText'}
+          application/x-ndjson:
+            schema: {$ref: '#/components/schemas/JsonLines'}
+      responses:
+        '200':
+          description: The result.
+          headers:
+            X-Request-Id: {$ref: '#/components/headers/RequestId'}
+            Server-Timing: {$ref: '#/components/headers/ServerTiming'}
+            Fitd-Warnings: {$ref: '#/components/headers/Warnings'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/RvmPredictReply'}
+            text/csv:
+              schema: {$ref: '#/components/schemas/CsvReply'}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '405': {$ref: '#/components/responses/WrongMethod'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/Unsupported'}
+        '422': {$ref: '#/components/responses/Unusable'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        '504': {$ref: '#/components/responses/TimedOut'}
+
+  /healthz:
+    get:
+      operationId: checkHealth
+      tags: [Service]
+      summary: Is the process alive?
+      security: []
+      responses:
+        '200':
+          description: It is.
+          headers:
+            X-Request-Id: {$ref: '#/components/headers/RequestId'}
+          content:
+            text/plain:
+              schema: {type: string}
+        '405': {$ref: '#/components/responses/WrongMethod'}
+
+  /readyz:
+    get:
+      operationId: checkReadiness
+      tags: [Service]
+      summary: Is it taking work?
+      security: []
+      responses:
+        '200':
+          description: It is, even if its queue is full.
+          headers:
+            X-Request-Id: {$ref: '#/components/headers/RequestId'}
+          content:
+            text/plain:
+              schema: {type: string}
+        '405': {$ref: '#/components/responses/WrongMethod'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /metrics:
+    get:
+      operationId: getMetrics
+      tags: [Service]
+      summary: Metrics
+      security: []
+      responses:
+        '200':
+          description: Counters and gauges in Prometheus's text format.
+          headers:
+            X-Request-Id: {$ref: '#/components/headers/RequestId'}
+          content:
+            text/plain:
+              schema: {type: string}
+        '405': {$ref: '#/components/responses/WrongMethod'}
+
+  /openapi.yaml:
+    get:
+      operationId: getSpecification
+      tags: [Service]
+      summary: This document
+      security: []
+      responses:
+        '200':
+          description: The specification of the running release.
+          headers:
+            X-Request-Id: {$ref: '#/components/headers/RequestId'}
+          content:
+            application/yaml:
+              schema: {type: string}
+        '405': {$ref: '#/components/responses/WrongMethod'}
+
+  /:
+    get:
+      operationId: getPage
+      tags: [Service]
+      summary: The web page
+      security: []
+      responses:
+        '200':
+          description: A page that fits a file and draws the result.
+          headers:
+            X-Request-Id: {$ref: '#/components/headers/RequestId'}
+          content:
+            text/html:
+              schema: {type: string}
+        '405': {$ref: '#/components/responses/WrongMethod'}
+
+components:
+  securitySchemes:
+    token:
+      type: http
+      scheme: bearer
+      description: Needed under `/v1/` only when the service was started with `--token-file`.
+
+  headers:
+    RequestId:
+      description: The id under which the request is logged.
+      required: true
+      schema: {type: string}
+    ServerTiming:
+      description: Milliseconds spent in `queue`, `read`, `fit` and `write`. An event stream has none.
+      schema: {type: string}
+    Warnings:
+      description: The codes of the warnings, with commas between, when a CSV reply has any.
+      schema: {type: string}
+
+  parameters:
+    RequestId:
+      name: X-Request-Id
+      in: header
+      description: An id of your own, for the log and the reply.
+      schema: {type: string}
+    columns: {name: columns, in: query, explode: false, schema: {$ref: '#/components/schemas/Columns'}}
+    exclude: {name: exclude, in: query, explode: false, schema: {$ref: '#/components/schemas/Exclude'}}
+    keep: {name: keep, in: query, explode: false, schema: {$ref: '#/components/schemas/Keep'}}
+    delimiter: {name: delimiter, in: query, schema: {$ref: '#/components/schemas/Delimiter'}}
+    decimal_mark: {name: decimal_mark, in: query, schema: {$ref: '#/components/schemas/DecimalMark'}}
+    header: {name: header, in: query, schema: {$ref: '#/components/schemas/Header'}}
+    decimals: {name: decimals, in: query, schema: {$ref: '#/components/schemas/Decimals'}}
+    seed: {name: seed, in: query, schema: {$ref: '#/components/schemas/Seed'}}
+    row_weights: {name: row_weights, in: query, explode: false, schema: {$ref: '#/components/schemas/RowWeights'}}
+    components: {name: components, in: query, explode: false, schema: {$ref: '#/components/schemas/Components'}}
+    covariance: {name: covariance, in: query, explode: false, schema: {$ref: '#/components/schemas/Covariance'}}
+    criterion: {name: criterion, in: query, schema: {$ref: '#/components/schemas/Criterion'}}
+    init: {name: init, in: query, content: {application/json: {schema: {$ref: '#/components/schemas/Init'}}}}
+    starts: {name: starts, in: query, schema: {$ref: '#/components/schemas/Starts'}}
+    gmm_max_iterations: {name: max_iterations, in: query, schema: {$ref: '#/components/schemas/GmmMaxIterations'}}
+    gmm_tolerance: {name: tolerance, in: query, schema: {$ref: '#/components/schemas/GmmTolerance'}}
+    accelerate: {name: accelerate, in: query, schema: {$ref: '#/components/schemas/Accelerate'}}
+    regularization: {name: regularization, in: query, schema: {$ref: '#/components/schemas/Regularization'}}
+    unbiased: {name: unbiased, in: query, schema: {$ref: '#/components/schemas/Unbiased'}}
+    known_labels: {name: known_labels, in: query, explode: false, schema: {$ref: '#/components/schemas/KnownLabels'}}
+    fit_include: {name: include, in: query, explode: false, schema: {$ref: '#/components/schemas/FitInclude'}}
+    predict_include: {name: include, in: query, explode: false, schema: {$ref: '#/components/schemas/PredictInclude'}}
+    gmm_model: {name: model, in: query, content: {application/json: {schema: {$ref: '#/components/schemas/PostedGmmModel'}}}}
+    rows: {name: rows, in: query, schema: {$ref: '#/components/schemas/SampleRows'}}
+    target: {name: target, in: query, explode: false, schema: {$ref: '#/components/schemas/Target'}}
+    task: {name: task, in: query, schema: {$ref: '#/components/schemas/Task'}}
+    kernel: {name: kernel, in: query, schema: {$ref: '#/components/schemas/Kernel'}}
+    gamma: {name: gamma, in: query, explode: false, schema: {$ref: '#/components/schemas/Gamma'}}
+    noise_sd: {name: noise_sd, in: query, schema: {$ref: '#/components/schemas/NoiseSd'}}
+    solver: {name: solver, in: query, schema: {$ref: '#/components/schemas/Solver'}}
+    rvm_max_iterations: {name: max_iterations, in: query, schema: {$ref: '#/components/schemas/RvmMaxIterations'}}
+    rvm_tolerance: {name: tolerance, in: query, schema: {$ref: '#/components/schemas/RvmTolerance'}}
+    rvm_model: {name: model, in: query, content: {application/json: {schema: {$ref: '#/components/schemas/PostedRvmModel'}}}}
+    variance: {name: variance, in: query, schema: {$ref: '#/components/schemas/Variance'}}
+
+  responses:
+    Malformed:
+      description: The body is empty, or is not well-formed JSON or text.
+      headers:
+        X-Request-Id: {$ref: '#/components/headers/RequestId'}
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+    Unauthorized:
+      description: The token is missing or wrong.
+      headers:
+        X-Request-Id: {$ref: '#/components/headers/RequestId'}
+        WWW-Authenticate: {description: The scheme to use., required: true, schema: {type: string, pattern: ^Bearer}}
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+    WrongMethod:
+      description: The path takes another method.
+      headers:
+        X-Request-Id: {$ref: '#/components/headers/RequestId'}
+        Allow: {description: The methods that it takes., required: true, schema: {type: string}}
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+    TooLarge:
+      description: The body, a table or the memory that the work needs is past a limit, which `detail` names.
+      headers:
+        X-Request-Id: {$ref: '#/components/headers/RequestId'}
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+    Unsupported:
+      description: The body is of a kind that is not read, such as a workbook or a compressed file.
+      headers:
+        X-Request-Id: {$ref: '#/components/headers/RequestId'}
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+    Unusable:
+      description: The request is well-formed, but an option, a cell, a row or the model cannot be used.
+      headers:
+        X-Request-Id: {$ref: '#/components/headers/RequestId'}
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+    Unavailable:
+      description: The queue or the memory is full for now, or the service is stopping. Send the request again.
+      headers:
+        X-Request-Id: {$ref: '#/components/headers/RequestId'}
+        Retry-After: {description: Seconds to wait., required: true, schema: {type: integer, minimum: 1}}
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+    TimedOut:
+      description: The service's `--timeout` ran out.
+      headers:
+        X-Request-Id: {$ref: '#/components/headers/RequestId'}
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+
+  schemas:
+    # Requests. No option is marked as required, because the query string may hold it instead.
+
+    TableRequest:
+      type: object
+      description: A table and how to read it.
+      properties:
+        data: {$ref: '#/components/schemas/Table'}
+        columns: {$ref: '#/components/schemas/Columns'}
+        exclude: {$ref: '#/components/schemas/Exclude'}
+        delimiter: {$ref: '#/components/schemas/Delimiter'}
+        decimal_mark: {$ref: '#/components/schemas/DecimalMark'}
+        header: {$ref: '#/components/schemas/Header'}
+    GmmFitRequest:
+      type: object
+      allOf:
+        - $ref: '#/components/schemas/TableRequest'
+      unevaluatedProperties: false
+      properties:
+        components: {$ref: '#/components/schemas/Components'}
+        covariance: {$ref: '#/components/schemas/Covariance'}
+        criterion: {$ref: '#/components/schemas/Criterion'}
+        init: {$ref: '#/components/schemas/Init'}
+        starts: {$ref: '#/components/schemas/Starts'}
+        seed: {$ref: '#/components/schemas/Seed'}
+        max_iterations: {$ref: '#/components/schemas/GmmMaxIterations'}
+        tolerance: {$ref: '#/components/schemas/GmmTolerance'}
+        accelerate: {$ref: '#/components/schemas/Accelerate'}
+        regularization: {$ref: '#/components/schemas/Regularization'}
+        unbiased: {$ref: '#/components/schemas/Unbiased'}
+        row_weights: {$ref: '#/components/schemas/RowWeights'}
+        known_labels: {$ref: '#/components/schemas/KnownLabels'}
+        include: {$ref: '#/components/schemas/FitInclude'}
+        decimals: {$ref: '#/components/schemas/Decimals'}
+        keep: {$ref: '#/components/schemas/Keep'}
+    GmmPredictRequest:
+      type: object
+      allOf:
+        - $ref: '#/components/schemas/TableRequest'
+      unevaluatedProperties: false
+      properties:
+        model: {$ref: '#/components/schemas/PostedGmmModel'}
+        include: {$ref: '#/components/schemas/PredictInclude'}
+        decimals: {$ref: '#/components/schemas/Decimals'}
+        keep: {$ref: '#/components/schemas/Keep'}
+    GmmSampleRequest:
+      type: object
+      unevaluatedProperties: false
+      properties:
+        model: {$ref: '#/components/schemas/PostedGmmModel'}
+        rows: {$ref: '#/components/schemas/SampleRows'}
+        seed: {$ref: '#/components/schemas/Seed'}
+        decimals: {$ref: '#/components/schemas/Decimals'}
+    RvmFitRequest:
+      type: object
+      allOf:
+        - $ref: '#/components/schemas/TableRequest'
+      unevaluatedProperties: false
+      properties:
+        target: {$ref: '#/components/schemas/Target'}
+        task: {$ref: '#/components/schemas/Task'}
+        kernel: {$ref: '#/components/schemas/Kernel'}
+        gamma: {$ref: '#/components/schemas/Gamma'}
+        noise_sd: {$ref: '#/components/schemas/NoiseSd'}
+        solver: {$ref: '#/components/schemas/Solver'}
+        row_weights: {$ref: '#/components/schemas/RowWeights'}
+        max_iterations: {$ref: '#/components/schemas/RvmMaxIterations'}
+        tolerance: {$ref: '#/components/schemas/RvmTolerance'}
+        seed: {$ref: '#/components/schemas/Seed'}
+    RvmPredictRequest:
+      type: object
+      allOf:
+        - $ref: '#/components/schemas/TableRequest'
+      unevaluatedProperties: false
+      properties:
+        model: {$ref: '#/components/schemas/PostedRvmModel'}
+        variance: {$ref: '#/components/schemas/Variance'}
+        decimals: {$ref: '#/components/schemas/Decimals'}
+        keep: {$ref: '#/components/schemas/Keep'}
+
+    # Tables
+
+    Cell:
+      type: [number, string, boolean, 'null']
+      description: >-
+        A string that holds a number is that number. `null`, an empty string, `NA`, `N/A`, `#N/A` and `NaN` are missing.
+    Cells:
+      type: array
+      items: {$ref: '#/components/schemas/Cell'}
+    TableArray:
+      anyOf:
+        - {title: Rows, type: array, items: {$ref: '#/components/schemas/Cells'}}
+        - {title: Records, type: array, items: {type: object, additionalProperties: {$ref: '#/components/schemas/Cell'}}}
+        - $ref: '#/components/schemas/Cells'
+    Table:
+      description: Rows, records, a single column, or columns by name. In a form, it may also be a file of text.
+      anyOf:
+        - $ref: '#/components/schemas/TableArray'
+        - {title: Columns, type: object, additionalProperties: {$ref: '#/components/schemas/Cells'}}
+    DelimitedText:
+      type: string
+      description: >-
+        Cells between tabs, semicolons, commas or runs of spaces, with or without a header, as a spreadsheet, pandas or R
+        saves them. It is UTF-8 unless `Content-Type` gives a `charset`.
+    JsonLines:
+      type: string
+      description: A JSON row or record on each line.
+
+    # Options of several routes
+
+    Column:
+      description: A column's name or, where no name matches, its index from 0.
+      anyOf:
+        - type: string
+        - {type: integer, minimum: 0}
+    ColumnList:
+      anyOf:
+        - {type: array, items: {$ref: '#/components/schemas/Column'}}
+        - $ref: '#/components/schemas/Column'
+    Columns:
+      $ref: '#/components/schemas/ColumnList'
+      description: >-
+        The columns to use. A fit takes by default every numeric column that no other option claims, except row names and
+        ids. A prediction takes the model's columns, by name or, where either side has no names, by position.
+    Exclude:
+      $ref: '#/components/schemas/ColumnList'
+      description: Columns to leave out.
+    Keep:
+      $ref: '#/components/schemas/ColumnList'
+      description: Columns to copy, as they were typed, to the front of a CSV reply; `*` is all of them.
+    Delimiter:
+      type: string
+      description: What stands between the cells of delimited text. By default the text tells.
+    DecimalMark:
+      type: string
+      description: The decimal mark of numbers that are written as text. By default the table tells.
+    Header:
+      type: boolean
+      description: Whether delimited text opens with the columns' names. By default the text tells.
+    Decimals:
+      type: integer
+      minimum: 0
+      maximum: 17
+      description: Rounds per-row results to this many decimals. By default each number reads back to the same bits.
+    Seed:
+      type: integer
+      minimum: 0
+      maximum: 9007199254740991
+      default: 0
+      description: Sets every random choice.
+    RowWeights:
+      description: A weight for each row, or the column that holds them. A weight of 3 equals three copies of the row.
+      anyOf:
+        - {type: array, items: {type: number, minimum: 0}}
+        - $ref: '#/components/schemas/Column'
+
+    # Options of mixtures
+
+    Components:
+      description: >-
+        How many components: a count, counts to choose among, or `auto`, which counts up from 1, to 32 at most, until
+        several counts in a row gain nothing. `init` and `known_labels` set the default to their own count.
+      default: auto
+      anyOf:
+        - $ref: '#/components/schemas/ComponentCount'
+        - {type: array, minItems: 1, items: {$ref: '#/components/schemas/ComponentCount'}}
+        - {type: string, const: auto}
+    ComponentCount: {type: integer, minimum: 1, maximum: 4096}
+    Covariance:
+      description: The covariance structure, structures to choose among, or `auto` for all of them.
+      default: full
+      anyOf:
+        - $ref: '#/components/schemas/Structure'
+        - {type: array, minItems: 1, items: {$ref: '#/components/schemas/Structure'}}
+        - {type: string, const: auto}
+    Structure:
+      type: string
+      description: >-
+        A plain name, or Celeux and Govaert's code: volume, shape and orientation are each Equal, Variable or the
+        Identity. `full` is VVV, `tied` EEE, `diag` VVI and `spherical` VII. `E` and `V` are for one column.
+      enum: [full, tied, diag, spherical, EII, VII, EEI, VEI, EVI, VVI, EEE, VEE, EVE, VVE, EEV, VEV, EVV, VVV, E, V]
+    Criterion:
+      type: string
+      enum: [bic, aic, icl]
+      default: bic
+      description: What chooses among the candidates. The lowest wins.
+    Init:
+      description: >-
+        Makes one run from exactly here: a model, or its `means` and any of the rest. By default the weights are equal and
+        each covariance is the data's.
+      anyOf:
+        - $ref: '#/components/schemas/GmmParameters'
+        - $ref: '#/components/schemas/PostedGmmModel'
+    Starts:
+      type: integer
+      minimum: 1
+      maximum: 10000
+      description: How many starts to try. By default the service chooses.
+    GmmMaxIterations:
+      type: integer
+      minimum: 0
+      maximum: 10000000
+      default: 1000
+      description: The most iterations of one run.
+    GmmTolerance:
+      type: number
+      minimum: 0
+      default: 1.0e-8
+      description: A run stops when the log-likelihood per row has less than this left to gain. 0 runs every iteration.
+    Accelerate:
+      type: boolean
+      default: true
+      description: Lets an iteration hold several EM steps. With `false` it is one textbook step.
+    Regularization:
+      type: number
+      minimum: 0
+      default: 0
+      description: Added to every variance after each M-step.
+    Unbiased:
+      type: boolean
+      default: false
+      description: Divides the scatter by n − 1. For one component only.
+    KnownLabels:
+      description: >-
+        Each row's class, missing where it is unknown, or the column that holds them. A row of known class belongs wholly
+        to that class's component.
+      anyOf:
+        - $ref: '#/components/schemas/Cells'
+        - $ref: '#/components/schemas/Column'
+    RowResult:
+      type: string
+      description: A per-row result. `imputed` brings `imputed_sd` with it.
+      enum: [labels, responsibilities, log_density, tail_probability, imputed]
+    FitInclude:
+      type: array
+      description: What the reply holds beside the fit itself.
+      default: [labels, responsibilities]
+      items:
+        anyOf:
+          - $ref: '#/components/schemas/RowResult'
+          - {type: string, const: trace}
+    PredictInclude:
+      type: array
+      description: What the reply holds beside the log-likelihood.
+      default: [labels, responsibilities, log_density]
+      items: {$ref: '#/components/schemas/RowResult'}
+    PostedGmmModel:
+      description: A fit's `model`, or its whole reply. Required.
+      anyOf:
+        - $ref: '#/components/schemas/GmmModel'
+        - {type: object, required: [model], properties: {model: {$ref: '#/components/schemas/GmmModel'}}, additionalProperties: true}
+    SampleRows:
+      type: integer
+      minimum: 1
+      description: How many rows to draw. Required.
+
+    # Options of relevance vector machines
+
+    Target:
+      description: The value to predict for each row, or the column that holds them. Required.
+      anyOf:
+        - $ref: '#/components/schemas/Cells'
+        - $ref: '#/components/schemas/Column'
+    Task:
+      type: string
+      enum: [regression, classification]
+      description: By default, a target of text, of booleans, or of the numbers 0 and 1 is classified.
+    Kernel:
+      type: string
+      enum: [rbf, linear]
+      default: rbf
+      description: '`rbf` is exp(−Σ γⱼ (xⱼ − zⱼ)²) about a row z. `linear` has one basis function for each column.'
+    Gamma:
+      description: >-
+        The kernel's γ on the raw inputs: one number, or one for each column. `auto` picks one width for the standardised
+        inputs by held-out error, and `per_column` learns a width for each.
+      default: auto
+      anyOf:
+        - {type: number, exclusiveMinimum: 0}
+        - {type: array, items: {type: number, minimum: 0}}
+        - {type: string, enum: [auto, per_column]}
+    NoiseSd:
+      type: number
+      exclusiveMinimum: 0
+      description: Fixes the standard deviation of the noise, which by default is estimated.
+    Solver:
+      type: string
+      enum: [sequential, reestimate]
+      default: sequential
+      description: '`sequential` changes one α at a time. `reestimate` is the textbook update of all, for small tables.'
+    RvmMaxIterations:
+      type: integer
+      minimum: 1
+      maximum: 10000000
+      description: The most iterations of the solver.
+    RvmTolerance:
+      type: number
+      minimum: 0
+      default: 1.0e-6
+      description: The solver stops when the log evidence has less than this left to gain.
+    PostedRvmModel:
+      description: A fit's `model`, or its whole reply. Required.
+      anyOf:
+        - $ref: '#/components/schemas/RvmModel'
+        - {type: object, required: [model], properties: {model: {$ref: '#/components/schemas/RvmModel'}}, additionalProperties: true}
+    Variance:
+      type: string
+      enum: [textbook]
+      description: By default `sd` widens away from the training rows. `textbook` leaves that term out.
+
+    # Parts of models and replies
+
+    Count: {type: integer, minimum: 0}
+    Indexes: {type: array, items: {$ref: '#/components/schemas/Count'}}
+    Vector: {type: array, items: {type: number}}
+    Matrix: {type: array, items: {$ref: '#/components/schemas/Vector'}}
+    Classes: {type: array, items: {type: [string, number, boolean]}}
+    ColumnNames:
+      type: [array, 'null']
+      items: {type: string}
+      description: The names of the columns, or null for a table without names.
+    Warnings:
+      type: array
+      items:
+        type: object
+        required: [code, message]
+        properties:
+          code: {type: string, description: A stable name for the kind of warning.}
+          message: {type: string}
+
+    # Models
+
+    GmmParameters:
+      type: object
+      required: [means]
+      properties:
+        weights:
+          $ref: '#/components/schemas/Vector'
+          description: Each component's share. They sum to 1.
+        means:
+          $ref: '#/components/schemas/Matrix'
+          description: Components × columns.
+        covariances:
+          type: array
+          items: {$ref: '#/components/schemas/Matrix'}
+          description: Components × columns × columns.
+        variances:
+          $ref: '#/components/schemas/Matrix'
+          description: Components × columns. Structures whose code ends in `I` have these in place of `covariances`.
+    GmmModel:
+      type: object
+      description: A Gaussian mixture. Its components are in the order of their means, of `init`, or of `classes`.
+      allOf:
+        - $ref: '#/components/schemas/GmmParameters'
+      required: [type, version, covariance, columns, weights]
+      properties:
+        type: {type: string, const: gmm}
+        version: {type: integer, const: 1}
+        covariance: {$ref: '#/components/schemas/Structure'}
+        columns: {$ref: '#/components/schemas/ColumnNames'}
+        classes:
+          $ref: '#/components/schemas/Classes'
+          description: After a fit with `known_labels`, each component's class, sorted.
+    RvmModel:
+      type: object
+      description: A relevance vector machine. Post it back whole.
+      required: [type, version, task, columns, kernel, weights, bias]
+      properties:
+        type: {type: string, const: rvm}
+        version: {type: integer, const: 1}
+        task: {$ref: '#/components/schemas/Task'}
+        columns: {$ref: '#/components/schemas/ColumnNames'}
+        kernel: {$ref: '#/components/schemas/Kernel'}
+        gamma:
+          $ref: '#/components/schemas/Vector'
+          description: One for each raw column.
+        vectors:
+          $ref: '#/components/schemas/Matrix'
+          description: The relevance vectors.
+        weights:
+          description: One for each vector; with two classes, log-odds of the second. With more classes, a row for each.
+          anyOf:
+            - $ref: '#/components/schemas/Vector'
+            - $ref: '#/components/schemas/Matrix'
+        bias:
+          anyOf:
+            - type: number
+            - $ref: '#/components/schemas/Vector'
+        noise_sd: {type: number}
+        classes:
+          $ref: '#/components/schemas/Classes'
+          description: The classes, sorted.
+
+    # Replies
+
+    FitSummary:
+      type: object
+      required: [rows, iterations, converged, log_likelihood, log_likelihood_history, warnings]
+      properties:
+        rows: {$ref: '#/components/schemas/Count'}
+        iterations: {$ref: '#/components/schemas/Count'}
+        converged: {type: boolean}
+        log_likelihood: {type: number, description: 'Of the returned model; for an RVM, the log evidence.'}
+        log_likelihood_history:
+          $ref: '#/components/schemas/Vector'
+          description: The start, and then each iteration, of the run that won.
+        warnings: {$ref: '#/components/schemas/Warnings'}
+    GmmRowResults:
+      type: object
+      description: The per-row results that `include` asks for.
+      properties:
+        labels:
+          $ref: '#/components/schemas/Indexes'
+          description: Each row's likeliest component, from 0.
+        predicted_classes:
+          $ref: '#/components/schemas/Classes'
+          description: The labels as classes, where the model has `classes`.
+        responsibilities:
+          $ref: '#/components/schemas/Matrix'
+          description: Rows × components.
+        log_density: {$ref: '#/components/schemas/Vector'}
+        tail_probability:
+          $ref: '#/components/schemas/Vector'
+          description: An outlier score. About 1% of rows drawn from the model are under 0.01.
+        imputed:
+          $ref: '#/components/schemas/Matrix'
+          description: The rows, with each missing cell replaced by its mean given the rest of the row.
+        imputed_sd:
+          $ref: '#/components/schemas/Matrix'
+          description: The standard deviations of those cells, and 0 for known cells.
+    GmmScores:
+      type: object
+      properties:
+        free_parameters: {$ref: '#/components/schemas/Count'}
+        bic: {type: number, description: −2 log-likelihood + free parameters × log rows. Lower is better.}
+        aic: {type: number, description: −2 log-likelihood + 2 × free parameters.}
+        icl: {type: number, description: BIC − 2 Σ log of each row's largest responsibility.}
+    GmmCandidate:
+      type: object
+      description: A count and structure that was tried, with its scores or with why it has none.
+      allOf:
+        - $ref: '#/components/schemas/GmmScores'
+      required: [components, covariance]
+      properties:
+        components: {$ref: '#/components/schemas/ComponentCount'}
+        covariance: {$ref: '#/components/schemas/Structure'}
+        log_likelihood: {type: number}
+        converged: {type: boolean}
+        failure: {type: string}
+    GmmFitReply:
+      type: object
+      allOf:
+        - $ref: '#/components/schemas/FitSummary'
+        - $ref: '#/components/schemas/GmmScores'
+        - $ref: '#/components/schemas/GmmRowResults'
+      required: [model, components, free_parameters, bic, aic, icl, candidates]
+      properties:
+        model: {$ref: '#/components/schemas/GmmModel'}
+        components: {$ref: '#/components/schemas/ComponentCount'}
+        candidates: {type: array, items: {$ref: '#/components/schemas/GmmCandidate'}}
+        trace:
+          type: array
+          items: {$ref: '#/components/schemas/GmmParameters'}
+          description: The parameters at each entry of the history.
+    GmmPredictReply:
+      type: object
+      allOf:
+        - $ref: '#/components/schemas/GmmRowResults'
+      required: [log_likelihood, warnings]
+      properties:
+        rows: {$ref: '#/components/schemas/Count'}
+        log_likelihood: {type: number}
+        warnings: {$ref: '#/components/schemas/Warnings'}
+    GmmSampleReply:
+      type: object
+      required: [data, labels, warnings]
+      properties:
+        data: {$ref: '#/components/schemas/Matrix'}
+        labels: {$ref: '#/components/schemas/Indexes'}
+        warnings: {$ref: '#/components/schemas/Warnings'}
+    RvmFitReply:
+      type: object
+      allOf:
+        - $ref: '#/components/schemas/FitSummary'
+      required: [model, relevance_vectors, alphas]
+      properties:
+        model: {$ref: '#/components/schemas/RvmModel'}
+        relevance_vectors:
+          $ref: '#/components/schemas/Indexes'
+          description: Their rows from 0, ascending; for the `linear` kernel, columns.
+        alphas:
+          $ref: '#/components/schemas/Vector'
+          description: The precision of the prior on each vector's weight.
+    RvmPredictReply:
+      oneOf:
+        - $ref: '#/components/schemas/RvmRegressionReply'
+        - $ref: '#/components/schemas/RvmClassificationReply'
+    RvmRegressionReply:
+      type: object
+      required: [mean, sd, warnings]
+      properties:
+        mean: {$ref: '#/components/schemas/Vector'}
+        sd:
+          $ref: '#/components/schemas/Vector'
+          description: The standard deviation of a new target, noise included.
+        warnings: {$ref: '#/components/schemas/Warnings'}
+    RvmClassificationReply:
+      type: object
+      required: [labels, predicted_classes, probabilities, warnings]
+      properties:
+        labels:
+          $ref: '#/components/schemas/Indexes'
+          description: Indexes into the model's `classes`.
+        predicted_classes: {$ref: '#/components/schemas/Classes'}
+        probabilities:
+          $ref: '#/components/schemas/Matrix'
+          description: Rows × classes.
+        warnings: {$ref: '#/components/schemas/Warnings'}
+    CsvReply:
+      type: string
+      description: >-
+        A header, then a line for each row: the columns named by `keep`, then the per-row results. Text that a spreadsheet
+        would run as a formula gets a leading `'`.
+    EventStream:
+      type: string
+      description: >-
+        Server-sent events, each with one line of JSON as its data. `progress` comes at once, and then one to ten times a
+        second. The last event is `result` or `error`. A refusal before the stream opens keeps its HTTP status.
+      contentMediaType: text/event-stream
+      contentSchema: {type: array, items: {$ref: '#/components/schemas/Event'}}
+    Event:
+      type: object
+      required: [event, data]
+      oneOf:
+        - properties:
+            event: {type: string, const: progress}
+            data: {$ref: '#/components/schemas/Progress'}
+        - properties:
+            event: {type: string, const: result}
+            data:
+              oneOf:
+                - $ref: '#/components/schemas/GmmFitReply'
+                - $ref: '#/components/schemas/RvmFitReply'
+        - properties:
+            event: {type: string, const: error}
+            data: {$ref: '#/components/schemas/Problem'}
+    Progress:
+      type: object
+      required: [stage, iteration, log_likelihood]
+      properties:
+        stage: {type: string}
+        iteration: {$ref: '#/components/schemas/Count'}
+        log_likelihood: {type: [number, 'null'], description: Null while there is none.}
+    Problem:
+      type: object
+      required: [title, status, detail, code]
+      properties:
+        title: {type: string}
+        status: {type: integer, minimum: 400, maximum: 599}
+        detail: {type: string, description: 'What is wrong, and what to do about it.'}
+        code: {type: string, description: A stable name for the kind of error.}
+        field: {type: string, description: The option at fault.}
+        row: {type: integer, minimum: 0, description: 'The row of the table, from 0.'}
+        line: {type: integer, minimum: 1, description: 'The line of a text body, from 1.'}
+        column: {$ref: '#/components/schemas/Column'}
