@@ -1,0 +1,35 @@
+/* Which of a table's columns a request means. What is returned belongs to the run. */
+#ifndef TABLE_CHOOSE_H
+#define TABLE_CHOOSE_H
+
+#include "table/table.h"
+
+/* A column as the client names it: by name or, where no name matches, by an index from 0 written in digits. */
+typedef struct table_references {
+    bool given;
+    size_t count;
+    const span *items;
+} table_references;
+
+typedef struct table_choice {
+    table_references columns, exclude; /* the options of those names */
+    const size_t *claimed;             /* columns that serve as target, weights or labels; FITD_NONE is skipped */
+    size_t claimed_count;
+} table_choice;
+
+/* One column, for the option `field`. */
+fitd_status table_find(fitd_run *run, const table *self, span reference, const char *field, size_t *column);
+
+/* Several, each at most once. A lone "*" is all of them. */
+fitd_status table_find_all(fitd_run *run, const table *self, table_references references, const char *field,
+                           table_selection *found);
+
+/* The inputs of a fit: `columns`, or else every numeric column that is not claimed, less `exclude`. Warns
+ * `ignored_column` for those that it leaves out unasked, in messages that name the column themselves. */
+fitd_status table_choose(fitd_run *run, const table *self, const table_choice *choice, table_selection *chosen);
+
+/* The inputs of a prediction, in the order of a model's `count` columns. `names` is NULL if the model has none. */
+fitd_status table_match(fitd_run *run, const table *self, const table_choice *choice, const char *const *names,
+                        size_t count, table_selection *chosen);
+
+#endif

@@ -1,0 +1,70 @@
+/* A table as the client sent it, whatever its format.
+ *
+ * A table holds one double for each cell and nothing more. The text of cells and the line of a row are found when
+ * they are wanted, by reading the source again, so the request's body must outlive the last call that takes the table. */
+#ifndef TABLE_TABLE_H
+#define TABLE_TABLE_H
+
+#include "fitd/matrix.h"
+#include "table/span.h"
+
+enum { TABLE_MAX_COLUMNS = 100000, TABLE_MAX_ROWS = INT32_MAX, TABLE_MAX_NAME_SIZE = 4096 };
+
+/* What a cell holds. Each is a bit, so that a column's kinds make a set. */
+typedef enum table_kind {
+    TABLE_NUMBER = 1,
+    TABLE_MISSING = 2,
+    TABLE_TEXT = 4, /* also an array or an object where a cell should be */
+    TABLE_BOOLEAN = 8,
+    TABLE_HUGE = 16, /* a number past FITD_MAX_MAGNITUDE */
+} table_kind;
+
+typedef struct table_column {
+    _Atomic unsigned kinds;
+    /* NULL, or why its numbers cannot be trusted, as when 1.234 may be a thousand. Using the column is then an error. */
+    const struct table_doubt *doubt;
+} table_column;
+
+typedef struct table {
+    size_t rows, columns; /* each at least 1 */
+    const char **names;   /* NULL for a table without names. UTF-8; a name may be empty, or repeated */
+    bool from_records;    /* so the columns have no order */
+    bool one_line;        /* delimited text without any line end */
+    const char *field;    /* what errors call the table: "data", "target" */
+    double *cells;        /* row after row; NaN unless a number. NULL after table_take_matrix */
+    table_column *about;  /* for each column */
+    const struct table_source *source;
+} table;
+
+/* Some of a table's columns, in the order of their use. */
+typedef struct table_selection {
+    size_t count;
+    size_t *indexes;
+    const char **names; /* NULL for a table without names */
+} table_selection;
+
+/* A cell as it was typed, less its quotes, escapes and surrounding spaces. JSON's null and an absent key are empty. */
+typedef struct table_text {
+    const char *bytes;
+    uint32_t size;
+    table_kind kind;
+} table_text;
+
+/* Gives rows × chosen->count cells, row after row, which belong to `run`. A column may be chosen only once. */
+fitd_status table_texts(fitd_run *run, const table *self, const table_selection *chosen, table_text **texts);
+
+/* The line of the body, from 1, on which a row begins. FITD_NONE unless the table is delimited text or JSON Lines. */
+size_t table_line(fitd_run *run, const table *self, size_t row);
+
+/* For a message: `column "waiting"`, or `column 1` where it has no name. */
+typedef struct table_label {
+    char text[sizeof(span_shown) + 16];
+} table_label;
+
+table_label table_column_label(const table *self, size_t column);
+
+/* Completes the run's recorded error, whose `row` and `column` are the table's, with the line and the column's name.
+ * Returns its status. The errors of this layer are complete already. */
+fitd_status table_locate(fitd_run *run, const table *self);
+
+#endif
