@@ -1,0 +1,48 @@
+/* What a route is: a path, its options, and a function that serves a call. */
+#ifndef API_ROUTE_H
+#define API_ROUTE_H
+
+#include "api/api.h"
+#include "api/option.h"
+
+/* Options that several routes take. Each bit stands for one or more of them. */
+enum {
+    ROUTE_TABLE = 1,        /* the table `data`, with delimiter, decimal_mark, header, columns and exclude */
+    ROUTE_KEEP = 2,         /* keep */
+    ROUTE_DECIMALS = 4,     /* decimals. These routes have per-row results, and so may reply in CSV */
+    ROUTE_SEED = 8,         /* seed */
+    ROUTE_ROW_WEIGHTS = 16, /* row_weights */
+    ROUTE_MODEL = 32,       /* model, which is required */
+};
+
+typedef struct shared_options {
+    unsigned delimiter, decimal_mark;
+    bool header;
+    table_references columns, exclude, keep;
+    size_t decimals;
+    size_t seed;
+    option_value row_weights;
+    span model;
+} shared_options;
+
+struct api_call;
+
+struct api_route {
+    const char *path;
+    bool reports_progress;
+    unsigned shared;       /* a set of the bits above */
+    const option *options; /* the route's own, or NULL */
+    fitd_status (*serve)(struct api_call *call);
+};
+
+/* A route's options, its own first. */
+enum { ROUTE_MAX_OPTIONS = 32 };
+
+typedef struct route_options {
+    size_t count, own_count;
+    const option *items[ROUTE_MAX_OPTIONS];
+} route_options;
+
+void route_list_options(const api_route *route, route_options *list);
+
+#endif
