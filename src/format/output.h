@@ -9,7 +9,8 @@
 #include "table/span.h"
 
 typedef struct output {
-    fitd_run *run; /* owns the pieces; NULL for a fixed buffer */
+    fitd_run *run;   /* does the work; NULL for a fixed buffer */
+    fitd_run *owner; /* of the pieces: `run`, or a run around it */
     bool failed;
     bool separate;          /* for json_writer.h: a comma must come before the next value */
     char *start, *at, *end; /* the open piece, and the room after it */
@@ -18,7 +19,7 @@ typedef struct output {
     size_t size; /* of the closed pieces */
 } output;
 
-output output_open(fitd_run *run);
+output output_open(fitd_run *run, fitd_run *owner);
 
 /* Writes to the caller's buffer, and fails where that ends. The text runs from `start` to `at`. */
 output output_open_fixed(char *buffer, size_t size);
@@ -28,7 +29,7 @@ char *output_room(output *out, size_t size);
 
 void output_write(output *out, span bytes);
 
-/* Appends bytes without copying them. They must last as long as the run. */
+/* Appends bytes without copying them. They must last as long as the owner. */
 void output_attach(output *out, struct iovec piece);
 
 /* Fails the output if its run has been cancelled. Returns whether writing should go on. */
