@@ -20,7 +20,7 @@ typedef struct api_request {
     const char *content_type, *content_encoding, *accept; /* each NULL if absent */
     const api_parameter *query;
     size_t query_count;
-    char *body; /* a block of the run, never NULL; the route may change it, and free it early */
+    char *body; /* a block of the run, never NULL; api_serve frees it, and sets this to NULL */
     size_t body_size;
 } api_request;
 
@@ -46,8 +46,11 @@ fitd_status api_serve(fitd_run *run, const api_route *route, api_request *reques
 /* The HTTP status of a failure. The server decides that of FITD_CANCELLED, since it knows the reason. */
 unsigned api_http_status(fitd_status status);
 
-/* Writes an RFC 9457 problem document on one line, and returns its length. It cannot fail: when there is no memory
- * even for this, it writes a fixed document for `http_status`. */
+/* The error's own code, or else the usual one of its status. */
+const char *api_error_code(const fitd_error *error);
+
+/* Writes an RFC 9457 problem document on one line, with a NUL after it, and returns its length. It takes no memory, and
+ * so cannot fail. */
 enum { API_PROBLEM_SIZE = 6144 };
 size_t api_problem(const fitd_error *error, unsigned http_status, char text[API_PROBLEM_SIZE]);
 

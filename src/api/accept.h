@@ -1,0 +1,11 @@
+/* Which form of reply an Accept header asks for (RFC 9110, 12.5.1). */
+#ifndef API_ACCEPT_H
+#define API_ACCEPT_H
+
+#include <stdbool.h>
+
+/* Whether CSV ranks above JSON: by quality, then by being named and not only covered, then by coming first. An event
+ * stream carries JSON, so asking for one rules CSV out. `accept` may be NULL. */
+bool accept_prefers_csv(const char *accept);
+
+#endif

@@ -1,0 +1,192 @@
+/* POST /v1/gmm/fit: a table in, a mixture out. */
+#include <math.h>
+
+#include "api/gmm_rows.h"
+
+typedef struct fitting {
+    fitd_gmm_options options;
+    option_list components;
+    span init;
+    option_value known_labels;
+    gmm_rows rows;
+
+    fitd_matrix data;
+    gmm_model start, model;
+} fitting;
+
+static const option_word AUTO[] = {{"auto", 0}, {0}};
+
+/* In the order of fitd_gmm_criterion, so that these also name the members of a reply. */
+static const option_word CRITERIA[] = {{"bic", FITD_BIC}, {"aic", FITD_AIC}, {"icl", FITD_ICL}, {0}};
+
+#define LIBRARY(name, type) OPTION(#name, type, fitting, options.name)
+
+static const option OPTIONS[] = {
+    {OPTION("components", OPTION_COUNTS, fitting, components), .least = 1, .most = FITD_GMM_MAX_COMPONENTS,
+     .words = AUTO, .elsewhere = "n_components G k n_clusters clusters centers num_components"},
+    {OPTION("covariance", OPTION_WORDS, fitting, options.structures), .words = GMM_STRUCTURE_WORDS,
+     .elsewhere = "covariance_type modelNames modelName structure"},
+    {LIBRARY(criterion, OPTION_WORD), .words = CRITERIA},
+    {OPTION("init", OPTION_DOCUMENT, fitting, init),
+     .elsewhere = "means_init weights_init precisions_init init_params warm_start initialization start means model"},
+    {LIBRARY(starts, OPTION_COUNT), .least = 1, .most = FITD_GMM_MAX_STARTS, .elsewhere = "n_init nstart restarts"},
+    {LIBRARY(max_iterations, OPTION_COUNT), .most = FITD_GMM_MAX_ITERATIONS,
+     .elsewhere = "max_iter itmax maxit iter.max n_iter iterations"},
+    {LIBRARY(tolerance, OPTION_NUMBER), .most = INFINITY, .elsewhere = "tol eps epsilon"},
+    {LIBRARY(accelerate, OPTION_FLAG)},
+    {LIBRARY(regularization, OPTION_NUMBER), .most = FITD_MAX_MAGNITUDE, .elsewhere = "reg_covar ridge prior"},
+    {LIBRARY(unbiased, OPTION_FLAG), .elsewhere = "ddof"},
+    {OPTION("known_labels", OPTION_PER_ROW, fitting, known_labels), .elsewhere = "y class classes labels target"},
+    {OPTION("include", OPTION_WORDS, fitting, rows.include), .words = GMM_INCLUDE_WORDS, .elsewhere = "trace outputs"},
+    {0},
+};
+
+/* Reading */
+
+static fitd_status read_options(api_call *call, fitting *self)
+{
+    fitd_gmm_options *options = &self->options;
+    if (call_read_options(call, self) != FITD_OK)
+        return call->run->error.status;
+    if (options->structures == 0)
+        return fitd_fail_as(call->run, FITD_UNUSABLE, "invalid_option", "covariance",
+                            "covariance is an empty list; name a structure, such as \"full\", or \"auto\" for all");
+    options->counts = self->components.counts;
+    options->count_length = self->components.length;
+    options->seed = call->shared.seed;
+    options->trace = !call->csv && (self->rows.include & GMM_TRACE);
+    if (!self->init.bytes)
+        return FITD_OK;
+    if (gmm_model_read_start(call->run, self->init, &self->start) != FITD_OK)
+        return call->run->error.status;
+    options->init = &self->start.mixture;
+    if (self->start.names_structure && !call_has_option(call, "covariance"))
+        options->structures = 1u << self->start.mixture.structure;
+    return FITD_OK;
+}
+
+static fitd_status read_known_labels(api_call *call, fitting *self)
+{
+    call_column found;
+    table_classes *classes = &self->model.classes;
+    fitd_status status = call_read_per_row(call, "known_labels", self->known_labels, &found);
+    if (status == FITD_OK && found.table)
+        status = table_take_classes(call->run, found.table, found.column, "known_labels", TABLE_ALLOW_MISSING, classes);
+    self->options.classes = classes->count;
+    self->options.known_labels = self->rows.known_labels = classes->count > 0 ? classes->labels : NULL;
+    return status;
+}
+
+/* A start with named columns picks them from a table with names, as a model does for a prediction. */
+static fitd_status choose_inputs(api_call *call, const gmm_model *start)
+{
+    if (start->names && call->table.names)
+        return call_match_inputs(call, start->names, start->mixture.columns);
+    return call_choose_inputs(call);
+}
+
+static fitd_status read_request(api_call *call, fitting *self)
+{
+    if (read_options(call, self) != FITD_OK || call_read_table(call) != FITD_OK ||
+        call_read_weights(call, &self->options.row_weights) != FITD_OK || read_known_labels(call, self) != FITD_OK ||
+        choose_inputs(call, &self->start) != FITD_OK ||
+        gmm_check_structures(call->run, self->options.structures, call->inputs.count, "covariance") != FITD_OK)
+        return call->run->error.status;
+    self->options.structures &= GMM_ALL_STRUCTURES;
+    self->model.names = call->inputs.names;
+    return call_take_inputs(call, TABLE_ALLOW_MISSING, &self->data);
+}
+
+/* A search's reply is reserved at its smallest, so that no request is refused for a count that it would not choose. */
+static size_t fewest_components(const fitd_gmm_options *options)
+{
+    size_t fewest = options->init ? options->init->components : options->classes > 0 ? options->classes : 1;
+    for (size_t i = 0; i < options->count_length; i++)
+        if (i == 0 || options->counts[i] < fewest)
+            fewest = options->counts[i];
+    return fewest;
+}
+
+/* Writing */
+
+static void put_scores(output *out, const fitd_gmm_candidate *candidate)
+{
+    json_put_count(out, "free_parameters", candidate->free_parameters);
+    json_put_flag(out, "converged", candidate->converged);
+    json_put_number(out, "log_likelihood", candidate->log_likelihood);
+    for (size_t i = 0; i < FITD_GMM_CRITERIA; i++)
+        json_put_number(out, CRITERIA[i].text, candidate->criteria[i]);
+}
+
+static void put_candidate(output *out, const fitd_gmm_candidate *candidate)
+{
+    json_begin_object(out, NULL);
+    json_put_count(out, "components", candidate->components);
+    json_put_text(out, "covariance", fitd_gmm_structure_name(candidate->structure));
+    if (candidate->failure) {
+        json_put_text(out, "error", candidate->failure);
+    } else {
+        put_scores(out, candidate);
+        json_put_flag(out, "doubtful", candidate->doubtful);
+    }
+    json_end_object(out);
+}
+
+static void put_trace(output *out, gmm_model model, const fitd_gmm_result *result)
+{
+    json_begin_array(out, "trace");
+    for (size_t i = 0; i <= result->iterations && output_goes_on(out); i++) {
+        model.mixture = result->trace[i];
+        gmm_model_put(out, NULL, &model);
+    }
+    json_end_array(out);
+}
+
+static void put_result(output *out, const fitting *self, const fitd_gmm_result *result)
+{
+    gmm_model_put(out, "model", &self->model);
+    json_put_count(out, "rows", self->data.rows);
+    json_put_count(out, "components", result->model.components);
+    json_put_count(out, "iterations", result->iterations);
+    put_scores(out, &result->chosen);
+    json_put_numbers(out, "log_likelihood_history", result->history, 1, (size_t[]){result->iterations + 1});
+    json_begin_array(out, "candidates");
+    for (size_t i = 0; i < result->candidate_count; i++)
+        put_candidate(out, &result->candidates[i]);
+    json_end_array(out);
+    if (result->trace)
+        put_trace(out, self->model, result);
+}
+
+static fitd_status serve(api_call *call)
+{
+    fitd_run *run = call->run;
+    fitting self = {.options = fitd_gmm_defaults()};
+    self.rows = (gmm_rows){.model = &self.model, .data = &self.data, .include = GMM_LABELS | GMM_RESPONSIBILITIES};
+    if (read_request(call, &self) != FITD_OK)
+        return run->error.status;
+
+    self.model.mixture.components = fewest_components(&self.options);
+    row_plan plan = gmm_plan_rows(call, &self.rows);
+    fitd_gmm_result result;
+    if (call_reserve(call, fitd_gmm_fit_memory(&self.data, &self.options), &plan) != FITD_OK ||
+        fitd_gmm_fit(run, &self.data, &self.options, &result) != FITD_OK)
+        return run->error.status;
+
+    self.model.mixture = result.model;
+    plan = gmm_plan_rows(call, &self.rows);
+    if (call_reserve(call, 0, &plan) != FITD_OK ||
+        fitd_gmm_prepare(run, &self.model.mixture, &self.rows.scorer) != FITD_OK)
+        return run->error.status;
+    if (call_begin_reply(call))
+        put_result(&call->out, &self, &result);
+    return call_end_reply(call, &plan, NULL);
+}
+
+const api_route gmm_fit_route = {
+    .path = "/v1/gmm/fit",
+    .reports_progress = true,
+    .shared = ROUTE_TABLE | ROUTE_KEEP | ROUTE_DECIMALS | ROUTE_SEED | ROUTE_ROW_WEIGHTS,
+    .options = OPTIONS,
+    .serve = serve,
+};

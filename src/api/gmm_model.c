@@ -1,0 +1,147 @@
+/* A mixture as a JSON document. Shapes are checked here, and the numbers by the library. */
+#include "api/gmm_model.h"
+
+enum { VERSION = 1 };
+
+#define CODE(code)                                                                                                     \
+    {                                                                                                                  \
+#code, 1u << FITD_##code                                                                                       \
+    }
+
+const option_word GMM_STRUCTURE_WORDS[] = {
+    {"auto", GMM_ALL_STRUCTURES},
+    {"full", 1u << FITD_VVV},
+    {"tied", 1u << FITD_EEE},
+    {"diag", 1u << FITD_VVI},
+    {"spherical", 1u << FITD_VII},
+    CODE(EII),
+    CODE(VII),
+    CODE(EEI),
+    CODE(VEI),
+    CODE(EVI),
+    CODE(VVI),
+    CODE(EEE),
+    CODE(VEE),
+    CODE(EVE),
+    CODE(VVE),
+    CODE(EEV),
+    CODE(VEV),
+    CODE(EVV),
+    CODE(VVV),
+    {"E", 1u << FITD_EEE | GMM_ONE_COLUMN},
+    {"V", 1u << FITD_VVV | GMM_ONE_COLUMN},
+    {0},
+};
+
+/* A model has one structure, so "auto" is not among its words. */
+static const option_word *const MODEL_STRUCTURE_WORDS = GMM_STRUCTURE_WORDS + 1;
+
+fitd_status gmm_check_structures(fitd_run *run, unsigned structures, size_t columns, const char *field)
+{
+    if (!(structures & GMM_ONE_COLUMN) || columns == 1)
+        return FITD_OK;
+    return fitd_fail_as(
+        run, FITD_UNUSABLE, "invalid_option", field,
+        "covariance E and V are for one column, and there are %zu; use \"tied\" (EEE) or \"full\" (VVV)", columns);
+}
+
+static fitd_status read_means(const model_document *document, fitd_gmm *mixture)
+{
+    size_t shape[] = {FITD_NONE, FITD_NONE};
+    if (model_read_numbers(document, "means", 2, shape, &mixture->means) != FITD_OK)
+        return document->run->error.status;
+    mixture->components = shape[0];
+    mixture->columns = shape[1];
+    if (shape[0] == 0 || shape[1] == 0)
+        return model_fail(document, ".means is empty; it needs a row for each component");
+    if (shape[0] > FITD_GMM_MAX_COMPONENTS)
+        return model_fail(document, " has %zu components, and the limit is %d", shape[0], FITD_GMM_MAX_COMPONENTS);
+    return FITD_OK;
+}
+
+static fitd_status read_structure(const model_document *document, gmm_model *model)
+{
+    unsigned set = 1u << (model_has(document, "variances") ? FITD_VVI : FITD_VVV);
+    model->names_structure = model_has(document, "covariance");
+    if (model->names_structure && model_read_word(document, "covariance", MODEL_STRUCTURE_WORDS, &set) != FITD_OK)
+        return document->run->error.status;
+    model->mixture.structure = (fitd_gmm_structure)__builtin_ctz(set);
+    return gmm_check_structures(document->run, set, model->mixture.columns, document->field);
+}
+
+static const char *spread_name(fitd_gmm_structure structure)
+{
+    return fitd_gmm_axis_aligned(structure) ? "variances" : "covariances";
+}
+
+static size_t spread_rank(fitd_gmm_structure structure)
+{
+    return fitd_gmm_axis_aligned(structure) ? 2 : 3;
+}
+
+static fitd_status read_spreads(const model_document *document, fitd_gmm *mixture, bool required)
+{
+    const char *name = spread_name(mixture->structure);
+    const char *other = spread_name(fitd_gmm_axis_aligned(mixture->structure) ? FITD_VVV : FITD_VVI);
+    if (model_has(document, other))
+        return model_fail(document, " has %s, but covariance \"%s\" goes with %s alone", other,
+                          fitd_gmm_structure_name(mixture->structure), name);
+    if (!required && !model_has(document, name))
+        return document->run->error.status;
+    size_t shape[] = {mixture->components, mixture->columns, mixture->columns};
+    return model_read_numbers(document, name, spread_rank(mixture->structure), shape, &mixture->spreads);
+}
+
+static fitd_status read_parameters(const model_document *document, gmm_model *model, bool whole)
+{
+    fitd_gmm *mixture = &model->mixture;
+    *model = (gmm_model){0};
+    if (read_means(document, mixture) != FITD_OK || read_structure(document, model) != FITD_OK)
+        return document->run->error.status;
+    if (whole || model_has(document, "weights"))
+        model_read_numbers(document, "weights", 1, (size_t[]){mixture->components}, &mixture->weights);
+    read_spreads(document, mixture, whole);
+    model_read_columns(document, mixture->columns, &model->names);
+    if (model_read_classes(document, &model->classes) == FITD_OK && model->classes.count > mixture->components)
+        return model_fail(document, " has %zu classes, but only %zu components", model->classes.count,
+                          mixture->components);
+    return document->run->error.status;
+}
+
+fitd_status gmm_model_read(fitd_run *run, span text, gmm_model *model, const fitd_gmm_scorer **scorer)
+{
+    model_document document;
+    if (model_open(run, text, "model", &document) != FITD_OK ||
+        model_check_type(&document, "gmm", VERSION) != FITD_OK || read_parameters(&document, model, true) != FITD_OK)
+        return run->error.status;
+    return fitd_gmm_prepare(run, &model->mixture, scorer);
+}
+
+fitd_status gmm_model_read_start(fitd_run *run, span text, gmm_model *model)
+{
+    /* A misspelt member of a start that was typed by hand would silently give way to the default. */
+    static const char *const MEMBERS[] = {"means",      "weights", "covariances", "variances",
+                                          "covariance", "columns", "classes",     "version"};
+    model_document document;
+    if (model_open(run, text, "init", &document) != FITD_OK)
+        return run->error.status;
+    fitd_status status = model_has(&document, "type")
+                             ? model_check_type(&document, "gmm", VERSION)
+                             : model_check_members(&document, MEMBERS, sizeof MEMBERS / sizeof *MEMBERS);
+    return status == FITD_OK ? read_parameters(&document, model, false) : status;
+}
+
+void gmm_model_put(output *out, const char *key, const gmm_model *model)
+{
+    const fitd_gmm *mixture = &model->mixture;
+    size_t shape[] = {mixture->components, mixture->columns, mixture->columns};
+    model_begin(out, key, "gmm", VERSION);
+    json_put_text(out, "covariance", fitd_gmm_structure_name(mixture->structure));
+    model_put_columns(out, model->names, mixture->columns);
+    if (model->classes.count > 0)
+        model_put_classes(out, &model->classes);
+    json_put_numbers(out, "weights", mixture->weights, 1, shape);
+    json_put_numbers(out, "means", mixture->means, 2, shape);
+    json_put_numbers(out, spread_name(mixture->structure), mixture->spreads, spread_rank(mixture->structure), shape);
+    json_end_object(out);
+}

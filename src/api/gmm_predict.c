@@ -1,0 +1,34 @@
+/* POST /v1/gmm/predict: a mixture and a table in, each row's scores out. */
+#include "api/gmm_rows.h"
+
+static const option OPTIONS[] = {
+    {OPTION("include", OPTION_WORDS, gmm_rows, include), .words = GMM_INCLUDE_WORDS + 1, .elsewhere = "what outputs"},
+    {0},
+};
+
+static fitd_status serve(api_call *call)
+{
+    gmm_model model;
+    fitd_matrix data;
+    gmm_rows rows = {
+        .model = &model, .data = &data, .include = GMM_LABELS | GMM_RESPONSIBILITIES | GMM_LOG_DENSITY, .summed = true};
+    if (call_read_options(call, &rows) != FITD_OK ||
+        gmm_model_read(call->run, call->shared.model, &model, &rows.scorer) != FITD_OK ||
+        call_read_table(call) != FITD_OK || call_match_inputs(call, model.names, model.mixture.columns) != FITD_OK ||
+        call_take_inputs(call, TABLE_ALLOW_MISSING, &data) != FITD_OK)
+        return call->run->error.status;
+
+    row_plan plan = gmm_plan_rows(call, &rows);
+    if (call_reserve(call, 0, &plan) != FITD_OK)
+        return call->run->error.status;
+    if (call_begin_reply(call))
+        json_put_count(&call->out, "rows", data.rows);
+    return call_end_reply(call, &plan, "log_likelihood");
+}
+
+const api_route gmm_predict_route = {
+    .path = "/v1/gmm/predict",
+    .shared = ROUTE_MODEL | ROUTE_TABLE | ROUTE_KEEP | ROUTE_DECIMALS,
+    .options = OPTIONS,
+    .serve = serve,
+};

@@ -1,0 +1,70 @@
+/* A call from its beginning to its end: its body, its route, its clocks, and the place of its failure. */
+#include <stdio.h>
+#include <time.h>
+
+#include "api/accept.h"
+#include "api/call.h"
+
+const char *api_route_path(const api_route *route)
+{
+    return route->path;
+}
+
+bool api_route_reports_progress(const api_route *route)
+{
+    return route->reports_progress;
+}
+
+void call_enter_stage(api_call *call, double *stage_ms)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    double now = 1e3 * (double)time.tv_sec + 1e-6 * (double)time.tv_nsec;
+    if (call->stage_ms)
+        *call->stage_ms += now - call->stage_start;
+    call->stage_ms = stage_ms;
+    call->stage_start = now;
+}
+
+/* The library knows rows and the matrix's columns. The client knows lines and names. */
+static void locate_failure(api_call *call)
+{
+    fitd_error *error = &call->run->error;
+    if (error->row != FITD_NONE && error->row < call->table.rows && call->request->body)
+        error->line = table_line(call->run, &call->table, error->row);
+    if (error->column == FITD_NONE || error->column >= call->inputs.count)
+        return;
+    error->column = call->inputs.indexes[error->column];
+    if (call->table.names)
+        snprintf(error->column_name, sizeof error->column_name, "%s", call->table.names[error->column]);
+}
+
+static fitd_status serve(api_call *call)
+{
+    const api_request *request = call->request;
+    call->csv = (call->route->shared & ROUTE_DECIMALS) && accept_prefers_csv(request->accept);
+    span bytes = {request->body, request->body_size};
+    fitd_status status = body_split(call->run, request->content_type, request->content_encoding, bytes, &call->body);
+    if (status == FITD_OK)
+        status = call->route->serve(call);
+    if (status != FITD_OK && call->inputs_taken)
+        locate_failure(call);
+    return status;
+}
+
+/* The work has a scope of its own, so that only the reply is held while a slow client reads it. */
+fitd_status api_serve(fitd_run *run, const api_route *route, api_request *request, api_reply *reply)
+{
+    fitd_run scope;
+    fitd_scope_open(&scope, run);
+    *reply = (api_reply){0};
+    api_call call = {
+        .run = &scope, .route = route, .request = request, .reply = reply, .out = output_open(&scope, run)};
+    call_enter_stage(&call, &reply->read_ms);
+    fitd_status status = fitd_scope_close(&scope, serve(&call));
+    fitd_free(request->body);
+    request->body = NULL;
+    fitd_reserve(run, 0);
+    call_enter_stage(&call, NULL);
+    return status;
+}

@@ -1,0 +1,171 @@
+/* POST /v1/table: a table in, and how the service reads it out. */
+#include <math.h>
+
+#include "api/call.h"
+
+typedef struct reading {
+    size_t max_rows;
+    const table *table;
+    size_t shown;           /* how many rows the reply holds */
+    table_selection wordy;  /* the columns that hold anything but numbers and missing cells */
+    size_t *places;         /* for each column its place among those, or FITD_NONE */
+    table_text *texts;      /* their cells */
+    size_t *missing_counts; /* for each column */
+    bool *used;             /* for each column */
+} reading;
+
+enum { DATA, ROW_INDEX, CHECK_EVERY = 1 << 16 };
+
+static const option OPTIONS[] = {
+    {OPTION("max_rows", OPTION_COUNT, reading, max_rows), .most = OPTION_MAX_WHOLE, .elsewhere = "nrows n limit rows"},
+    {0},
+};
+
+/* Numbers that can be read in two ways count as text until an option settles them. */
+static bool is_numeric(const table_column *column)
+{
+    return !(column->kinds & ~(unsigned)(TABLE_NUMBER | TABLE_MISSING)) && !column->doubt;
+}
+
+static fitd_status read_texts(fitd_run *run, reading *self)
+{
+    for (size_t column = 0; column < self->table->columns; column++) {
+        self->places[column] = is_numeric(&self->table->about[column]) ? FITD_NONE : self->wordy.count++;
+        if (self->places[column] != FITD_NONE)
+            self->wordy.indexes[self->places[column]] = column;
+    }
+    return self->wordy.count ? table_texts(run, self->table, &self->wordy, &self->texts) : FITD_OK;
+}
+
+static row_cell cell_at(const reading *self, size_t row, size_t column)
+{
+    row_cell cell = {.number = self->table->cells[row * self->table->columns + column]};
+    if (self->places[column] == FITD_NONE)
+        return cell;
+    table_text text = self->texts[row * self->wordy.count + self->places[column]];
+    if (text.kind != TABLE_MISSING && (text.kind != TABLE_NUMBER || self->table->about[column].doubt))
+        cell.text = text;
+    return cell;
+}
+
+static fitd_status count_missing(fitd_run *run, reading *self)
+{
+    for (size_t row = 0, cells = 0; row < self->table->rows; row++) {
+        for (size_t column = 0; column < self->table->columns; column++) {
+            if (++cells % CHECK_EVERY == 0 && fitd_check(run) != FITD_OK)
+                return run->error.status;
+            row_cell cell = cell_at(self, row, column);
+            self->missing_counts[column] += !cell.text.bytes && isnan(cell.number);
+        }
+    }
+    return FITD_OK;
+}
+
+/* What would stop a fit does not stop this route, whose client may yet choose other columns. */
+static fitd_status soften(fitd_run *run, fitd_status status)
+{
+    if (status != FITD_UNUSABLE)
+        return status;
+    fitd_warn(run, "unusable_column", FITD_NONE, "%s", run->error.detail);
+    fitd_recover(run);
+    return FITD_OK;
+}
+
+static fitd_status find_used(api_call *call, reading *self)
+{
+    fitd_status status = call_choose_inputs(call);
+    if (status != FITD_OK)
+        return call->shared.columns.given || call->shared.exclude.given ? status : soften(call->run, status);
+    size_t troubled = FITD_NONE;
+    for (size_t i = call->inputs.count; i-- > 0;) {
+        size_t column = call->inputs.indexes[i];
+        self->used[column] = true;
+        if (self->places[column] != FITD_NONE)
+            troubled = column;
+    }
+    if (troubled == FITD_NONE)
+        return FITD_OK;
+    table_selection one = {.count = 1, .indexes = &troubled};
+    table copy = call->table;
+    copy.cells = fitd_copy(call->run, copy.cells, copy.rows * copy.columns, sizeof *copy.cells);
+    fitd_matrix unused;
+    if (!copy.cells)
+        return call->run->error.status;
+    return soften(call->run, table_take_matrix(call->run, &copy, &one, TABLE_ALLOW_MISSING, &unused));
+}
+
+/* One row from each of `shown` equal stretches. Its place there follows the golden ratio, since a fixed place would
+ * pick a single group from a table whose groups take turns. */
+static size_t shown_row(const reading *self, size_t index)
+{
+    size_t rows = self->table->rows;
+    size_t begin = index * rows / self->shown, end = (index + 1) * rows / self->shown;
+    uint32_t fraction = (uint32_t)index * 0x9E3779B9u;
+    return begin + (size_t)((uint64_t)fraction * (end - begin) >> 32);
+}
+
+static fitd_status copy_block(fitd_run *scope, const void *context, row_block *block)
+{
+    (void)scope;
+    const reading *self = context;
+    row_cell *cells = block->values[DATA];
+    int32_t *indexes = block->values[ROW_INDEX];
+    for (size_t i = block->begin; i < block->end; i++) {
+        size_t row = shown_row(self, i);
+        if (indexes)
+            *indexes++ = (int32_t)row;
+        for (size_t column = 0; column < self->table->columns; column++)
+            *cells++ = cell_at(self, row, column);
+    }
+    return FITD_OK;
+}
+
+static void put_columns(output *out, const reading *self)
+{
+    json_begin_array(out, "columns");
+    for (size_t column = 0; column < self->table->columns; column++) {
+        json_begin_object(out, NULL);
+        json_put_text(out, "name", self->table->names ? self->table->names[column] : NULL);
+        json_put_count(out, "index", column);
+        json_put_text(out, "type", self->places[column] == FITD_NONE ? "numeric" : "text");
+        json_put_flag(out, "used", self->used[column]);
+        json_put_count(out, "missing", self->missing_counts[column]);
+        json_end_object(out);
+    }
+    json_end_array(out);
+}
+
+static fitd_status examine(api_call *call, reading *self)
+{
+    fitd_run *run = call->run;
+    size_t columns = call->table.columns;
+    self->wordy.indexes = fitd_alloc(run, columns, sizeof *self->wordy.indexes);
+    self->places = fitd_alloc(run, columns, sizeof *self->places);
+    self->missing_counts = fitd_alloc_zero(run, columns, sizeof *self->missing_counts);
+    self->used = fitd_alloc_zero(run, columns, sizeof *self->used);
+    if (fitd_failed(run) || read_texts(run, self) != FITD_OK || count_missing(run, self) != FITD_OK)
+        return run->error.status;
+    return find_used(call, self);
+}
+
+static fitd_status serve(api_call *call)
+{
+    reading self = {.max_rows = SIZE_MAX, .table = &call->table};
+    if (call_read_options(call, &self) != FITD_OK || call_read_table(call) != FITD_OK ||
+        examine(call, &self) != FITD_OK)
+        return call->run->error.status;
+    self.shown = self.max_rows < call->table.rows ? self.max_rows : call->table.rows;
+
+    row_plan plan = call_plan_rows(call, self.shown, copy_block, &self);
+    row_add(&plan, (row_field){.member = "data", .type = ROW_CELLS, .width = call->table.columns});
+    if (call_has_option(call, "max_rows"))
+        row_add(&plan, (row_field){.member = "row_indexes", .type = ROW_INDEXES});
+    if (call_reserve(call, 0, &plan) != FITD_OK)
+        return call->run->error.status;
+    call_begin_reply(call);
+    json_put_count(&call->out, "rows", call->table.rows);
+    put_columns(&call->out, &self);
+    return call_end_reply(call, &plan, NULL);
+}
+
+const api_route table_route = {.path = "/v1/table", .shared = ROUTE_TABLE, .options = OPTIONS, .serve = serve};
