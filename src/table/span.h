@@ -27,6 +27,12 @@ static inline const char *span_end(span text)
     return text.bytes + text.size;
 }
 
+/* Whether `part` begins in the very bytes of `whole`, or at their end. */
+static inline bool span_within(span part, span whole)
+{
+    return (uintptr_t)part.bytes - (uintptr_t)whole.bytes <= whole.size;
+}
+
 static inline bool span_equal(span a, span b)
 {
     return a.size == b.size && (a.size == 0 || memcmp(a.bytes, b.bytes, a.size) == 0);
@@ -43,6 +49,9 @@ bool span_starts_like(span text, const char *prefix);
 
 /* Without the ASCII white space and the no-break spaces at either end. */
 span span_trim(span text);
+
+/* Counts CR LF, LF and a lone CR as one line end each. */
+size_t span_line_ends(span text);
 
 /* A copy that ends in a NUL, or NULL if there is no memory. */
 char *span_copy(fitd_run *run, span text);

@@ -19,6 +19,8 @@ typedef enum table_kind {
     TABLE_HUGE = 16, /* a number past FITD_MAX_MAGNITUDE */
 } table_kind;
 
+enum { TABLE_NOT_NUMBERS = TABLE_TEXT | TABLE_BOOLEAN | TABLE_HUGE };
+
 typedef struct table_column {
     _Atomic unsigned kinds;
     /* NULL, or why its numbers cannot be trusted, as when 1.234 may be a thousand. Using the column is then an error. */
@@ -50,6 +52,11 @@ typedef struct table_text {
     table_kind kind;
 } table_text;
 
+static inline span table_text_span(table_text text)
+{
+    return (span){text.bytes, text.size};
+}
+
 /* Gives rows × chosen->count cells, row after row, which belong to `run`. A column may be chosen only once. */
 fitd_status table_texts(fitd_run *run, const table *self, const table_selection *chosen, table_text **texts);
 
@@ -62,6 +69,9 @@ typedef struct table_label {
 } table_label;
 
 table_label table_column_label(const table *self, size_t column);
+
+/* `row 3 (line 5)`, or `row 3` where the line is FITD_NONE. */
+table_label table_row_label(size_t row, size_t line);
 
 /* Completes the run's recorded error, whose `row` and `column` are the table's, with the line and the column's name.
  * Returns its status. The errors of this layer are complete already. */

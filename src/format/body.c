@@ -1,0 +1,230 @@
+/* Telling the kinds of body apart, and finding the options and the table in each. */
+#include "format/body.h"
+
+#include "format/foreign.h"
+#include "format/form.h"
+#include "format/json_cursor.h"
+#include "format/json_table.h"
+#include "format/text.h"
+
+static fitd_status refuse_second_table(fitd_run *run)
+{
+    return fitd_fail_as(run, FITD_UNUSABLE, "repeated_option", "data", "data is given twice; give it once");
+}
+
+/* Counts fields past the limit too, since a first record of JSON Lines may have any number. */
+static void add_field(request_body *body, body_field field)
+{
+    if (body->field_count < BODY_MAX_FIELDS)
+        body->fields[body->field_count] = field;
+    body->field_count++;
+}
+
+/* JSON */
+
+/* An array or an object is only outlined here, and is checked when it is read. */
+static bool pass_table(json_cursor *cursor, request_body *body)
+{
+    char first = json_peek(cursor);
+    const char *begin = cursor->at;
+    bool passed = first == '[' || first == '{' ? json_pass_container(cursor, first == '[' ? &body->outline : NULL)
+                                               : json_pass_value(cursor, 1);
+    body->format = BODY_JSON;
+    body->data = span_between(begin, cursor->at);
+    return passed;
+}
+
+static bool pass_members(json_cursor *cursor, request_body *body)
+{
+    for (size_t i = 0; json_next(cursor, i, '}'); i++) {
+        span name;
+        if (!json_pass_name(cursor, &name))
+            return false;
+        if (span_is(name, "data")) {
+            if (body->format == BODY_JSON)
+                return refuse_second_table(cursor->run) == FITD_OK;
+            if (!pass_table(cursor, body))
+                return false;
+            continue;
+        }
+        json_peek(cursor);
+        const char *begin = cursor->at;
+        if ((body->field_count < BODY_MAX_FIELDS && !json_keep_text(cursor, &name)) || !json_pass_value(cursor, 1))
+            return false;
+        add_field(body, (body_field){name, span_between(begin, cursor->at), true});
+    }
+    return !fitd_failed(cursor->run);
+}
+
+/* A fault within the table can show only after it, as when a bracket closes it early. This finds the first fault. */
+static fitd_status blame_first_fault(fitd_run *run, span document)
+{
+    fitd_error noticed = run->error;
+    fitd_recover(run);
+    if (json_check(run, &document, NULL) == FITD_OK)
+        run->error = noticed;
+    return run->error.status;
+}
+
+/* The file that is posted as a part `data` may be a whole request, or a table of columns, one of which may be named
+ * data. It is a table if it has nothing but arrays of single values. */
+static bool is_request(fitd_run *run, const request_body *body, size_t first_field)
+{
+    if (body->format != BODY_JSON)
+        return false;
+    for (size_t i = first_field; i < body->field_count && i < BODY_MAX_FIELDS; i++)
+        if (json_type_of(body->fields[i].value) != JSON_ARRAY)
+            return true;
+    json_cursor within =
+        json_cursor_on(run, span_between(body->data.bytes + 1, span_end(body->data)), body->data, NULL);
+    char first = json_peek(&within);
+    return body->field_count == first_field || json_type_of(body->data) != JSON_ARRAY || first == '[' || first == '{';
+}
+
+static fitd_status split_json(fitd_run *run, const char *part, request_body *body)
+{
+    json_cursor cursor = json_cursor_on(run, body->document, body->document, part);
+    size_t first_field = body->field_count;
+    char first = json_peek(&cursor);
+    const char *begin = cursor.at;
+    if (first == '{' ? pass_members(&cursor, body) : pass_table(&cursor, body)) {
+        span value = span_between(begin, cursor.at);
+        if (json_peek(&cursor) == first && (first == '{' || first == '[') &&
+            span_line_ends(span_between(span_end(value), cursor.at)) > 0) {
+            body->field_count = first_field;
+            body->format = BODY_JSON_LINES;
+        } else if (cursor.at < cursor.end && *cursor.at == first) {
+            json_expected(&cursor, "a line end (curl keeps those with --data-binary, and drops them with -d)");
+            return run->error.status;
+        } else if (json_pass_end(&cursor) && part && first == '{' && !is_request(run, body, first_field)) {
+            body->field_count = first_field;
+            body->format = BODY_JSON;
+            body->data = value;
+        }
+    }
+    return run->error.status == FITD_MALFORMED && !part ? blame_first_fault(run, body->document) : run->error.status;
+}
+
+/* Any kind of text */
+
+static bool type_has(span media_type, const char *word)
+{
+    for (size_t i = 0; i < media_type.size; i++)
+        if (span_starts_like(span_between(media_type.bytes + i, span_end(media_type)), word))
+            return true;
+    return false;
+}
+
+static body_format format_of(span media_type, span text)
+{
+    if (type_has(media_type, "ndjson") || type_has(media_type, "jsonl") || type_has(media_type, "json-lines"))
+        return BODY_JSON_LINES;
+    if (type_has(media_type, "json"))
+        return BODY_JSON;
+    if (type_has(media_type, "csv") || type_has(media_type, "separated-values"))
+        return BODY_DELIMITED;
+    char first = span_trim(text).bytes[0];
+    return first == '{' || first == '[' ? BODY_JSON : BODY_DELIMITED;
+}
+
+/* The whole body, or the `part` of a form that holds the table. */
+static fitd_status split_document(fitd_run *run, span content_type, span text, const char *part, request_body *body)
+{
+    span media_type = header_value(content_type);
+    if (foreign_check(run, text, media_type, part) != FITD_OK ||
+        text_decode(run, header_parameter(content_type, "charset"), part, &text) != FITD_OK)
+        return run->error.status;
+    if (span_trim(text).size == 0)
+        return fitd_fail_as(run, FITD_MALFORMED, "empty_body", part,
+                            "%s is empty; send JSON such as {\"data\": [[1, 2], [3, 4]]}, or a CSV file",
+                            part ? "the part data" : "the body");
+    body->document = text;
+    body_format format = format_of(media_type, text);
+    if (format == BODY_JSON) /* UTF-16 shows in its first bytes, and would otherwise be blamed on the grammar */
+        return text_check(run, text_prefix(text, 4), text, part) == FITD_OK ? split_json(run, part, body)
+                                                                            : run->error.status;
+    body->format = format;
+    return FITD_OK;
+}
+
+/* Forms */
+
+static fitd_status add_part(fitd_run *run, const form_part *part, request_body *body)
+{
+    if (span_is(part->name, "data"))
+        return body->format == BODY_NO_TABLE ? split_document(run, part->content_type, part->content, "data", body)
+                                             : refuse_second_table(run);
+    span_shown field = span_show(part->name);
+    span value = part->content;
+    if (text_check(run, part->name, part->name, field.text) != FITD_OK ||
+        foreign_check(run, value, header_value(part->content_type), field.text) != FITD_OK ||
+        text_decode(run, header_parameter(part->content_type, "charset"), field.text, &value) != FITD_OK ||
+        text_check(run, value, value, field.text) != FITD_OK)
+        return run->error.status;
+    while (value.size > 0 && text_ends_line(span_end(value)[-1])) /* as a value from a file has */
+        value.size--;
+    add_field(body, (body_field){part->name, value, false});
+    return FITD_OK;
+}
+
+static fitd_status split_form(fitd_run *run, span content_type, span bytes, request_body *body)
+{
+    form_part *parts = fitd_alloc(run, BODY_MAX_FIELDS, sizeof *parts);
+    size_t count = 0;
+    if (parts)
+        form_split(run, bytes, header_parameter(content_type, "boundary"), parts, BODY_MAX_FIELDS, &count);
+    for (size_t i = 0; i < count && !fitd_failed(run); i++)
+        add_part(run, &parts[i], body);
+    fitd_free(parts);
+    return run->error.status;
+}
+
+fitd_status body_split(fitd_run *run, const char *content_type, const char *content_encoding, span bytes,
+                       request_body *body)
+{
+    *body = (request_body){.fields = fitd_alloc(run, BODY_MAX_FIELDS, sizeof *body->fields)};
+    span type = span_of(content_type ? content_type : "");
+    span encoding = span_trim(span_of(content_encoding ? content_encoding : ""));
+    if (!body->fields)
+        return run->error.status;
+    if (encoding.size > 0 && !span_is_like(encoding, "identity"))
+        return fitd_fail(run, FITD_UNSUPPORTED, NULL,
+                         "the body is compressed (Content-Encoding: %s); send it uncompressed",
+                         span_show(encoding).text);
+    if (bytes.size > 0 && span_is_like(header_value(type), "multipart/form-data"))
+        split_form(run, type, bytes, body);
+    else
+        split_document(run, type, bytes, NULL, body);
+    if (body->field_count > BODY_MAX_FIELDS) {
+        body->field_count = BODY_MAX_FIELDS;
+        fitd_fail(run, FITD_UNUSABLE, NULL,
+                  "the request has more than the %d options allowed; a table of columns goes in the member data",
+                  BODY_MAX_FIELDS);
+    }
+    return run->error.status;
+}
+
+fitd_status body_read_table(fitd_run *run, const request_body *body, const delimited_options *options, table *result)
+{
+    switch (body->format) {
+    case BODY_JSON:
+        return json_table_read(run, body->document, body->data, body->outline, result);
+    case BODY_JSON_LINES:
+        return json_table_read_lines(run, body->document, result);
+    case BODY_DELIMITED:
+        return delimited_read(run, body->document, options, result);
+    default:
+        return fitd_fail_as(run, FITD_UNUSABLE, "missing_option", "data",
+                            "the request has no data; give the table as the member or the form part named data, as in "
+                            "{\"data\": [[1, 2], [3, 4]]}, or as the whole body");
+    }
+}
+
+fitd_status body_read_column(fitd_run *run, span value, bool is_json, const char *field, table *result)
+{
+    if (!is_json && !span_starts_like(span_trim(value), "["))
+        return delimited_read_list(run, value, field, result);
+    if (!is_json && json_check(run, &value, field) != FITD_OK)
+        return run->error.status;
+    return json_table_read_column(run, value, field, result);
+}

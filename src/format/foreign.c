@@ -1,0 +1,62 @@
+/* The signatures of files that people send in place of a table. */
+#include "format/foreign.h"
+
+static const char UNPACK[] = "unpack it and send the CSV or JSON within";
+static const char EXPORT[] = "save the table as CSV and send that";
+
+typedef struct signature {
+    span start;
+    const char *what, *advice;
+} signature;
+
+#define START(text)                                                                                                    \
+    {                                                                                                                  \
+        text, sizeof(text) - 1                                                                                         \
+    }
+
+/* Each has a byte, or a length, that keeps it from being the start of a real header. */
+static const signature SIGNATURES[] = {
+    {START("\x1F\x8B"), "compressed with gzip", UNPACK},
+    {START("\x28\xB5\x2F\xFD"), "compressed with zstd", UNPACK},
+    {START("\xFD\x37zXZ"), "compressed with xz", UNPACK},
+    {START("BZh91AY&SY"), "compressed with bzip2", UNPACK},
+    {START("\x04\x22\x4D\x18"), "compressed with lz4", UNPACK},
+    {START("\x78\x9C"), "compressed with zlib (deflate)", UNPACK},
+    {START("7z\xBC\xAF"), "a 7z archive", UNPACK},
+    {START("Rar!\x1A"), "a RAR archive", UNPACK},
+    {START("PK\x03\x04"), "a zip archive or a workbook (Excel .xlsx, .ods)",
+     "unpack it, or save the sheet as CSV, and send that"},
+    {START("\xD0\xCF\x11\xE0"), "an Excel workbook (.xls)", "save the sheet as CSV and send that"},
+    {START("PAR1\x15"), "a Parquet file", EXPORT},
+    {START("ARROW1\0"), "an Arrow (Feather) file", EXPORT},
+    {START("\x93NUMPY"), "a NumPy array file", EXPORT},
+    {START("\x89HDF"), "an HDF5 file", EXPORT},
+    {START("SQLite format 3\0"), "an SQLite database", EXPORT},
+    {START("%PDF-"), "a PDF document", EXPORT},
+    {START("\x89PNG"), "a PNG image", "send its pixels as rows of numbers"},
+    {START("\xFF\xD8\xFF"), "a JPEG image", "send its pixels as rows of numbers"},
+    {START("<?xml"), "XML", EXPORT},
+    {START("<!DOCTYPE"), "a web page", EXPORT},
+    {START("<!doctype"), "a web page", EXPORT},
+    {START("<html"), "a web page", EXPORT},
+};
+
+/* Other types pass, since clients label a CSV file as anything from application/octet-stream to an Excel sheet. */
+static const char *const FOREIGN_TYPES[] = {"image/",   "audio/",    "video/",          "multipart/",
+                                            "text/xml", "text/html", "application/xml", "application/pdf"};
+
+fitd_status foreign_check(fitd_run *run, span bytes, span media_type, const char *field)
+{
+    for (size_t i = 0; i < sizeof SIGNATURES / sizeof *SIGNATURES; i++) {
+        const signature *known = &SIGNATURES[i];
+        if (bytes.size >= known->start.size && span_equal((span){bytes.bytes, known->start.size}, known->start))
+            return fitd_fail(run, FITD_UNSUPPORTED, field, "%s is %s; %s", field ? field : "the body", known->what,
+                             known->advice);
+    }
+    for (size_t i = 0; i < sizeof FOREIGN_TYPES / sizeof *FOREIGN_TYPES; i++)
+        if (span_starts_like(media_type, FOREIGN_TYPES[i]))
+            return fitd_fail(run, FITD_UNSUPPORTED, field,
+                             "the Content-Type %s is not read; send application/json, text/csv or multipart/form-data",
+                             span_show(media_type).text);
+    return FITD_OK;
+}

@@ -1,0 +1,33 @@
+/* Bytes as text: its charset, its validity as UTF-8, and its lines. */
+#ifndef FORMAT_TEXT_H
+#define FORMAT_TEXT_H
+
+#include "table/source.h"
+
+/* Converts from a declared charset to UTF-8, and drops a byte-order mark. `charset` is empty if none was declared. */
+fitd_status text_decode(fitd_run *run, span charset, const char *field, span *text);
+
+span text_without_mark(span text);
+
+/* Fails, naming the line in `document`, unless its part `text` is UTF-8 without a NUL. `field` may be NULL. */
+fitd_status text_check(fitd_run *run, span text, span document, const char *field);
+
+/* At most `size` bytes, ending between characters. */
+span text_prefix(span text, size_t size);
+
+static inline bool text_ends_line(char byte)
+{
+    return byte == '\n' || byte == '\r';
+}
+
+/* Where the line that holds `at` ends, and where the next begins. Each is `end` if there is none. */
+const char *text_line_end(const char *at, const char *end);
+const char *text_next_line(const char *at, const char *end);
+
+typedef enum text_quotes { TEXT_IGNORE_QUOTES, TEXT_PAIR_QUOTES } text_quotes;
+
+/* Checks `text`, a part of the source's document, and gives the source pieces of whole lines, each with its lines as a
+ * bound on its rows. With TEXT_PAIR_QUOTES no cut comes after an odd number of double quotes. */
+fitd_status text_cut_lines(fitd_run *run, span text, text_quotes quotes, table_source *source);
+
+#endif

@@ -1,0 +1,65 @@
+/* A cell in one double: a number is itself, and any other kind is a NaN that carries the kind in its low bits. */
+#ifndef TABLE_CELL_H
+#define TABLE_CELL_H
+
+#include <math.h>
+
+#include "table/table.h"
+
+enum { CELL_KIND_BITS = 0xFF, CELL_TRUE_BIT = 0x100 };
+
+static inline uint64_t cell_bits(double cell)
+{
+    uint64_t bits;
+    memcpy(&bits, &cell, sizeof bits);
+    return bits;
+}
+
+static inline double cell_tagged(unsigned tag)
+{
+    uint64_t bits = cell_bits(NAN) | tag;
+    double cell;
+    memcpy(&cell, &bits, sizeof cell);
+    return cell;
+}
+
+/* A missing cell is the plain NaN, as the library takes it. */
+static inline double cell_missing(void)
+{
+    return NAN;
+}
+
+static inline double cell_text(void)
+{
+    return cell_tagged(TABLE_TEXT);
+}
+
+static inline double cell_boolean(bool truth)
+{
+    return cell_tagged(TABLE_BOOLEAN | (truth ? CELL_TRUE_BIT : 0));
+}
+
+static inline double cell_number(double value)
+{
+    return fabs(value) <= FITD_MAX_MAGNITUDE ? value : cell_tagged(TABLE_HUGE);
+}
+
+static inline table_kind cell_kind(double cell)
+{
+    if (!isnan(cell))
+        return TABLE_NUMBER;
+    unsigned kind = cell_bits(cell) & CELL_KIND_BITS;
+    return kind ? (table_kind)kind : TABLE_MISSING;
+}
+
+static inline bool cell_is_true(double boolean)
+{
+    return cell_bits(boolean) & CELL_TRUE_BIT;
+}
+
+static inline double table_cell(const table *self, size_t row, size_t column)
+{
+    return self->cells[row * self->columns + column];
+}
+
+#endif

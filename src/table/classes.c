@@ -1,0 +1,136 @@
+/* A column as classes: its distinct values in order, and for each row the index of its own. */
+#include <stdlib.h>
+
+#include "table/refuse.h"
+#include "table/source.h"
+#include "table/span_set.h"
+#include "table/take.h"
+
+enum { ROWS_BETWEEN_CHECKS = 1 << 16 };
+
+bool table_holds_classes(const table *self, size_t column)
+{
+    unsigned kinds = self->about[column].kinds;
+    if (!(kinds & TABLE_NUMBER))
+        return kinds & (TABLE_TEXT | TABLE_BOOLEAN);
+    if (kinds & TABLE_NOT_NUMBERS)
+        return false;
+    for (size_t row = 0; row < self->rows; row++) {
+        double cell = table_cell(self, row, column);
+        if (cell != 0 && cell != 1 && !isnan(cell))
+            return false;
+    }
+    return true;
+}
+
+/* The bytes that tell a cell's class: its text, or else those of a double. */
+static span class_key(const double *cell, const table_text *text)
+{
+    static const double ZERO = 0, ONE = 1;
+    if (text)
+        return table_text_span(*text);
+    if (cell_kind(*cell) == TABLE_BOOLEAN)
+        cell = cell_is_true(*cell) ? &ONE : &ZERO;
+    return (span){(const char *)(*cell == 0 ? &ZERO : cell), sizeof *cell};
+}
+
+static double key_number(span key)
+{
+    double number;
+    memcpy(&number, key.bytes, sizeof number);
+    return number;
+}
+
+static int compare_numbers(const void *left, const void *right)
+{
+    double a = key_number(*(const span *)left), b = key_number(*(const span *)right);
+    return (a > b) - (a < b);
+}
+
+static int compare_texts(const void *left, const void *right)
+{
+    const span *a = left, *b = right;
+    int order = memcmp(a->bytes, b->bytes, a->size < b->size ? a->size : b->size);
+    return order ? order : (a->size > b->size) - (a->size < b->size);
+}
+
+/* Labels the rows by the order in which their classes first appear. */
+static fitd_status gather_classes(fitd_run *scope, const table *self, size_t column, const char *field,
+                                  table_classes *classes, span_set *seen)
+{
+    table_text *texts = NULL;
+    if (classes->kind == TABLE_TEXT && table_column_texts(scope, self, column, &texts) != FITD_OK)
+        return scope->error.status;
+    for (size_t row = 0; row < self->rows; row++) {
+        const double *cell = &self->cells[row * self->columns + column];
+        classes->labels[row] = -1;
+        if (row % ROWS_BETWEEN_CHECKS == 0 && fitd_check(scope) != FITD_OK)
+            break;
+        if (cell_kind(*cell) == TABLE_MISSING)
+            continue;
+        span key = class_key(cell, texts ? &texts[row] : NULL);
+        size_t known = seen->count, label = span_set_add(scope, seen, key);
+        if (label == FITD_NONE)
+            break;
+        if (label == TABLE_MAX_CLASSES)
+            return fitd_fail_as(scope, FITD_UNUSABLE, "too_many_classes", field,
+                                "%s has more than the %d classes allowed; are its values really classes?", field,
+                                TABLE_MAX_CLASSES);
+        if (texts && label == known && (key.size > TABLE_MAX_NAME_SIZE || memchr(key.bytes, '\0', key.size)))
+            return table_refuse_cell(scope, self, row, column, "bad_cell", field,
+                                     "holds a NUL or is longer than the 4096 bytes allowed for a class");
+        classes->labels[row] = (int32_t)label;
+    }
+    return scope->error.status;
+}
+
+/* The classes' values go to the scope's parent. */
+static fitd_status sort_classes(fitd_run *scope, const span_set *seen, size_t rows, table_classes *classes)
+{
+    fitd_run *run = scope->parent;
+    bool is_text = classes->kind == TABLE_TEXT;
+    classes->count = seen->count;
+    classes->texts = is_text ? fitd_alloc(run, seen->count, sizeof *classes->texts) : NULL;
+    classes->numbers = is_text ? NULL : fitd_alloc(run, seen->count, sizeof *classes->numbers);
+    span *sorted = fitd_copy(scope, seen->items, seen->count, sizeof *sorted);
+    int32_t *ranks = fitd_alloc(scope, seen->count, sizeof *ranks);
+    if (fitd_failed(run) || fitd_failed(scope))
+        return fitd_failed(run) ? run->error.status : scope->error.status;
+    qsort(sorted, seen->count, sizeof *sorted, is_text ? compare_texts : compare_numbers);
+    for (size_t i = 0; i < seen->count; i++) {
+        ranks[span_set_find(seen, sorted[i])] = (int32_t)i;
+        if (is_text)
+            classes->texts[i] = span_copy(run, sorted[i]);
+        else
+            classes->numbers[i] = key_number(sorted[i]);
+    }
+    for (size_t row = 0; row < rows; row++)
+        if (classes->labels[row] >= 0)
+            classes->labels[row] = ranks[classes->labels[row]];
+    return run->error.status;
+}
+
+static table_kind class_kind(unsigned kinds)
+{
+    if (!(kinds & (TABLE_TEXT | TABLE_BOOLEAN)))
+        return TABLE_NUMBER;
+    return kinds & (TABLE_TEXT | TABLE_NUMBER | TABLE_HUGE) ? TABLE_TEXT : TABLE_BOOLEAN;
+}
+
+fitd_status table_take_classes(fitd_run *run, const table *self, size_t column, const char *field,
+                               table_missing missing, table_classes *classes)
+{
+    *classes = (table_classes){.kind = class_kind(self->about[column].kinds)};
+    unsigned refused =
+        (missing == TABLE_REFUSE_MISSING ? TABLE_MISSING : 0) | (classes->kind == TABLE_NUMBER ? TABLE_HUGE : 0);
+    classes->labels = fitd_alloc(run, self->rows, sizeof *classes->labels);
+    if (!classes->labels || table_check_cells(run, self, &column, 1, refused, field) != FITD_OK)
+        return run->error.status;
+    fitd_run scope;
+    fitd_scope_open(&scope, run);
+    span_set seen = {0};
+    fitd_status status = gather_classes(&scope, self, column, field, classes, &seen);
+    if (status == FITD_OK)
+        status = sort_classes(&scope, &seen, self->rows, classes);
+    return fitd_scope_close(&scope, status);
+}

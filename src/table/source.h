@@ -1,0 +1,97 @@
+/* How a reader fills a table: it cuts its text into pieces, and gives one function that reads a piece into a sink.
+ * The same function serves again later, with another sink, when the text of cells or the place of a row is wanted. */
+#ifndef TABLE_SOURCE_H
+#define TABLE_SOURCE_H
+
+#include "table/cell.h"
+
+/* Long enough to be worth a task, and short enough to stay in a core's own cache. */
+enum { TABLE_PIECE_SIZE = 128 << 10 };
+
+typedef struct table_piece {
+    span text;
+    size_t first_row, rows;
+    size_t column; /* where the source is by columns */
+} table_piece;
+
+typedef struct table_sink {
+    fitd_run *run; /* the task's scope */
+    const table *table;
+    size_t row;              /* the one being read; the reader counts it up */
+    double *cells;           /* NULL unless the table is being filled */
+    struct table_wish *wish; /* what is sought otherwise */
+    char *spare;             /* room for copies of texts */
+    size_t spare_size;
+} table_sink;
+
+/* A reader's own state begins with this, and belongs to the same run as the table. */
+typedef struct table_source {
+    fitd_status (*read)(const struct table_source *self, const table_piece *piece, table_sink *sink);
+    span document;  /* the text that the pieces are parts of */
+    bool has_lines; /* whether users know a row by its line */
+    /* If so, pieces have their exact rows. If not, they follow one another, and `rows` is at first only a bound. */
+    bool by_columns;
+    size_t piece_count;
+    table_piece *pieces;
+} table_source;
+
+/* Why a column's numbers cannot be trusted. The error quotes the first number that `shows` it. */
+typedef struct table_doubt {
+    const char *code, *field, *reason;
+    bool (*shows)(span first_number, span number);
+} table_doubt;
+
+/* Reads every piece into a table that has its `columns`, `names` and `field`, and gives the pieces their true rows.
+ * It may be called again, after a failure too. */
+fitd_status table_fill(fitd_run *run, table *self, table_source *source);
+
+/* Gives the table a copy of these names. */
+fitd_status table_set_names(fitd_run *run, table *self, const span *names, size_t count);
+
+/* Fails if there are more than TABLE_MAX_COLUMNS. */
+fitd_status table_check_width(fitd_run *run, const table *self, size_t columns);
+
+/* Lowers the bounds of pieces that are too short to hold that many rows of at least a byte for each cell. */
+void table_bound_rows(table_source *source, size_t columns);
+
+void table_drop_last_row(table *self);
+
+/* The line, from 1, of a place in a text. */
+static inline size_t table_line_at(span document, const char *at)
+{
+    return 1 + span_line_ends(span_between(document.bytes, at));
+}
+
+/* As table_texts, for one row or one column. */
+fitd_status table_column_texts(fitd_run *run, const table *self, size_t column, table_text **texts);
+fitd_status table_row_texts(fitd_run *run, const table *self, size_t row, table_text **texts);
+
+/* For the functions below alone. */
+void table_offer_row(table_sink *sink, const char *begin);
+void table_offer_cell(table_sink *sink, size_t column, double cell, span text);
+
+static inline void table_begin_row(table_sink *sink, const char *begin)
+{
+    if (!sink->cells)
+        table_offer_row(sink, begin);
+}
+
+/* Adds to a set of bits that all tasks share. Looking first leaves its cache line shared too. */
+static inline void table_mark(_Atomic unsigned *set, unsigned bits)
+{
+    if (bits & ~atomic_load_explicit(set, memory_order_relaxed))
+        atomic_fetch_or_explicit(set, bits, memory_order_relaxed);
+}
+
+/* `text` is copied, where it is wanted, unless it lies in the document. */
+static inline void table_put(table_sink *sink, size_t column, double cell, span text)
+{
+    if (!sink->cells) {
+        table_offer_cell(sink, column, cell, text);
+        return;
+    }
+    sink->cells[sink->row * sink->table->columns + column] = cell;
+    table_mark(&sink->table->about[column].kinds, cell_kind(cell));
+}
+
+#endif

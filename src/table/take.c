@@ -1,0 +1,86 @@
+/* Columns as numbers, as weights, or as the matrix of a fit. */
+#include "table/take.h"
+
+#include "table/cell.h"
+#include "table/refuse.h"
+
+fitd_status table_check_length(fitd_run *run, const table *array, const table *data)
+{
+    if (array->rows == data->rows)
+        return FITD_OK;
+    return fitd_fail_as(run, FITD_UNUSABLE, "wrong_length", array->field,
+                        "%s has %zu value%s and the data has %zu row%s; give one value for each row", array->field,
+                        array->rows, array->rows == 1 ? "" : "s", data->rows, data->rows == 1 ? "" : "s");
+}
+
+fitd_status table_take_numbers(fitd_run *run, const table *self, size_t column, const char *field, double **values)
+{
+    if (table_check_cells(run, self, &column, 1, TABLE_NOT_NUMBERS | TABLE_MISSING, field) != FITD_OK)
+        return run->error.status;
+    *values = fitd_alloc(run, self->rows, sizeof **values);
+    for (size_t row = 0; *values && row < self->rows; row++)
+        (*values)[row] = table_cell(self, row, column);
+    return run->error.status;
+}
+
+fitd_status table_take_weights(fitd_run *run, const table *self, size_t column, const char *field, double **values)
+{
+    if (table_take_numbers(run, self, column, field, values) != FITD_OK)
+        return run->error.status;
+    bool any = false;
+    for (size_t row = 0; row < self->rows; row++) {
+        double weight = table_cell(self, row, column);
+        if (weight < 0)
+            return table_refuse_cell(run, self, row, column, "bad_cell", field,
+                                     "is negative; a weight must be 0 or more");
+        any |= weight > 0;
+    }
+    return any ? FITD_OK : fitd_fail(run, FITD_UNUSABLE, field, "every weight is 0; at least one must be positive");
+}
+
+typedef struct copying {
+    const table *from;
+    const size_t *columns;
+    const fitd_matrix *to;
+    fitd_blocks blocks;
+} copying;
+
+static fitd_status copy_block(fitd_run *scope, void *context, size_t index, void *scratch)
+{
+    (void)scope, (void)scratch;
+    const copying *work = context;
+    for (size_t row = fitd_block_begin(work->blocks, index); row < fitd_block_end(work->blocks, index); row++) {
+        double *to = fitd_row(work->to, row);
+        for (size_t i = 0; i < work->to->columns; i++)
+            to[i] = table_cell(work->from, row, work->columns[i]);
+    }
+    return FITD_OK;
+}
+
+static bool is_whole_table(const table *self, const table_selection *chosen)
+{
+    for (size_t i = 0; i < chosen->count; i++)
+        if (chosen->indexes[i] != i)
+            return false;
+    return chosen->count == self->columns;
+}
+
+fitd_status table_take_matrix(fitd_run *run, table *self, const table_selection *chosen, table_missing missing,
+                              fitd_matrix *matrix)
+{
+    enum { CELLS_IN_A_BLOCK = 1 << 16, MOST_BLOCKS = 4096 };
+    unsigned refused = TABLE_NOT_NUMBERS | (missing == TABLE_REFUSE_MISSING ? TABLE_MISSING : 0);
+    if (table_check_cells(run, self, chosen->indexes, chosen->count, refused, self->field) != FITD_OK)
+        return run->error.status;
+    *matrix = (fitd_matrix){self->rows, chosen->count, self->cells};
+    if (!is_whole_table(self, chosen)) {
+        matrix->values = fitd_alloc(run, self->rows * chosen->count, sizeof(double));
+        copying work = {self, chosen->indexes, matrix,
+                        fitd_cut(self->rows, CELLS_IN_A_BLOCK / self->columns + 1, MOST_BLOCKS)};
+        if (!matrix->values || fitd_parallel(run, work.blocks.count, 0, copy_block, &work) != FITD_OK)
+            return run->error.status;
+        fitd_free(self->cells);
+    }
+    self->cells = NULL;
+    return FITD_OK;
+}
