@@ -2,6 +2,8 @@
 #include <math.h>
 
 #include "api/call.h"
+#include "table/cell.h"
+#include "table/refuse.h"
 
 typedef struct reading {
     size_t max_rows;
@@ -24,7 +26,7 @@ static const option OPTIONS[] = {
 /* Numbers that can be read in two ways count as text until an option settles them. */
 static bool is_numeric(const table_column *column)
 {
-    return !(column->kinds & ~(unsigned)(TABLE_NUMBER | TABLE_MISSING)) && !column->doubt;
+    return !(column->kinds & TABLE_NOT_NUMBERS) && !column->doubt;
 }
 
 static fitd_status read_texts(fitd_run *run, reading *self)
@@ -76,22 +78,10 @@ static fitd_status find_used(api_call *call, reading *self)
     fitd_status status = call_choose_inputs(call);
     if (status != FITD_OK)
         return call->shared.columns.given || call->shared.exclude.given ? status : soften(call->run, status);
-    size_t troubled = FITD_NONE;
-    for (size_t i = call->inputs.count; i-- > 0;) {
-        size_t column = call->inputs.indexes[i];
-        self->used[column] = true;
-        if (self->places[column] != FITD_NONE)
-            troubled = column;
-    }
-    if (troubled == FITD_NONE)
-        return FITD_OK;
-    table_selection one = {.count = 1, .indexes = &troubled};
-    table copy = call->table;
-    copy.cells = fitd_copy(call->run, copy.cells, copy.rows * copy.columns, sizeof *copy.cells);
-    fitd_matrix unused;
-    if (!copy.cells)
-        return call->run->error.status;
-    return soften(call->run, table_take_matrix(call->run, &copy, &one, TABLE_ALLOW_MISSING, &unused));
+    for (size_t i = 0; i < call->inputs.count; i++)
+        self->used[call->inputs.indexes[i]] = true;
+    return soften(call->run, table_check_cells(call->run, &call->table, call->inputs.indexes, call->inputs.count,
+                                               TABLE_NOT_NUMBERS, call->table.field));
 }
 
 /* One row from each of `shown` equal stretches. Its place there follows the golden ratio, since a fixed place would

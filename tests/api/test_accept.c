@@ -1,0 +1,37 @@
+/* The choice between JSON and CSV. */
+#include "api/accept.h"
+#include "support/suite.h"
+
+static const struct {
+    const char *accept;
+    bool csv;
+} CASES[] = {
+    {NULL, false},
+    {"", false},
+    {"*/*", false},
+    {"text/csv", true},
+    {"Text/CSV; charset=utf-8", true},
+    {"text/*", true},
+    {"*/*, text/csv", true},
+    {"text/csv, application/json", true},
+    {"application/json, text/csv", false},
+    {"application/json;q=0.5, text/csv;q=0.9", true},
+    {"text/csv; q=0.5, */*", false},
+    {"text/csv;q=0", false},
+    {"text/*, text/csv;q=0", false},
+    {"text/csv, text/event-stream", false},
+    {"application/json, text/plain, */*", false},
+    {"text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8", false},
+    {",;;q=,text/csv;", true},
+};
+
+START_TEST(csv_is_sent_only_where_it_ranks_first)
+{
+    ck_assert_msg(accept_prefers_csv(CASES[_i].accept) == CASES[_i].csv, "Accept: %s", CASES[_i].accept);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, csv_is_sent_only_where_it_ranks_first, 0, sizeof CASES / sizeof *CASES);
+}
