@@ -1,5 +1,4 @@
 /* A call from its beginning to its end: its body, its route, its clocks, and the place of its failure. */
-#include <stdio.h>
 #include <time.h>
 
 #include "api/accept.h"
@@ -30,13 +29,13 @@ void call_enter_stage(api_call *call, double *stage_ms)
 static void locate_failure(api_call *call)
 {
     fitd_error *error = &call->run->error;
-    if (error->row != FITD_NONE && error->row < call->table.rows && call->request->body)
-        error->line = table_line(call->run, &call->table, error->row);
-    if (error->column == FITD_NONE || error->column >= call->inputs.count)
-        return;
-    error->column = call->inputs.indexes[error->column];
-    if (call->table.names)
-        snprintf(error->column_name, sizeof error->column_name, "%s", call->table.names[error->column]);
+    if (error->column < call->inputs.count)
+        error->column = call->inputs.indexes[error->column];
+    size_t row = error->row;
+    if (!call->request->body) /* lines are found by reading it again */
+        error->row = FITD_NONE;
+    table_locate(call->run, &call->table);
+    error->row = row;
 }
 
 static fitd_status serve(api_call *call)

@@ -2,7 +2,6 @@
 #include <math.h>
 
 #include "api/call.h"
-#include "table/cell.h"
 #include "table/refuse.h"
 
 typedef struct reading {
@@ -14,6 +13,7 @@ typedef struct reading {
     table_text *texts;      /* their cells */
     size_t *missing_counts; /* for each column */
     bool *used;             /* for each column */
+    bool usable;            /* a fit would take the used columns as they are */
 } reading;
 
 enum { DATA, ROW_INDEX, CHECK_EVERY = 1 << 16 };
@@ -24,15 +24,16 @@ static const option OPTIONS[] = {
 };
 
 /* Numbers that can be read in two ways count as text until an option settles them. */
-static bool is_numeric(const table_column *column)
+static bool is_numeric(const reading *self, size_t column)
 {
-    return !(column->kinds & TABLE_NOT_NUMBERS) && !column->doubt;
+    const table_column *about = &self->table->about[column];
+    return (self->usable && self->used[column]) || (!(about->kinds & TABLE_NOT_NUMBERS) && !about->doubt);
 }
 
 static fitd_status read_texts(fitd_run *run, reading *self)
 {
     for (size_t column = 0; column < self->table->columns; column++) {
-        self->places[column] = is_numeric(&self->table->about[column]) ? FITD_NONE : self->wordy.count++;
+        self->places[column] = is_numeric(self, column) ? FITD_NONE : self->wordy.count++;
         if (self->places[column] != FITD_NONE)
             self->wordy.indexes[self->places[column]] = column;
     }
@@ -80,8 +81,10 @@ static fitd_status find_used(api_call *call, reading *self)
         return call->shared.columns.given || call->shared.exclude.given ? status : soften(call->run, status);
     for (size_t i = 0; i < call->inputs.count; i++)
         self->used[call->inputs.indexes[i]] = true;
-    return soften(call->run, table_check_cells(call->run, &call->table, call->inputs.indexes, call->inputs.count,
-                                               TABLE_NOT_NUMBERS, call->table.field));
+    status = table_check_cells(call->run, &call->table, call->inputs.indexes, call->inputs.count, TABLE_NOT_NUMBERS,
+                               call->table.field);
+    self->usable = status == FITD_OK;
+    return soften(call->run, status);
 }
 
 /* One row from each of `shown` equal stretches. Its place there follows the golden ratio, since a fixed place would
@@ -133,9 +136,9 @@ static fitd_status examine(api_call *call, reading *self)
     self->places = fitd_alloc(run, columns, sizeof *self->places);
     self->missing_counts = fitd_alloc_zero(run, columns, sizeof *self->missing_counts);
     self->used = fitd_alloc_zero(run, columns, sizeof *self->used);
-    if (fitd_failed(run) || read_texts(run, self) != FITD_OK || count_missing(run, self) != FITD_OK)
+    if (fitd_failed(run) || find_used(call, self) != FITD_OK || read_texts(run, self) != FITD_OK)
         return run->error.status;
-    return find_used(call, self);
+    return count_missing(run, self);
 }
 
 static fitd_status serve(api_call *call)
