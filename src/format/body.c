@@ -89,8 +89,7 @@ static fitd_status split_json(fitd_run *run, const char *part, request_body *bod
     const char *begin = cursor.at;
     if (first == '{' ? pass_members(&cursor, body) : pass_table(&cursor, body)) {
         span value = span_between(begin, cursor.at);
-        if (json_peek(&cursor) == first && (first == '{' || first == '[') &&
-            span_line_ends(span_between(span_end(value), cursor.at)) > 0) {
+        if (json_peek(&cursor) == first && span_line_ends(span_between(span_end(value), cursor.at)) > 0) {
             body->field_count = first_field;
             body->format = BODY_JSON_LINES;
         } else if (cursor.at < cursor.end && *cursor.at == first) {
@@ -115,6 +114,12 @@ static bool type_has(span media_type, const char *word)
     return false;
 }
 
+static bool opens_as_json(span text)
+{
+    text = span_trim(text);
+    return span_starts_like(text, "{") || span_starts_like(text, "[");
+}
+
 static body_format format_of(span media_type, span text)
 {
     if (type_has(media_type, "ndjson") || type_has(media_type, "jsonl") || type_has(media_type, "json-lines"))
@@ -123,8 +128,7 @@ static body_format format_of(span media_type, span text)
         return BODY_JSON;
     if (type_has(media_type, "csv") || type_has(media_type, "separated-values"))
         return BODY_DELIMITED;
-    char first = span_trim(text).bytes[0];
-    return first == '{' || first == '[' ? BODY_JSON : BODY_DELIMITED;
+    return opens_as_json(text) ? BODY_JSON : BODY_DELIMITED;
 }
 
 /* The whole body, or the `part` of a form that holds the table. */
@@ -140,11 +144,20 @@ static fitd_status split_document(fitd_run *run, span content_type, span text, c
                             part ? "the part data" : "the body");
     body->document = text;
     body_format format = format_of(media_type, text);
-    if (format == BODY_JSON) /* UTF-16 shows in its first bytes, and would otherwise be blamed on the grammar */
-        return text_check(run, text_prefix(text, 4), text, part) == FITD_OK ? split_json(run, part, body)
-                                                                            : run->error.status;
-    body->format = format;
-    return FITD_OK;
+    if (format != BODY_JSON) {
+        body->format = format;
+        return FITD_OK;
+    }
+    /* UTF-16 shows in the first bytes, and would otherwise be blamed on the grammar. */
+    if (text_check(run, text_prefix(text, 4), text, part) != FITD_OK)
+        return run->error.status;
+    if (!opens_as_json(text))
+        return fitd_fail_as(
+            run, FITD_MALFORMED, "malformed_json", part,
+            "the Content-Type says JSON, but `%s` is not an object or an array; for delimited text, send "
+            "Content-Type: text/csv",
+            span_show(text).text);
+    return split_json(run, part, body);
 }
 
 /* Forms */

@@ -5,7 +5,7 @@ static const char UNPACK[] = "unpack it and send the CSV or JSON within";
 static const char EXPORT[] = "save the table as CSV and send that";
 
 typedef struct signature {
-    span start;
+    span start; /* in which ? stands for any byte */
     const char *what, *advice;
 } signature;
 
@@ -19,7 +19,7 @@ static const signature SIGNATURES[] = {
     {START("\x1F\x8B"), "compressed with gzip", UNPACK},
     {START("\x28\xB5\x2F\xFD"), "compressed with zstd", UNPACK},
     {START("\xFD\x37zXZ"), "compressed with xz", UNPACK},
-    {START("BZh91AY&SY"), "compressed with bzip2", UNPACK},
+    {START("BZh?1AY&SY"), "compressed with bzip2", UNPACK},
     {START("\x04\x22\x4D\x18"), "compressed with lz4", UNPACK},
     {START("\x78\x9C"), "compressed with zlib (deflate)", UNPACK},
     {START("7z\xBC\xAF"), "a 7z archive", UNPACK},
@@ -45,11 +45,20 @@ static const signature SIGNATURES[] = {
 static const char *const FOREIGN_TYPES[] = {"image/",   "audio/",    "video/",          "multipart/",
                                             "text/xml", "text/html", "application/xml", "application/pdf"};
 
+static bool starts_with(span bytes, span start)
+{
+    size_t same = 0;
+    while (same < start.size && same < bytes.size &&
+           (start.bytes[same] == bytes.bytes[same] || start.bytes[same] == '?'))
+        same++;
+    return same == start.size;
+}
+
 fitd_status foreign_check(fitd_run *run, span bytes, span media_type, const char *field)
 {
     for (size_t i = 0; i < sizeof SIGNATURES / sizeof *SIGNATURES; i++) {
         const signature *known = &SIGNATURES[i];
-        if (bytes.size >= known->start.size && span_equal((span){bytes.bytes, known->start.size}, known->start))
+        if (starts_with(bytes, known->start))
             return fitd_fail(run, FITD_UNSUPPORTED, field, "%s is %s; %s", field ? field : "the body", known->what,
                              known->advice);
     }

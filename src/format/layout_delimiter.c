@@ -43,7 +43,7 @@ static const sample_line *narrow_heading(const sample *cut)
     const sample_line *above = NULL;
     for (size_t i = 0; i < cut->line_count && (cut->lines[i].comment || cut->lines[i].numbers == 0); i++)
         above = cut->lines[i].comment ? above : &cut->lines[i];
-    return above && above->count < cut->width ? above : NULL;
+    return above && !above->broken && above->count < cut->width ? above : NULL;
 }
 
 static bool has_uncut_number(const sample *cut)

@@ -168,7 +168,8 @@ INLINED const char *number_read(const char *text, const char *end, char mark, do
     const char *digits = text + (negative | (*text == '+'));
     if (!is_digit(digits, end) && !(is_digit(digits + 1, end) && *digits == mark))
         return nullptr;
-    return read_unsigned(digits, end, mark, negative, value);
+    const char *after = read_unsigned(digits, end, mark, negative, value);
+    return after - (after[-1] == ','); /* "5." is a number, but "5," is one in a list */
 }
 
 INLINED const char *number_read_json(const char *text, const char *end, double *value)

@@ -90,6 +90,7 @@ static size_t commonest_width(const sample *self)
     return width;
 }
 
+/* The first few voters may be a title, or a header such as x1,x2. */
 static void judge(sample *self)
 {
     size_t voters = choose_voters(self), seen = 0;
@@ -100,7 +101,8 @@ static void judge(sample *self)
         if (!line->votes)
             continue;
         self->has_numbers |= line->count == self->width && line->numbers > 0;
-        if (seen++ >= voters / 2)
+        bool like_header = seen == 0 && line->numbers == 0 && !has_digit((span){line->text.bytes, 1});
+        if (seen++ >= voters / 4 && !like_header)
             self->clean &= line->count == self->width && line->words == 0;
     }
 }

@@ -29,7 +29,7 @@ typedef struct sample {
     sample_cell *cells;
     size_t width;     /* the commonest count of cells in the lines that vote */
     bool has_numbers; /* in such a line of that width */
-    bool clean;       /* the later half of those that vote all have that width, and no words */
+    bool clean;       /* after the first few, all that vote have that width, and no words */
 } sample;
 
 fitd_status sample_take(fitd_run *run, span text, char delimiter, sample *result);

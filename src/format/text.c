@@ -1,6 +1,7 @@
 /* Charsets by iconv, UTF-8 by libunistring, and cutting text into pieces of whole lines. */
 #include "format/text.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <iconv.h>
 #include <unistr.h>
@@ -48,12 +49,18 @@ static fitd_status convert(fitd_run *run, iconv_t converter, const char *charset
     return run->error.status;
 }
 
+/* iconv would take what follows a slash as an order, such as //IGNORE, and a name without letters as the locale's. */
+static bool is_plain_name(const char *name)
+{
+    return isalnum((unsigned char)name[0]) && !strpbrk(name, "/,");
+}
+
 fitd_status text_decode(fitd_run *run, span charset, const char *field, span *text)
 {
     if (charset.size > 0 && !span_is_like(charset, "utf-8") && !span_is_like(charset, "utf8")) {
         span_shown name = span_show(charset);
-        /* After a slash, iconv would take orders such as //IGNORE. */
-        iconv_t converter = iconv_open("UTF-8", strchr(name.text, '/') ? "?" : name.text);
+
+        iconv_t converter = iconv_open("UTF-8", is_plain_name(name.text) ? name.text : "unknown");
         if ((intptr_t)converter == -1)
             return fitd_fail_as(run, FITD_UNSUPPORTED, "unsupported_charset", field,
                                 "the charset \"%s\" is not known; send UTF-8", name.text);
