@@ -19,8 +19,9 @@ info:
     JSON text. An unknown option is an error, and so is one that is given twice.
 
     `Accept` picks the form of the reply: JSON by default, `text/csv` for the per-row results alone, or
-    `text/event-stream` for a fit's progress. Errors are problem documents (RFC 9457), and a path that is not listed here
-    gets one with status 404. Later releases may add members to replies, and codes to warnings and errors.
+    `text/event-stream` for a fit's progress. Errors are problem documents (RFC 9457), and an unknown path gets one with
+    status 404. Every path also takes `OPTIONS`, and `HEAD` where it takes `GET`. Later releases may add members to
+    replies, and codes to warnings and errors.
 servers:
   - url: /
     description: The service that served this document.
@@ -97,6 +98,7 @@ paths:
         '413': {$ref: '#/components/responses/TooLarge'}
         '415': {$ref: '#/components/responses/Unsupported'}
         '422': {$ref: '#/components/responses/Unusable'}
+        '431': {$ref: '#/components/responses/HeadTooLarge'}
         '503': {$ref: '#/components/responses/Unavailable'}
         '504': {$ref: '#/components/responses/TimedOut'}
 
@@ -149,6 +151,7 @@ paths:
         '413': {$ref: '#/components/responses/TooLarge'}
         '415': {$ref: '#/components/responses/Unsupported'}
         '422': {$ref: '#/components/responses/Unusable'}
+        '431': {$ref: '#/components/responses/HeadTooLarge'}
         '503': {$ref: '#/components/responses/Unavailable'}
         '504': {$ref: '#/components/responses/TimedOut'}
 
@@ -189,6 +192,7 @@ paths:
         '413': {$ref: '#/components/responses/TooLarge'}
         '415': {$ref: '#/components/responses/Unsupported'}
         '422': {$ref: '#/components/responses/Unusable'}
+        '431': {$ref: '#/components/responses/HeadTooLarge'}
         '503': {$ref: '#/components/responses/Unavailable'}
         '504': {$ref: '#/components/responses/TimedOut'}
 
@@ -246,6 +250,7 @@ paths:
         '413': {$ref: '#/components/responses/TooLarge'}
         '415': {$ref: '#/components/responses/Unsupported'}
         '422': {$ref: '#/components/responses/Unusable'}
+        '431': {$ref: '#/components/responses/HeadTooLarge'}
         '503': {$ref: '#/components/responses/Unavailable'}
         '504': {$ref: '#/components/responses/TimedOut'}
 
@@ -298,6 +303,54 @@ paths:
         '413': {$ref: '#/components/responses/TooLarge'}
         '415': {$ref: '#/components/responses/Unsupported'}
         '422': {$ref: '#/components/responses/Unusable'}
+        '431': {$ref: '#/components/responses/HeadTooLarge'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+        '504': {$ref: '#/components/responses/TimedOut'}
+
+  /v1/table:
+    post:
+      operationId: readTable
+      tags: [Tables]
+      summary: See how a table is read
+      description: Its columns, which of them a fit would use, and its cells as numbers or text.
+      parameters:
+        - $ref: '#/components/parameters/RequestId'
+        - $ref: '#/components/parameters/max_rows'
+        - $ref: '#/components/parameters/columns'
+        - $ref: '#/components/parameters/exclude'
+        - $ref: '#/components/parameters/delimiter'
+        - $ref: '#/components/parameters/decimal_mark'
+        - $ref: '#/components/parameters/header'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              anyOf:
+                - $ref: '#/components/schemas/TableRequest'
+                - $ref: '#/components/schemas/TableArray'
+          multipart/form-data:
+            schema: {$ref: '#/components/schemas/TableRequest'}
+          text/csv:
+            schema: {$ref: '#/components/schemas/DelimitedText'}
+          application/x-ndjson:
+            schema: {$ref: '#/components/schemas/JsonLines'}
+      responses:
+        '200':
+          description: The result.
+          headers:
+            X-Request-Id: {$ref: '#/components/headers/RequestId'}
+            Server-Timing: {$ref: '#/components/headers/ServerTiming'}
+          content:
+            application/json:
+              schema: {$ref: '#/components/schemas/TableReply'}
+        '400': {$ref: '#/components/responses/Malformed'}
+        '401': {$ref: '#/components/responses/Unauthorized'}
+        '405': {$ref: '#/components/responses/WrongMethod'}
+        '413': {$ref: '#/components/responses/TooLarge'}
+        '415': {$ref: '#/components/responses/Unsupported'}
+        '422': {$ref: '#/components/responses/Unusable'}
+        '431': {$ref: '#/components/responses/HeadTooLarge'}
         '503': {$ref: '#/components/responses/Unavailable'}
         '504': {$ref: '#/components/responses/TimedOut'}
 
@@ -356,14 +409,18 @@ paths:
       tags: [Service]
       summary: This document
       security: []
+      parameters:
+        - $ref: '#/components/parameters/IfNoneMatch'
       responses:
         '200':
           description: The specification of the running release.
           headers:
             X-Request-Id: {$ref: '#/components/headers/RequestId'}
+            ETag: {$ref: '#/components/headers/ETag'}
           content:
             application/yaml:
               schema: {type: string}
+        '304': {$ref: '#/components/responses/Unchanged'}
         '405': {$ref: '#/components/responses/WrongMethod'}
 
   /:
@@ -372,14 +429,18 @@ paths:
       tags: [Service]
       summary: The web page
       security: []
+      parameters:
+        - $ref: '#/components/parameters/IfNoneMatch'
       responses:
         '200':
           description: A page that fits a file and draws the result.
           headers:
             X-Request-Id: {$ref: '#/components/headers/RequestId'}
+            ETag: {$ref: '#/components/headers/ETag'}
           content:
             text/html:
               schema: {type: string}
+        '304': {$ref: '#/components/responses/Unchanged'}
         '405': {$ref: '#/components/responses/WrongMethod'}
 
 components:
@@ -395,17 +456,28 @@ components:
       required: true
       schema: {type: string}
     ServerTiming:
-      description: Milliseconds spent in `queue`, `read`, `fit` and `write`. An event stream has none.
+      description: >-
+        Milliseconds spent in `queue`, `read`, `fit` and `write`. An event stream has none, nor has a
+        request that was refused before it was queued.
       schema: {type: string}
     Warnings:
       description: The codes of the warnings, with commas between, when a CSV reply has any.
       schema: {type: string}
+    ETag:
+      description: The file's version, for `If-None-Match`.
+      required: true
+      schema: {type: string}
 
   parameters:
+    IfNoneMatch:
+      name: If-None-Match
+      in: header
+      description: The `ETag` of a copy that you have.
+      schema: {type: string}
     RequestId:
       name: X-Request-Id
       in: header
-      description: An id of your own, for the log and the reply.
+      description: An id of your own, for the log and the reply. One that is long or has unusual characters is replaced.
       schema: {type: string}
     columns: {name: columns, in: query, explode: false, schema: {$ref: '#/components/schemas/Columns'}}
     exclude: {name: exclude, in: query, explode: false, schema: {$ref: '#/components/schemas/Exclude'}}
@@ -441,12 +513,19 @@ components:
     rvm_tolerance: {name: tolerance, in: query, schema: {$ref: '#/components/schemas/RvmTolerance'}}
     rvm_model: {name: model, in: query, content: {application/json: {schema: {$ref: '#/components/schemas/PostedRvmModel'}}}}
     variance: {name: variance, in: query, schema: {$ref: '#/components/schemas/Variance'}}
+    max_rows: {name: max_rows, in: query, schema: {$ref: '#/components/schemas/MaxRows'}}
 
   responses:
+    Unchanged:
+      description: Your copy is current.
+      headers:
+        X-Request-Id: {$ref: '#/components/headers/RequestId'}
+        ETag: {$ref: '#/components/headers/ETag'}
     Malformed:
       description: The body is empty, or is not well-formed JSON or text.
       headers:
         X-Request-Id: {$ref: '#/components/headers/RequestId'}
+        Server-Timing: {$ref: '#/components/headers/ServerTiming'}
       content:
         application/problem+json:
           schema: {$ref: '#/components/schemas/Problem'}
@@ -470,6 +549,7 @@ components:
       description: The body, a table or the memory that the work needs is past a limit, which `detail` names.
       headers:
         X-Request-Id: {$ref: '#/components/headers/RequestId'}
+        Server-Timing: {$ref: '#/components/headers/ServerTiming'}
       content:
         application/problem+json:
           schema: {$ref: '#/components/schemas/Problem'}
@@ -477,11 +557,20 @@ components:
       description: The body is of a kind that is not read, such as a workbook or a compressed file.
       headers:
         X-Request-Id: {$ref: '#/components/headers/RequestId'}
+        Server-Timing: {$ref: '#/components/headers/ServerTiming'}
       content:
         application/problem+json:
           schema: {$ref: '#/components/schemas/Problem'}
     Unusable:
       description: The request is well-formed, but an option, a cell, a row or the model cannot be used.
+      headers:
+        X-Request-Id: {$ref: '#/components/headers/RequestId'}
+        Server-Timing: {$ref: '#/components/headers/ServerTiming'}
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+    HeadTooLarge:
+      description: The query string and headers are too long. Put long options in the body.
       headers:
         X-Request-Id: {$ref: '#/components/headers/RequestId'}
       content:
@@ -492,6 +581,7 @@ components:
       headers:
         X-Request-Id: {$ref: '#/components/headers/RequestId'}
         Retry-After: {description: Seconds to wait., required: true, schema: {type: integer, minimum: 1}}
+        Server-Timing: {$ref: '#/components/headers/ServerTiming'}
       content:
         application/problem+json:
           schema: {$ref: '#/components/schemas/Problem'}
@@ -499,6 +589,7 @@ components:
       description: The service's `--timeout` ran out.
       headers:
         X-Request-Id: {$ref: '#/components/headers/RequestId'}
+        Server-Timing: {$ref: '#/components/headers/ServerTiming'}
       content:
         application/problem+json:
           schema: {$ref: '#/components/schemas/Problem'}
@@ -506,7 +597,7 @@ components:
   schemas:
     # Requests. No option is marked as required, because the query string may hold it instead.
 
-    TableRequest:
+    TableInput:
       type: object
       description: A table and how to read it.
       properties:
@@ -519,7 +610,7 @@ components:
     GmmFitRequest:
       type: object
       allOf:
-        - $ref: '#/components/schemas/TableRequest'
+        - $ref: '#/components/schemas/TableInput'
       unevaluatedProperties: false
       properties:
         components: {$ref: '#/components/schemas/Components'}
@@ -541,7 +632,7 @@ components:
     GmmPredictRequest:
       type: object
       allOf:
-        - $ref: '#/components/schemas/TableRequest'
+        - $ref: '#/components/schemas/TableInput'
       unevaluatedProperties: false
       properties:
         model: {$ref: '#/components/schemas/PostedGmmModel'}
@@ -559,7 +650,7 @@ components:
     RvmFitRequest:
       type: object
       allOf:
-        - $ref: '#/components/schemas/TableRequest'
+        - $ref: '#/components/schemas/TableInput'
       unevaluatedProperties: false
       properties:
         target: {$ref: '#/components/schemas/Target'}
@@ -575,13 +666,20 @@ components:
     RvmPredictRequest:
       type: object
       allOf:
-        - $ref: '#/components/schemas/TableRequest'
+        - $ref: '#/components/schemas/TableInput'
       unevaluatedProperties: false
       properties:
         model: {$ref: '#/components/schemas/PostedRvmModel'}
         variance: {$ref: '#/components/schemas/Variance'}
         decimals: {$ref: '#/components/schemas/Decimals'}
         keep: {$ref: '#/components/schemas/Keep'}
+    TableRequest:
+      type: object
+      allOf:
+        - $ref: '#/components/schemas/TableInput'
+      unevaluatedProperties: false
+      properties:
+        max_rows: {$ref: '#/components/schemas/MaxRows'}
 
     # Tables
 
@@ -610,6 +708,11 @@ components:
     JsonLines:
       type: string
       description: A JSON row or record on each line.
+    MaxRows:
+      type: integer
+      minimum: 0
+      maximum: 9007199254740991
+      description: The most rows to return, spread evenly over the table. By default, all.
 
     # Options of several routes
 
@@ -635,9 +738,11 @@ components:
       description: Columns to copy, as they were typed, to the front of a CSV reply; `*` is all of them.
     Delimiter:
       type: string
+      enum: [',', ;, "\t", '|', ' ', comma, semicolon, tab, \t, pipe, space]
       description: What stands between the cells of delimited text. By default the text tells.
     DecimalMark:
       type: string
+      enum: [., ',', point, comma]
       description: The decimal mark of numbers that are written as text. By default the table tells.
     Header:
       type: boolean
@@ -668,7 +773,7 @@ components:
       default: auto
       anyOf:
         - $ref: '#/components/schemas/ComponentCount'
-        - {type: array, minItems: 1, items: {$ref: '#/components/schemas/ComponentCount'}}
+        - {type: array, minItems: 1, maxItems: 4096, items: {$ref: '#/components/schemas/ComponentCount'}}
         - {type: string, const: auto}
     ComponentCount: {type: integer, minimum: 1, maximum: 4096}
     Covariance:
@@ -676,7 +781,7 @@ components:
       default: full
       anyOf:
         - $ref: '#/components/schemas/Structure'
-        - {type: array, minItems: 1, items: {$ref: '#/components/schemas/Structure'}}
+        - {type: array, minItems: 1, maxItems: 4096, items: {$ref: '#/components/schemas/Structure'}}
         - {type: string, const: auto}
     Structure:
       type: string
@@ -719,6 +824,7 @@ components:
     Regularization:
       type: number
       minimum: 0
+      maximum: 1.0e+140
       default: 0
       description: Added to every variance after each M-step.
     Unbiased:
@@ -734,8 +840,8 @@ components:
         - $ref: '#/components/schemas/Column'
     RowResult:
       type: string
-      description: A per-row result. `imputed` brings `imputed_sd` with it.
-      enum: [labels, responsibilities, log_density, tail_probability, imputed]
+      description: A per-row result. `labels` and `predicted_classes` come together, as do `imputed` and `imputed_sd`.
+      enum: [labels, predicted_classes, responsibilities, log_density, tail_probability, imputed, imputed_sd]
     FitInclude:
       type: array
       description: What the reply holds beside the fit itself.
@@ -757,7 +863,8 @@ components:
     SampleRows:
       type: integer
       minimum: 1
-      description: How many rows to draw. Required.
+      maximum: 9007199254740991
+      description: How many rows to draw. Required. More than a table or the memory can hold gets status 413.
 
     # Options of relevance vector machines
 
@@ -832,6 +939,7 @@ components:
         properties:
           code: {type: string, description: A stable name for the kind of warning.}
           message: {type: string}
+          column: {$ref: '#/components/schemas/Column'}
 
     # Models
 
@@ -839,6 +947,8 @@ components:
       type: object
       required: [means]
       properties:
+        covariance: {$ref: '#/components/schemas/Structure'}
+        columns: {$ref: '#/components/schemas/ColumnNames'}
         weights:
           $ref: '#/components/schemas/Vector'
           description: Each component's share. They sum to 1.
@@ -861,8 +971,6 @@ components:
       properties:
         type: {type: string, const: gmm}
         version: {type: integer, const: 1}
-        covariance: {$ref: '#/components/schemas/Structure'}
-        columns: {$ref: '#/components/schemas/ColumnNames'}
         classes:
           $ref: '#/components/schemas/Classes'
           description: After a fit with `known_labels`, each component's class, sorted.
@@ -918,8 +1026,8 @@ components:
           $ref: '#/components/schemas/Indexes'
           description: Each row's likeliest component, from 0.
         predicted_classes:
-          $ref: '#/components/schemas/Classes'
-          description: The labels as classes, where the model has `classes`.
+          $ref: '#/components/schemas/Cells'
+          description: The labels as classes, where the model has `classes`. Null for a component beyond those.
         responsibilities:
           $ref: '#/components/schemas/Matrix'
           description: Rows × components.
@@ -951,7 +1059,8 @@ components:
         covariance: {$ref: '#/components/schemas/Structure'}
         log_likelihood: {type: number}
         converged: {type: boolean}
-        failure: {type: string}
+        doubtful: {type: boolean, description: 'A component is a spike on a few rows, so any sound candidate is preferred.'}
+        error: {type: string, description: Why there is no fit.}
     GmmFitReply:
       type: object
       allOf:
@@ -965,21 +1074,22 @@ components:
         candidates: {type: array, items: {$ref: '#/components/schemas/GmmCandidate'}}
         trace:
           type: array
-          items: {$ref: '#/components/schemas/GmmParameters'}
-          description: The parameters at each entry of the history.
+          items: {$ref: '#/components/schemas/GmmModel'}
+          description: The model at each entry of the history.
     GmmPredictReply:
       type: object
       allOf:
         - $ref: '#/components/schemas/GmmRowResults'
-      required: [log_likelihood, warnings]
+      required: [rows, log_likelihood, warnings]
       properties:
         rows: {$ref: '#/components/schemas/Count'}
         log_likelihood: {type: number}
         warnings: {$ref: '#/components/schemas/Warnings'}
     GmmSampleReply:
       type: object
-      required: [data, labels, warnings]
+      required: [columns, data, labels, warnings]
       properties:
+        columns: {$ref: '#/components/schemas/ColumnNames'}
         data: {$ref: '#/components/schemas/Matrix'}
         labels: {$ref: '#/components/schemas/Indexes'}
         warnings: {$ref: '#/components/schemas/Warnings'}
@@ -1020,6 +1130,30 @@ components:
         probabilities:
           $ref: '#/components/schemas/Matrix'
           description: Rows × classes.
+        warnings: {$ref: '#/components/schemas/Warnings'}
+    TableReply:
+      type: object
+      required: [rows, columns, data, warnings]
+      properties:
+        rows: {$ref: '#/components/schemas/Count'}
+        columns:
+          type: array
+          items:
+            type: object
+            required: [name, index, type, used, missing]
+            properties:
+              name: {type: [string, 'null']}
+              index: {$ref: '#/components/schemas/Count'}
+              type: {type: string, enum: [numeric, text]}
+              used: {type: boolean, description: Whether a fit with the same options would take it as an input.}
+              missing: {$ref: '#/components/schemas/Count'}
+        data:
+          type: array
+          description: Rows × all columns. A missing cell is null.
+          items: {type: array, items: {type: [number, string, 'null']}}
+        row_indexes:
+          $ref: '#/components/schemas/Indexes'
+          description: With `max_rows`, where each row of `data` stands in the table.
         warnings: {$ref: '#/components/schemas/Warnings'}
     CsvReply:
       type: string
