@@ -6,7 +6,9 @@
 #include "table/cell.h"
 
 /* Long enough to be worth a task, and short enough to stay in a core's own cache. */
-enum { TABLE_PIECE_SIZE = 128 << 10 };
+#ifndef TABLE_PIECE_SIZE
+#define TABLE_PIECE_SIZE (128 << 10)
+#endif
 
 typedef struct table_piece {
     span text;
