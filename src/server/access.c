@@ -1,0 +1,102 @@
+/* Loading and checking the token and the origins. */
+#include "server/access.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <string.h>
+#include <strings.h>
+
+static const char BLANKS[] = " \t\r\n";
+
+/* Narrows `text` to what lies between its leading and trailing blanks, and returns the size of that. */
+static size_t trim(const char **text)
+{
+    *text += strspn(*text, BLANKS);
+    size_t size = strlen(*text);
+    while (size > 0 && strchr(BLANKS, (*text)[size - 1]))
+        size--;
+    return size;
+}
+
+static bool load_token(server_access *access, const char *path, char *problem)
+{
+    FILE *file = fopen(path, "re");
+    if (!file) {
+        snprintf(problem, CONFIG_PROBLEM_SIZE, "--token-file: cannot open \"%.200s\": %s", path, strerror(errno));
+        return false;
+    }
+    char line[ACCESS_TOKEN_SIZE + 1];
+    const char *token = fgets(line, sizeof line, file) ? line : "";
+    fclose(file);
+    bool whole = strlen(token) < ACCESS_TOKEN_SIZE;
+    access->token_size = trim(&token);
+    memcpy(access->token, token, access->token_size);
+    if (whole && access->token_size > 0)
+        return true;
+    snprintf(problem, CONFIG_PROBLEM_SIZE, "--token-file: the first line of \"%.200s\" is %s", path,
+             whole ? "empty" : "too long");
+    return false;
+}
+
+/* Browsers send "scheme://host" or "scheme://host:port", in lower case, and nothing else could ever match. */
+static bool is_origin(const char *text)
+{
+    const char *host = strstr(text, "://");
+    return strcmp(text, "*") == 0 || (host && host > text && host[3] && !strpbrk(host + 3, "/*"));
+}
+
+static bool load_origins(server_access *access, const char *list, char *problem)
+{
+    static const char SEPARATORS[] = ", ";
+    if (strlen(list) + 2 > ACCESS_ORIGINS_SIZE) {
+        snprintf(problem, CONFIG_PROBLEM_SIZE, "--cors-origin takes at most %d bytes", ACCESS_ORIGINS_SIZE - 2);
+        return false;
+    }
+    char *origin = access->origins;
+    while (*(list += strspn(list, SEPARATORS))) {
+        size_t size = strcspn(list, SEPARATORS), kept = size - (size > 1 && list[size - 1] == '/');
+        for (size_t i = 0; i < kept; i++)
+            origin[i] = (char)tolower((unsigned char)list[i]);
+        if (!is_origin(origin)) {
+            snprintf(problem, CONFIG_PROBLEM_SIZE,
+                     "--cors-origin takes * or origins such as https://example.com, not \"%.200s\"", origin);
+            return false;
+        }
+        origin += kept + 1;
+        list += size;
+    }
+    return true;
+}
+
+bool access_load(server_access *access, const server_config *config, char problem[CONFIG_PROBLEM_SIZE])
+{
+    memset(access, 0, sizeof *access);
+    return (!config->token_file || load_token(access, config->token_file, problem)) &&
+           (!config->cors_origin || load_origins(access, config->cors_origin, problem));
+}
+
+bool access_allows(const server_access *access, const char *authorization)
+{
+    static const char SCHEME[] = "Bearer ";
+    if (access->token_size == 0)
+        return true;
+    if (!authorization || strncasecmp(authorization, SCHEME, strlen(SCHEME)) != 0)
+        return false;
+    const char *given = authorization + strlen(SCHEME);
+    size_t size = trim(&given);
+
+    /* Every given byte is compared, with zeros past the token's end. Being volatile keeps the compiler from leaving
+     * the loop at the first difference. */
+    volatile size_t difference = size ^ access->token_size;
+    for (size_t i = 0; i < size; i++)
+        difference |= (unsigned char)(given[i] ^ access->token[i % ACCESS_TOKEN_SIZE]);
+    return difference == 0;
+}
+
+const char *access_origin(const server_access *access, const char *origin)
+{
+    for (const char *each = access->origins; *each; each += strlen(each) + 1)
+        if (strcmp(each, "*") == 0 || (origin && strcmp(each, origin) == 0))
+            return each;
+    return NULL;
+}

@@ -1,0 +1,59 @@
+/* One request's work on a route, with all the memory that it holds. Nothing here knows of connections. */
+#ifndef SERVER_JOB_H
+#define SERVER_JOB_H
+
+#include "api/api.h"
+
+typedef struct job_progress {
+    const char *stage;
+    size_t iteration;
+    double log_likelihood; /* NaN while there is none */
+} job_progress;
+
+typedef struct server_job {
+    const api_route *route;
+    api_request request;
+    size_t body_capacity;
+    bool watched; /* someone wants its progress */
+
+    /* Once it has run. The cause of a failure is in run.error. */
+    fitd_status status;
+    api_reply reply;
+
+    atomic_bool cancelled;
+    pthread_mutex_t mailbox; /* guards `progress` */
+    job_progress progress;
+
+    /* The queue's. */
+    struct server_job *next, *previous;
+    enum { JOB_OUTSIDE, JOB_WAITING, JOB_ON_TRIAL } place;
+    unsigned trials;
+    double submitted, queue_ms;
+
+    fitd_run run;  /* holds the request */
+    fitd_run work; /* a scope, open from a successful run until the job is cleared: it holds the reply */
+    bool has_reply;
+} server_job;
+
+void job_open(server_job *job, fitd_pool *pool, fitd_budget *budget);
+void job_close(server_job *job);
+
+/* Frees the request and any reply, and forgets any failure. */
+void job_clear(server_job *job);
+
+/* Adds bytes to the body, charging for them as they come. `expected` is the most that the body will grow to. */
+fitd_status job_append(server_job *job, const char *bytes, size_t size, size_t expected);
+
+/* Ends the body, and gives back the room that it did not need. */
+fitd_status job_seal(server_job *job);
+
+/* Does the work, and sets `status` and `reply`. */
+void job_run(server_job *job);
+
+/* The same, but stops as soon as `must_stop`, which any thread may call, says so. The job is then as it was before, and
+ * the result is false. */
+bool job_try(server_job *job, bool (*must_stop)(void *context), void *context);
+
+job_progress job_latest_progress(server_job *job);
+
+#endif
