@@ -56,7 +56,8 @@ static bool pass_members(json_cursor *cursor, request_body *body)
     return !fitd_failed(cursor->run);
 }
 
-/* A fault within the table can show only after it, as when a bracket closes it early. This finds the first fault. */
+/* A slip in the table's grammar can show as something else: a row that seems short, or stray text after a bracket that
+ * closes early. So the grammar has the first word. */
 static fitd_status blame_first_fault(fitd_run *run, span document)
 {
     fitd_error noticed = run->error;
@@ -221,7 +222,9 @@ fitd_status body_read_table(fitd_run *run, const request_body *body, const delim
 {
     switch (body->format) {
     case BODY_JSON:
-        return json_table_read(run, body->document, body->data, body->outline, result);
+        if (json_table_read(run, body->document, body->data, body->outline, result) == FITD_UNUSABLE)
+            return blame_first_fault(run, body->document);
+        return run->error.status;
     case BODY_JSON_LINES:
         return json_table_read_lines(run, body->document, result);
     case BODY_DELIMITED:

@@ -58,8 +58,10 @@ unsigned cell_clues_of_plain(span number, char mark)
 }
 
 /* Removes `affix` from the text's start, or from its end. */
-static bool take(span *text, const char *affix, bool from_end)
+static inline bool take(span *text, const char *affix, bool from_end)
 {
+    if (text->size == 0 || (!from_end && text->bytes[0] != affix[0]))
+        return false;
     size_t size = strlen(affix);
     if (text->size < size || memcmp(from_end ? span_end(*text) - size : text->bytes, affix, size) != 0)
         return false;
@@ -119,10 +121,10 @@ static dressing undress(span *text)
     dressing found = {0};
     while (text->size > 0) {
         bool at_start = !is_digit(text->bytes[0]), at_end = !is_digit(span_end(*text)[-1]);
-        if (!(at_start || at_end) ||
-            !(take_sign(text, &found) ||
-              (at_start && (take_any(text, GAPS, SPACES, false) || take_unit(text, false, &found))) ||
-              (at_end && (take_any(text, GAPS, SPACES, true) || take_unit(text, true, &found)))))
+        bool taken = (at_start || at_end) && take_sign(text, &found);
+        taken = taken || (at_start && (take_any(text, GAPS, SPACES, false) || take_unit(text, false, &found)));
+        taken = taken || (at_end && (take_any(text, GAPS, SPACES, true) || take_unit(text, true, &found)));
+        if (!taken)
             break;
     }
     return found;

@@ -6,13 +6,16 @@
 
 const char DELIMITED_OPEN_QUOTE[] = "unclosed_quote";
 
-/* The usual case: a bare number, read in the same pass that finds the field's end. */
-static inline bool read_bare_number(field_scanner *scanner, column_style *style, table_sink *sink, size_t column)
+/* The usual case: a plain number, perhaps in quotes, read in the same pass that finds the field's end. */
+static inline bool read_plain_number(field_scanner *scanner, column_style *style, table_sink *sink, size_t column)
 {
-    const char *begin = fields_after_blanks(scanner, scanner->at);
+    const char *begin = fields_after_blanks(scanner, scanner->at), *end = scanner->end;
+    bool quoted = begin < end && *begin == '"';
+    begin += quoted;
     double value;
-    const char *after = number_read(begin, scanner->end, style->mark, &value);
-    if (!after || style->mark == scanner->delimiter || !fields_end_at(scanner, after))
+    const char *after = number_read(begin, end, style->mark, &value);
+    if (!after || (quoted ? after == end || *after != '"' : style->mark == scanner->delimiter) ||
+        !fields_end_at(scanner, after + quoted))
         return false;
     unsigned telling = CLUE_BARE | (style->mark == '.' ? CLUE_POINT : CLUE_COMMA);
     if (telling & ~atomic_load_explicit(&style->clues, memory_order_relaxed))
@@ -53,7 +56,7 @@ static bool read_row(field_scanner *scanner, const delimited_source *self, table
     text_field field;
     for (scanner->line_ended = false; count < columns && !scanner->line_ended; count++) {
         column_style *style = &self->styles[count];
-        if (read_bare_number(scanner, style, sink, count))
+        if (read_plain_number(scanner, style, sink, count))
             continue;
         if (!read_field(scanner, sink, &field))
             return false;
@@ -82,8 +85,8 @@ fitd_status delimited_read_piece(const table_source *source, const table_piece *
         if (line % LINES_BETWEEN_CHECKS == 0 && fitd_check(sink->run) != FITD_OK)
             break;
         /* In a table of one column, pandas writes a missing cell as "". */
-        bool is_digit = *begin >= '0' && *begin <= '9';
-        if (!is_digit && fields_pass_empty_line(&scanner, sink->table->columns > 1)) {
+        bool opens_number = *begin >= '-' && *begin <= '9';
+        if (!opens_number && fields_pass_empty_line(&scanner, sink->table->columns > 1)) {
             notes.first_empty_line = notes.empty_lines++ ? notes.first_empty_line : begin;
             notes.last_empty_lines++;
             continue;

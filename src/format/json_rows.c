@@ -6,9 +6,6 @@
 
 const char JSON_NEW_KEY[] = "new_key";
 
-/* A cell lies at most within a request, its data and a row. */
-enum { CELL_DEPTH = 3 };
-
 static double cell_of_word(char first)
 {
     switch (first) {
@@ -41,7 +38,7 @@ static bool read_cell(json_cursor *cursor, table_sink *sink, size_t column)
             return false;
         table_put(sink, column, cell_read_plain(span_trim(text)), text);
     } else {
-        if (!json_pass_value(cursor, CELL_DEPTH))
+        if (!json_pass_value(cursor, JSON_CELL_DEPTH))
             return false;
         table_put(sink, column, cell_of_word(first), span_between(begin, first == 'n' ? begin : cursor->at));
     }
@@ -76,7 +73,7 @@ static bool locate_row(json_cursor *cursor, const table_sink *sink, const char *
 static bool refuse_shape(json_cursor *cursor, const table_sink *sink, const char *wanted)
 {
     const char *begin = cursor->at;
-    if (!json_pass_value(cursor, CELL_DEPTH - 1))
+    if (!json_pass_value(cursor, JSON_CELL_DEPTH - 1))
         return false;
     fitd_fail_as(cursor->run, FITD_UNUSABLE, "ragged_row", sink->table->field,
                  "each row of this %s must be %s, but one is %s", sink->table->field, wanted,
@@ -93,7 +90,7 @@ static bool read_row(json_cursor *cursor, table_sink *sink)
     while (json_next(cursor, count, ']')) {
         json_peek(cursor);
         size_t numbers = count < columns ? read_numbers(cursor, sink, count, columns - count) : 0;
-        if (!numbers && !(count < columns ? read_cell(cursor, sink, count) : json_pass_value(cursor, CELL_DEPTH)))
+        if (!numbers && !(count < columns ? read_cell(cursor, sink, count) : json_pass_value(cursor, JSON_CELL_DEPTH)))
             return false;
         count += numbers ? numbers : 1;
     }

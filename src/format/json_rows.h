@@ -6,6 +6,9 @@
 #include "table/source.h"
 #include "table/span_set.h"
 
+/* A cell lies at most within a request, its data and a row. */
+enum { JSON_CELL_DEPTH = 3 };
+
 /* What each item of a piece is. */
 typedef enum json_shape {
     JSON_SHAPE_VALUES,       /* 1 */

@@ -43,7 +43,7 @@ static fitd_status learn_keys(fitd_run *run, json_source *self, const table_piec
             break; /* reading the piece will say what is wrong */
         for (size_t i = 0; json_next(&cursor, i, '}'); i++)
             if (!json_pass_name(&cursor, &key) || add_column(&cursor, &self->keys, key, result) == FITD_NONE ||
-                !json_pass_value(&cursor, 3))
+                !json_pass_value(&cursor, JSON_CELL_DEPTH))
                 break;
     }
     fitd_free(cursor.scratch);
@@ -95,7 +95,7 @@ static fitd_status read_records(fitd_run *run, json_source *self, const table_pi
 
 static fitd_status measure_row(json_cursor *cursor, table *result)
 {
-    while (json_next(cursor, result->columns, ']') && json_pass_value(cursor, 3) &&
+    while (json_next(cursor, result->columns, ']') && json_pass_value(cursor, JSON_CELL_DEPTH) &&
            table_check_width(cursor->run, result, ++result->columns) == FITD_OK)
         continue;
     if (!fitd_failed(cursor->run) && result->columns == 0)
@@ -126,78 +126,81 @@ static fitd_status read_items(fitd_run *run, json_source *self, table *result)
 
 /* Columns */
 
+typedef struct column_walk {
+    json_cursor cursor;
+    json_outline outline;
+    span_set names;
+    span previous; /* the last column's text */
+} column_walk;
+
 /* pandas writes a column as an object from row labels to values. They are rows only if all have the same labels. */
-static bool have_same_labels(json_cursor a, json_cursor b)
+static bool have_same_labels(const json_cursor *around, span one, span other)
 {
+    json_cursor a = json_cursor_on(around->run, one, around->document, around->field);
+    json_cursor b = json_cursor_on(around->run, other, around->document, around->field);
     span label_a, label_b;
-    for (size_t i = 0; json_next(&a, i, '}') && json_next(&b, i, '}'); i++)
-        if (!json_pass_name(&a, &label_a) || !json_pass_name(&b, &label_b) || !span_equal(label_a, label_b) ||
-            !json_pass_value(&a, 3) || !json_pass_value(&b, 3))
-            return false;
-    return !fitd_failed(a.run);
+    bool same = true;
+    for (size_t i = 0; same && json_next(&a, i, '}') && json_next(&b, i, '}'); i++)
+        same = json_pass_name(&a, &label_a) && json_pass_name(&b, &label_b) && span_equal(label_a, label_b) &&
+               json_pass_value(&a, JSON_CELL_DEPTH) && json_pass_value(&b, JSON_CELL_DEPTH);
+    fitd_free(a.scratch);
+    fitd_free(b.scratch);
+    return same && !fitd_failed(around->run);
 }
 
-/* Adds the pieces of the column at the cursor, and holds it to the `first`, which is the column itself at first. */
-static fitd_status outline_column(json_cursor *cursor, json_cursor first, span name, json_outline *outline,
-                                  table *result)
+/* Adds the pieces of the column at the cursor, and holds it to the one before. */
+static fitd_status outline_column(column_walk *walk, span name, table *result)
 {
-    fitd_run *run = cursor->run;
+    json_cursor *cursor = &walk->cursor;
     char opening = json_peek(cursor);
-    json_cursor start = *cursor;
-    size_t before = outline->piece_count, rows = 0, column = result->columns++;
-    if ((opening != '[' && opening != '{') || opening != *first.at) {
-        if (json_pass_value(cursor, 2))
-            fitd_fail_as(run, FITD_UNUSABLE, "ragged_row", result->field,
-                         "an object is read as columns, so \"%s\" must be an array with a value for each row, and is "
-                         "%s; to send one record, put it in an array",
-                         span_show(name).text, span_show(span_between(start.at, cursor->at)).text);
-        return run->error.status;
+    const char *begin = cursor->at;
+    size_t before = walk->outline.piece_count, rows = 0, column = result->columns++;
+    bool is_list = column ? opening == walk->previous.bytes[0] : opening == '[' || opening == '{';
+    if (!(is_list ? json_pass_container(cursor, &walk->outline) : json_pass_value(cursor, JSON_CELL_DEPTH - 1)))
+        return cursor->run->error.status;
+    span text = span_between(begin, cursor->at), previous = walk->previous;
+    if (!is_list)
+        return fitd_fail_as(
+            cursor->run, FITD_UNUSABLE, "ragged_row", result->field,
+            "an object is read as columns, so \"%s\" must be an array with a value for each row, and is "
+            "%s; to send one record, put it in an array",
+            span_show(name).text, span_show(text).text);
+    for (size_t i = before; i < walk->outline.piece_count; i++) {
+        walk->outline.pieces[i].column = column;
+        rows += walk->outline.pieces[i].rows;
     }
-    if (!json_pass_container(cursor, outline))
-        return run->error.status;
-    for (size_t i = before; i < outline->piece_count; i++) {
-        outline->pieces[i].column = column;
-        rows += outline->pieces[i].rows;
-    }
-    if (column == 0)
-        result->rows = rows;
-    start.scratch = first.scratch = NULL;
-    start.scratch_size = first.scratch_size = 0;
-    if (rows == result->rows && (opening == '[' || column == 0 || have_same_labels(first, start)))
+    walk->previous = text;
+    result->rows = column ? result->rows : rows;
+    if (column == 0 || (rows == result->rows && (opening == '[' || have_same_labels(cursor, previous, text))))
         return FITD_OK;
-    if (!json_pass_value(&first, 2) || !json_pass_value(&start, 2))
-        return run->error.status;
-    return fitd_fail_as(run, FITD_UNUSABLE, "ragged_row", result->field,
-                        "column \"%s\" has %zu values and the first column has %zu; give every column the same rows in "
-                        "the same order, with null where a value is missing",
-                        span_show(name).text, rows, result->rows);
+    return fitd_fail_as(
+        cursor->run, FITD_UNUSABLE, "ragged_row", result->field,
+        "column \"%s\" has %zu value%s and the first column has %zu; give every column the same rows in "
+        "the same order, with null where a value is missing",
+        span_show(name).text, rows, rows == 1 ? "" : "s", result->rows);
 }
 
 static fitd_status read_columns(fitd_run *run, json_source *self, span object, table *result)
 {
-    json_cursor cursor = json_cursor_on(run, object, self->base.document, result->field), first = cursor;
-    json_outline outline = {0};
-    span_set names = {0};
-    for (span name; !fitd_failed(run) && json_next(&cursor, names.count, '}') && json_pass_name(&cursor, &name);) {
-        size_t column = add_column(&cursor, &names, name, result);
-        json_peek(&cursor);
-        if (column == 0 && result->columns == 0)
-            first = cursor;
+    column_walk walk = {.cursor = json_cursor_on(run, object, self->base.document, result->field)};
+    json_cursor *cursor = &walk.cursor;
+    for (span name; !fitd_failed(run) && json_next(cursor, result->columns, '}') && json_pass_name(cursor, &name);) {
+        size_t column = add_column(cursor, &walk.names, name, result);
         if (column == result->columns)
-            outline_column(&cursor, first, names.items[column], &outline, result);
+            outline_column(&walk, walk.names.items[column], result);
         else
             fitd_fail_as(run, FITD_UNUSABLE, "repeated_column", result->field,
                          "more than one column is named \"%s\"; give each its own name", span_show(name).text);
     }
-    if (fitd_failed(run) || !json_pass_end(&cursor) ||
-        table_set_names(run, result, names.items, names.count) != FITD_OK)
+    if (fitd_failed(run) || !json_pass_end(cursor) ||
+        table_set_names(run, result, walk.names.items, walk.names.count) != FITD_OK)
         return run->error.status;
-    if (result->rows == 0)
+    if (!walk.previous.bytes || result->rows == 0)
         return refuse_empty(run, result, "rows");
-    self->shape = *first.at == '{' ? JSON_SHAPE_KEYED_VALUES : JSON_SHAPE_VALUES;
+    self->shape = json_type_of(walk.previous) == JSON_OBJECT ? JSON_SHAPE_KEYED_VALUES : JSON_SHAPE_VALUES;
     self->base.by_columns = true;
-    self->base.pieces = outline.pieces;
-    self->base.piece_count = outline.piece_count;
+    self->base.pieces = walk.outline.pieces;
+    self->base.piece_count = walk.outline.piece_count;
     return table_fill(run, result, &self->base);
 }
 

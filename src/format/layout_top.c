@@ -140,7 +140,7 @@ static bool is_prose(const survey *self, const sample_line *line)
 static bool is_above_heading(const survey *self, size_t index)
 {
     const sample_line *line = &self->sample->lines[index], *heading = &self->sample->lines[self->heading];
-    if (line->comment || !has_header_width(self, line) || (line->filled == 1 && self->filled > 1))
+    if (line->comment || !has_header_width(self, line) || (line->filled == 1 && heading->filled > 1))
         return line->comment || line->words > 0;
     bool set_apart = heading->after_gap || heading[-1].comment;
     return line->words > 0 && (set_apart || (is_prose(self, line) && !is_prose(self, heading)));

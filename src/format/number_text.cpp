@@ -2,6 +2,7 @@
  * where the decimal point goes. Both are C++ libraries, which is why this one file is C++. */
 #include "format/number_text.h"
 
+#include <array>
 #include <charconv>
 #include <cmath>
 #include <cstring>
@@ -58,20 +59,23 @@ const char *read_json(const char *text, const char *end, double *value)
     return read_unsigned(digits, end, '.', negative, value);
 }
 
-/* The digits of a number below 10⁸, one to a byte: halves, then quarters, then eighths are split off side by side. */
-uint64_t eight_digits(uint64_t number)
+/* For each number below 10⁴ its digits, one to a byte. Looking them up is quicker than a chain of divisions. */
+constexpr auto FOUR_DIGITS = [] {
+    std::array<uint32_t, 10000> table{};
+    for (uint32_t i = 0; i < table.size(); i++)
+        table[i] = i / 1000 | i / 100 % 10 << 8 | i / 10 % 10 << 16 | i % 10 << 24;
+    return table;
+}();
+
+uint64_t eight_digits(uint32_t number)
 {
-    uint64_t fours = number / 10000 | number % 10000 << 32;
-    uint64_t hundreds = (fours * 10486 >> 20) & 0x0000007F0000007F;
-    uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
-    uint64_t tens = (twos * 103 >> 10) & 0x000F000F000F000F;
-    return tens | (twos - 10 * tens) << 8;
+    return FOUR_DIGITS[number / 10000] | uint64_t{FOUR_DIGITS[number % 10000]} << 32;
 }
 
 /* Writes a number of exactly 17 digits, and returns how many come before its trailing zeros. */
 int put_digits(char *to, uint64_t number)
 {
-    uint64_t upper = number / 100000000;
+    auto upper = static_cast<uint32_t>(number / 100000000);
     uint64_t middle = eight_digits(upper % 100000000), last = eight_digits(number % 100000000);
     uint64_t text[] = {middle + ZEROS, last + ZEROS};
     to[0] = static_cast<char>('0' + upper / 100000000);
@@ -96,11 +100,11 @@ char *put_exponent(char *to, int exponent)
 /* Writes significand × 10^exponent, for a significand from 1 to 10¹⁷ − 1. */
 char *lay_out(char *to, uint64_t significand, int exponent)
 {
-    constexpr uint64_t LEAST = 10000000000000000;
+    static constexpr uint64_t LEAST = 10000000000000000, FILLS[] = {1, 10, 100, 1000};
     for (; significand < LEAST / 1000; exponent -= 4)
         significand *= 10000;
     int lacking = (significand < LEAST) + (significand < LEAST / 10) + (significand < LEAST / 100);
-    significand *= static_cast<uint64_t>(POWERS_OF_TEN[lacking]);
+    significand *= FILLS[lacking];
     int point = exponent - lacking + DIGITS; /* digits before the decimal point */
 
     if (point <= 0 && point >= LOWEST_POINT) {

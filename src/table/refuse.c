@@ -29,9 +29,18 @@ fitd_status table_refuse_cell(fitd_run *run, const table *self, size_t row, size
     return table_locate(run, self);
 }
 
+static const char *complaint_of_text(const char *field)
+{
+    if (strcmp(field, "data") == 0)
+        return "is not a number like the others; correct or empty the cell, or leave the column out with `exclude`";
+    if (strcmp(field, "target") == 0)
+        return "is not a number; correct it or, if the values are classes, set task=classification";
+    return "is not a number; correct it";
+}
+
 static fitd_status refuse_kind(fitd_run *run, const table *self, size_t row, size_t column, const char *field)
 {
-    bool is_input = strcmp(field, "data") == 0;
+
     switch (cell_kind(table_cell(self, row, column))) {
     case TABLE_MISSING:
         return table_refuse_cell(run, self, row, column, "missing_cell", field,
@@ -44,11 +53,7 @@ static fitd_status refuse_kind(fitd_run *run, const table *self, size_t row, siz
         return table_refuse_cell(run, self, row, column, "bad_cell", field,
                                  "is not a number; write true as 1, false as 0");
     default:
-        return table_refuse_cell(run, self, row, column, "bad_cell", field,
-                                 is_input
-                                     ? "is not a number, or not written like the column's other numbers; correct or "
-                                       "empty the cell, or leave the column out with `exclude`"
-                                     : "is not a number, or not written like the other numbers; correct it");
+        return table_refuse_cell(run, self, row, column, "bad_cell", field, complaint_of_text(field));
     }
 }
 

@@ -92,6 +92,8 @@ static const char *const MALFORMED[] = {
     "{",
     "[",
     "[1,\\',2]",
+    "[[1,2],[3],4]]",
+    "{'data':{'a':[1,2],'b':[1 2]}}",
 };
 
 static const reading_case KINDS[] = {
