@@ -115,9 +115,12 @@ static bool type_has(span media_type, const char *word)
     return false;
 }
 
+/* JSON has no comments, but a file that opens with one is better told so than read as delimited text. */
 static bool opens_as_json(span text)
 {
     text = span_trim(text);
+    if (span_starts_like(text, "//") || span_starts_like(text, "/*"))
+        text = span_trim(span_between(text_line_end(text.bytes, span_end(text)), span_end(text)));
     return span_starts_like(text, "{") || span_starts_like(text, "[");
 }
 

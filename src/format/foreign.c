@@ -35,6 +35,7 @@ static const signature SIGNATURES[] = {
     {START("%PDF-"), "a PDF document", EXPORT},
     {START("\x89PNG"), "a PNG image", "send its pixels as rows of numbers"},
     {START("\xFF\xD8\xFF"), "a JPEG image", "send its pixels as rows of numbers"},
+    {START("```"), "a block of Markdown", "take off the lines of backticks"},
     {START("<?xml"), "XML", EXPORT},
     {START("<!DOCTYPE"), "a web page", EXPORT},
     {START("<!doctype"), "a web page", EXPORT},

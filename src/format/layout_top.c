@@ -137,13 +137,25 @@ static bool is_prose(const survey *self, const sample_line *line)
     return delimiter != ' ' && spaces > 0 && memmem(line->text.bytes, line->text.size, punctuation, sizeof punctuation);
 }
 
+/* A title with its padding, or names for groups of columns, leaves gaps that the header fills. The first column does
+ * not count, since a true header leaves that of the row names empty. */
+static bool has_gap_over(const survey *self, const sample_line *line, const sample_line *heading)
+{
+    for (size_t column = 1; column < heading->filled; column++)
+        if (is_word(sample_cell_at(self->sample, heading, column)) &&
+            (column >= line->count || sample_cell_at(self->sample, line, column)->text.size == 0))
+            return true;
+    return false;
+}
+
 static bool is_above_heading(const survey *self, size_t index)
 {
     const sample_line *line = &self->sample->lines[index], *heading = &self->sample->lines[self->heading];
-    if (line->comment || !has_header_width(self, line) || (line->filled == 1 && heading->filled > 1))
-        return line->comment || line->words > 0;
-    bool set_apart = heading->after_gap || heading[-1].comment;
-    return line->words > 0 && (set_apart || (is_prose(self, line) && !is_prose(self, heading)));
+    if (line->comment || line->filled == 0)
+        return true;
+    bool set_apart = heading->after_gap || heading[-1].comment || heading[-1].filled == 0;
+    return line->words > 0 && (set_apart || !has_header_width(self, line) || has_gap_over(self, line, heading) ||
+                               (is_prose(self, line) && !is_prose(self, heading)));
 }
 
 /* With no header below it, a line that starts with # may be a row, or a header such as `#,name,size`. */

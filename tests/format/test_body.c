@@ -99,6 +99,8 @@ static const char *const MALFORMED[] = {
 static const reading_case KINDS[] = {
     READS(" \r\n", "400 empty_body"),
     READS("[\"\xC3\x28\"]", "400 malformed_text: UTF-8"),
+    READS("// rows\n[1,2]", "400 malformed_json: // rows"),
+    READS("```csv\nx\n1\n```", "415 -: backticks"),
     TYPED("text/csv", "[a],b\n1,2\n", "[a] b: 1 2"),
     TYPED("application/vnd.ms-excel", "a,b\n1,2\n", "a b: 1 2"),
     TYPED("application/json", "a,b\n1,2\n", "400 malformed_json: text/csv"),
