@@ -1,0 +1,43 @@
+/* A list of basis functions, and their values on rows. Function 0 is always the bias. */
+#ifndef RVM_BASIS_H
+#define RVM_BASIS_H
+
+#include "rvm/products.h"
+#include "simd/radial.h"
+
+#include "fitd/rvm.h"
+
+enum { RVM_TILE = 128 }; /* rows whose values are held at once: enough for a fast product, and they stay in cache */
+
+/* All the functions that could be chosen, each known by a number. */
+typedef struct rvm_dictionary {
+    fitd_rvm_kernel kernel;
+    size_t columns;
+    const double *centres, *gamma;  /* FITD_RBF: function i is about row i of `centres` */
+    const double *origins, *scales; /* FITD_LINEAR: function j is (xⱼ − origin) / scale; NULL for 0 and 1 */
+} rvm_dictionary;
+
+typedef struct rvm_basis {
+    rvm_dictionary dictionary;
+    size_t size;       /* the bias included */
+    size_t stride;     /* of a line of values; it leaves room for one more */
+    const size_t *ids; /* the dictionary's number for each function from 1 on; NULL for 0, 1, 2… */
+    radial_centres centres;
+} rvm_basis;
+
+/* `ids` must last as long as the basis. */
+fitd_status basis_open(fitd_run *run, const rvm_dictionary *dictionary, const size_t *ids, size_t count,
+                       rvm_basis *basis);
+
+/* Writes a line of values for each of `count` rows. The rest of a line, past basis->size, is finite. */
+void basis_evaluate(const rvm_basis *basis, const double *rows, size_t count, double *lines);
+
+/* scores = Φ weights on all rows of `inputs`, in parallel. `weights` has a row for each function. */
+fitd_status basis_scores(fitd_run *run, const rvm_basis *basis, const fitd_matrix *inputs, rvm_view weights,
+                         double *scores);
+
+/* Lays rows out as centres, after `skipped` unused ones. The padding is at the origin. */
+fitd_status basis_centres(fitd_run *run, const rvm_dictionary *dictionary, const size_t *ids, size_t count,
+                          size_t skipped, radial_centres *centres);
+
+#endif

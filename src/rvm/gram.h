@@ -1,0 +1,10 @@
+/* The one pass over the rows that the solvers need: the sums of products of a pool's functions. */
+#ifndef RVM_GRAM_H
+#define RVM_GRAM_H
+
+#include "rvm/machine.h"
+
+/* Sets machine->gram for the pool. For classification it is taken at machine->scores. */
+fitd_status gram_update(rvm_machine *machine);
+
+#endif

@@ -1,0 +1,178 @@
+/* Cross-validation: rough fits without one fold each, scored on that fold. Equal rows are one row, so they are held out
+ * together. */
+#include "rvm/holdout.h"
+
+#include <math.h>
+
+#include <gsl/gsl_statistics_double.h>
+
+#include "rvm/link.h"
+#include "rvm/solve.h"
+
+enum {
+    ENOUGH_HELD_OUT = 800, /* rows; fewer folds are fitted where they hold out this many */
+    MOST_PROBES = 2048,
+    PROBE_CELLS = 1 << 28, /* that the search for neighbours may compare */
+    PROBES_PER_TASK = 32,
+};
+
+struct rvm_holdout {
+    rvm_rows rows, training[RVM_FOLDS];
+    size_t folds;
+    uint64_t seed;
+    double lowest, highest; /* regression: predictions are held to these, so that one remote row cannot decide */
+    /* Held-out rows, each with its nearest other row. */
+    size_t probe_count, probes[MOST_PROBES], neighbours[MOST_PROBES];
+    double gaps[MOST_PROBES];
+    radial_centres laid_out; /* every row, while the neighbours are found */
+};
+
+/* What one fold adds to a trial. */
+typedef struct outcome {
+    double loss, error, weight, vectors, agreement, agreement_variance;
+    bool crowded;
+} outcome;
+
+typedef struct batch {
+    const rvm_holdout *holdout;
+    const rvm_trial *trial;
+    outcome outcomes[RVM_FOLDS];
+} batch;
+
+static fitd_status find_neighbours(fitd_run *scope, void *context, size_t index, void *scratch)
+{
+    rvm_holdout *self = context;
+    double *distances = scratch;
+    size_t end = (index + 1) * PROBES_PER_TASK < self->probe_count ? (index + 1) * PROBES_PER_TASK : self->probe_count;
+    for (size_t p = index * PROBES_PER_TASK; p < end && fitd_check(scope) == FITD_OK; p++) {
+        radial_chosen()->distances(&self->laid_out, rows_input(&self->rows, self->probes[p]), 1, distances, 0);
+        distances[self->probes[p]] = INFINITY;
+        size_t nearest = 0;
+        double gap = INFINITY;
+        for (size_t i = 0; i < self->rows.count; i++) {
+            if (distances[i] < gap) {
+                nearest = i;
+                gap = distances[i];
+            }
+        }
+        self->neighbours[p] = nearest;
+        self->gaps[p] = gap;
+    }
+    return scope->error.status;
+}
+
+fitd_status holdout_open(fitd_run *run, const rvm_rows *rows, uint64_t seed, rvm_holdout **holdout)
+{
+    rvm_holdout *self = *holdout = fitd_alloc_zero(run, 1, sizeof *self);
+    if (!self)
+        return run->error.status;
+    size_t folds = (RVM_FOLDS * ENOUGH_HELD_OUT + rows->count - 1) / rows->count;
+    self->rows = *rows;
+    self->folds = folds < RVM_FOLDS ? folds : RVM_FOLDS;
+    self->seed = seed;
+    gsl_stats_minmax(&self->lowest, &self->highest, rows->targets, 1, rows->count);
+    double margin = (self->highest - self->lowest) / 4;
+    self->lowest -= margin;
+    self->highest += margin;
+    for (size_t fold = 0; fold < self->folds; fold++)
+        if (rows_without_fold(run, rows, fold, &self->training[fold]) != FITD_OK)
+            break;
+    return run->error.status;
+}
+
+fitd_status holdout_find_neighbours(fitd_run *run, rvm_holdout *holdout, const double *gamma, double *spacing)
+{
+    rvm_holdout *self = holdout;
+    const rvm_rows *rows = &self->rows;
+    size_t affordable = PROBES_PER_TASK + PROBE_CELLS / (rows->count * rows->columns);
+    for (size_t i = 0; i < rows->count && self->probe_count < MOST_PROBES && self->probe_count < affordable; i++)
+        if (rows->fold[i] < self->folds)
+            self->probes[self->probe_count++] = i;
+    rvm_dictionary dictionary = {.columns = rows->columns, .centres = rows->inputs, .gamma = gamma};
+    if (basis_centres(run, &dictionary, NULL, rows->count, 0, &self->laid_out) != FITD_OK ||
+        fitd_parallel(run, (self->probe_count + PROBES_PER_TASK - 1) / PROBES_PER_TASK,
+                      self->laid_out.padded * sizeof(double), find_neighbours, self) != FITD_OK)
+        return run->error.status;
+    fitd_free((void *)self->laid_out.panels);
+    *spacing = gsl_stats_median(self->gaps, 1, self->probe_count);
+    return FITD_OK;
+}
+
+/* Turns the scores of every row into residuals, and sums what the fold's own rows say. */
+static void judge(const rvm_holdout *self, size_t fold, double *scores, outcome *result)
+{
+    const rvm_rows *rows = &self->rows;
+    size_t outputs = rows->outputs;
+    for (size_t i = 0; i < rows->count; i++) {
+        if (rows->classes == 0)
+            scores[i] = fmin(fmax(scores[i], self->lowest), self->highest);
+        double log_likelihood = link_residuals(rows, i, 1, scores + i * outputs, scores + i * outputs);
+        if (rows->fold[i] == fold) {
+            result->loss -= log_likelihood;
+            result->error += rows->weights[i] * fabs(scores[i * outputs]);
+            result->weight += rows->weights[i];
+        }
+    }
+    /* A classifier's residuals differ too much in size for one variance to serve. */
+    double mean_square = product_dot(rows->count, scores, scores) / rows->count;
+    for (size_t p = 0; p < self->probe_count; p++) {
+        if (rows->fold[self->probes[p]] != fold)
+            continue;
+        double product =
+            product_dot(outputs, scores + self->probes[p] * outputs, scores + self->neighbours[p] * outputs);
+        result->agreement += product;
+        result->agreement_variance += rows->classes ? product * product : mean_square * mean_square;
+    }
+}
+
+static fitd_status try_fold(fitd_run *scope, void *context, size_t fold, void *scratch)
+{
+    (void)scratch;
+    batch *job = context;
+    const rvm_holdout *self = job->holdout;
+    const rvm_rows *rows = &self->rows, *training = &self->training[fold];
+    if (training->count == 0 || training->count == rows->count)
+        return FITD_OK;
+    rvm_dictionary dictionary = job->trial->dictionary;
+    dictionary.centres = training->inputs;
+    fitd_rvm_options options = fitd_rvm_defaults();
+    options.seed = self->seed;
+    options.noise_sd = job->trial->noise_sd;
+    fitd_matrix inputs = {rows->count, rows->columns, rows->inputs};
+    double *scores = fitd_alloc(scope, rows->count, rows->outputs * sizeof(double));
+    rvm_solution solution;
+    rvm_basis basis;
+    rvm_view weights;
+    if (!scores || solve(scope, training, &dictionary, &options, true, &solution) != FITD_OK ||
+        machine_active(scope, &solution.machine, &basis, &weights) != FITD_OK ||
+        basis_scores(scope, &basis, &inputs, weights, scores) != FITD_OK)
+        return scope->error.status;
+    job->outcomes[fold].crowded = solution.machine.crowded;
+    job->outcomes[fold].vectors = (double)basis.size - 1;
+    judge(self, fold, scores, &job->outcomes[fold]);
+    return FITD_OK;
+}
+
+fitd_status holdout_try(fitd_run *run, const rvm_holdout *holdout, rvm_trial *trial)
+{
+    batch job = {.holdout = holdout, .trial = trial};
+    if (fitd_parallel(run, holdout->folds, 0, try_fold, &job) != FITD_OK)
+        return run->error.status;
+    outcome sum = {0};
+    for (const outcome *each = job.outcomes; each < job.outcomes + holdout->folds; each++) {
+        sum.loss += each->loss;
+        sum.error += each->error;
+        sum.weight += each->weight;
+        sum.vectors += each->vectors;
+        sum.agreement += each->agreement;
+        sum.agreement_variance += each->agreement_variance;
+        sum.crowded |= each->crowded;
+    }
+    trial->loss = sum.weight > 0 ? sum.loss / sum.weight : 0;
+    trial->error = sum.weight > 0 ? sum.error / sum.weight : 0;
+    trial->pattern = sum.agreement_variance > 0 ? sum.agreement / sqrt(sum.agreement_variance) : 0;
+    trial->weight = sum.weight;
+    trial->vectors = sum.vectors / holdout->folds;
+    trial->crowded = sum.crowded;
+    return FITD_OK;
+}

@@ -1,0 +1,136 @@
+/* The mode of the log-likelihood less Σ w² / 2v, whose gradient is Φᵀ (weight × (y − p)) − w / v.
+ *
+ * Newton's method would need a new Gram matrix for each step, and for K classes one K times as wide. Instead the
+ * posterior that is already there preconditions a quasi-Newton climb, whose steps cost two thin products each. */
+#include "rvm/mode.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "rvm/climb.h"
+#include "rvm/link.h"
+
+enum { MOST_STEPS = 200, MOST_BLOCKS = 32, LEAST_BLOCK = 4 * RVM_TILE };
+
+typedef struct finder {
+    rvm_machine *machine;
+    rvm_basis basis;
+    size_t skipped; /* 1 if the bias, which opens every line of the basis, is pruned */
+    size_t count, outputs;
+    fitd_blocks blocks;
+    double *lines; /* the basis on every row */
+    bool evaluated;
+    const double *weights;
+    double *partials; /* for each block, its part of the gradient and then its log-likelihood */
+    double *vector;   /* scratch, for each function */
+} finder;
+
+static fitd_status sum_block(fitd_run *scope, void *context, size_t index, void *residuals)
+{
+    const finder *self = context;
+    const rvm_rows *rows = &self->machine->rows;
+    size_t outputs = self->outputs, size = self->count * outputs, end = fitd_block_end(self->blocks, index);
+    double *sums = memset(self->partials + index * (size + 1), 0, (size + 1) * sizeof(double));
+    for (size_t i = fitd_block_begin(self->blocks, index); i < end && fitd_check(scope) == FITD_OK; i += RVM_TILE) {
+        size_t count = end - i < RVM_TILE ? end - i : RVM_TILE;
+        double *lines = self->lines + i * self->basis.stride, *scores = self->machine->scores + i * outputs;
+        if (!self->evaluated)
+            basis_evaluate(&self->basis, rows_input(rows, i), count, lines);
+        rvm_view design = view_of(lines + self->skipped, count, self->count, self->basis.stride);
+        rvm_view slopes = view_dense(residuals, count, outputs);
+        product_general(design, false, view_dense(self->weights, self->count, outputs), 0,
+                        view_dense(scores, count, outputs));
+        sums[size] += link_residuals(rows, i, count, scores, residuals);
+        for (size_t row = 0; row < count; row++)
+            for (size_t k = 0; k < outputs; k++)
+                slopes.values[row * outputs + k] *= rows->weights[i + row];
+        product_general(design, true, slopes, 1, view_dense(sums, self->count, outputs));
+    }
+    return scope->error.status;
+}
+
+static fitd_status evaluate(fitd_run *run, void *context, const double *weights, double *height, double *gradient)
+{
+    finder *self = context;
+    const rvm_machine *machine = self->machine;
+    size_t size = self->count * self->outputs;
+    self->weights = weights;
+    if (fitd_parallel(run, self->blocks.count, RVM_TILE * self->outputs * sizeof(double), sum_block, self) != FITD_OK)
+        return run->error.status;
+    self->evaluated = true;
+    *height = 0;
+    for (size_t cell = 0; cell < size; cell++) {
+        gradient[cell] = -weights[cell] / machine->pool.variances[machine->posterior.slots[cell / self->outputs]];
+        *height += gradient[cell] * weights[cell] / 2;
+    }
+    for (size_t block = 0; block < self->blocks.count; block++) {
+        product_add_scaled(size, 1, self->partials + block * (size + 1), gradient);
+        *height += self->partials[block * (size + 1) + size];
+    }
+    return FITD_OK;
+}
+
+/* A softmax ignores what all classes share, so at the mode each function's weights sum to 0. */
+static void centre_classes(const finder *self, double *weights)
+{
+    for (size_t a = 0; self->outputs > 1 && a < self->count; a++) {
+        double *line = weights + a * self->outputs, sum = 0;
+        for (size_t k = 0; k < self->outputs; k++)
+            sum += line[k];
+        for (size_t k = 0; k < self->outputs; k++)
+            line[k] -= sum / self->outputs;
+    }
+}
+
+static void precondition(void *context, double *weights)
+{
+    const finder *self = context;
+    for (size_t k = 0; k < self->outputs; k++) {
+        for (size_t a = 0; a < self->count; a++)
+            self->vector[a] = weights[a * self->outputs + k];
+        product_solve(self->count, machine_factor(self->machine, k), self->vector);
+        for (size_t a = 0; a < self->count; a++)
+            weights[a * self->outputs + k] = self->vector[a];
+    }
+    centre_classes(self, weights);
+}
+
+static fitd_status find(fitd_run *scope, finder *self, double tolerance)
+{
+    rvm_machine *machine = self->machine;
+    const rvm_posterior *posterior = &machine->posterior;
+    size_t outputs = self->outputs, size = self->count * outputs, line = outputs * sizeof(double);
+    double *weights = fitd_alloc(scope, size, sizeof(double));
+    self->partials = fitd_alloc(scope, self->blocks.count, (size + 1) * sizeof(double));
+    self->vector = fitd_alloc(scope, self->count, sizeof(double));
+    rvm_view unused;
+    if (fitd_failed(scope) || machine_active(scope, machine, &self->basis, &unused) != FITD_OK)
+        return scope->error.status;
+    self->lines = machine_room(machine, &machine->work, machine->rows.count * self->basis.stride);
+    if (!self->lines)
+        return machine->run->error.status;
+
+    /* The Gaussian's mean is one Newton step from the last mode. */
+    for (size_t a = 0; a < self->count; a++)
+        memcpy(weights + a * outputs, posterior->means + posterior->slots[a] * outputs, line);
+    centre_classes(self, weights);
+    rvm_hill hill = {size, evaluate, precondition, self, INFINITY, tolerance, MOST_STEPS};
+    if (climb(scope, &hill, weights, &machine->log_joint) != FITD_OK)
+        return scope->error.status;
+    memset(machine->pool.weights, 0, machine->pool.size * line);
+    for (size_t a = 0; a < self->count; a++)
+        memcpy(machine->pool.weights + posterior->slots[a] * outputs, weights + a * outputs, line);
+    return FITD_OK;
+}
+
+fitd_status mode_find(rvm_machine *machine, double tolerance)
+{
+    finder self = {.machine = machine,
+                   .skipped = machine->pool.variances[0] == 0,
+                   .count = machine->posterior.count,
+                   .outputs = machine->rows.outputs,
+                   .blocks = fitd_cut(machine->rows.count, LEAST_BLOCK, MOST_BLOCKS)};
+    fitd_run scope;
+    fitd_scope_open(&scope, machine->run);
+    return fitd_scope_close(&scope, find(&scope, &self, tolerance));
+}
