@@ -1,0 +1,84 @@
+/* POST /v1/rvm/predict: a relevance vector machine and a table in, each row's mean and sd, or its class, out. */
+#include "api/call.h"
+#include "api/rvm_model.h"
+
+enum { WIDENED, TEXTBOOK };
+
+/* The places of the fields in a plan, which is the order in which they are added. */
+enum { MEAN, SD };
+enum { LABELS, PREDICTED_CLASSES, PROBABILITIES };
+
+typedef struct predicting {
+    unsigned variance;
+    rvm_model model;
+    const fitd_rvm_predictor *predictor;
+    fitd_matrix data;
+} predicting;
+
+static const option_word VARIANCES[] = {{"widened", WIDENED}, {"textbook", TEXTBOOK}, {0}};
+
+static const option OPTIONS[] = {
+    {OPTION("variance", OPTION_WORD, predicting, variance), .words = VARIANCES, .elsewhere = "return_std eval_MSE sd"},
+    {0},
+};
+
+static fitd_status regress_block(fitd_run *scope, const void *context, row_block *block)
+{
+    const predicting *self = context;
+    fitd_rvm_predictions predictions = {
+        .mean = block->values[MEAN], .sd = block->values[SD], .textbook_sd = self->variance == TEXTBOOK};
+    return fitd_rvm_predict(scope, self->predictor, &self->data, block->begin, block->end, &predictions);
+}
+
+static fitd_status classify_block(fitd_run *scope, const void *context, row_block *block)
+{
+    const predicting *self = context;
+    fitd_rvm_predictions predictions = {.labels = block->values[LABELS], .probabilities = block->values[PROBABILITIES]};
+    fitd_status status = fitd_rvm_predict(scope, self->predictor, &self->data, block->begin, block->end, &predictions);
+    if (status == FITD_OK)
+        memcpy(block->values[PREDICTED_CLASSES], predictions.labels, (block->end - block->begin) * sizeof(int32_t));
+    return status;
+}
+
+static row_plan plan_rows(const api_call *call, const predicting *self)
+{
+    const table_classes *classes = &self->model.classes;
+    row_plan plan = call_plan_rows(call, self->data.rows, classes->count ? classify_block : regress_block, self);
+    if (classes->count == 0) {
+        row_add(&plan, (row_field){.member = "mean", .heading = "mean", .type = ROW_NUMBERS});
+        row_add(&plan, (row_field){.member = "sd", .heading = "sd", .type = ROW_NUMBERS});
+        return plan;
+    }
+    row_add(&plan, (row_field){.member = "labels", .heading = "label", .type = ROW_INDEXES});
+    row_add(&plan, (row_field){"predicted_classes", "predicted_class", ROW_CLASSES, .classes = classes});
+    row_add(&plan, (row_field){"probabilities", "probability_", ROW_NUMBERS, classes->count, .classes = classes});
+    return plan;
+}
+
+static fitd_status serve(api_call *call)
+{
+    predicting self = {0};
+    const rvm_model *model = &self.model;
+    if (call_read_options(call, &self) != FITD_OK ||
+        rvm_model_read(call->run, call->shared.model, &self.model, &self.predictor) != FITD_OK)
+        return call->run->error.status;
+    if (model->classes.count > 0 && call_has_option(call, "variance"))
+        fitd_warn(call->run, "ignored_option", FITD_NONE, "variance applies only to regression");
+    if (call_read_table(call) != FITD_OK || call_match_inputs(call, model->names, model->machine.columns) != FITD_OK ||
+        call_take_inputs(call, TABLE_REFUSE_MISSING, &self.data) != FITD_OK)
+        return call->run->error.status;
+
+    row_plan plan = plan_rows(call, &self);
+    if (call_reserve(call, 0, &plan) != FITD_OK)
+        return call->run->error.status;
+    if (call_begin_reply(call))
+        json_put_count(&call->out, "rows", self.data.rows);
+    return call_end_reply(call, &plan, NULL);
+}
+
+const api_route rvm_predict_route = {
+    .path = "/v1/rvm/predict",
+    .shared = ROUTE_MODEL | ROUTE_TABLE | ROUTE_KEEP | ROUTE_DECIMALS,
+    .options = OPTIONS,
+    .serve = serve,
+};
