@@ -3,8 +3,13 @@
 #include "format/fields.h"
 #include "format/layout.h"
 
-/* A delimiter that is not in this much of the text is not tried. */
-enum { SEARCHED_BYTES = 1 << 20 };
+/* Looking for a delimiter is quicker than trying it, unless the text is long. */
+static bool is_worth_trying(span text, char delimiter)
+{
+    enum { LONG_TEXT = 1 << 20 };
+    return text.size > LONG_TEXT || memchr(text.bytes, delimiter, text.size) ||
+           (delimiter == ' ' && memchr(text.bytes, '\t', text.size));
+}
 
 static bool is_better(const sample *next, const sample *best)
 {
@@ -17,12 +22,10 @@ static bool is_better(const sample *next, const sample *best)
 
 static fitd_status try_delimiters(fitd_run *run, span text, sample *best)
 {
-    span searched = text_prefix(text, SEARCHED_BYTES);
     *best = (sample){.width = 1};
     for (const char *delimiter = DELIMITED_DELIMITERS; *delimiter && !(best->has_numbers && best->clean); delimiter++) {
         sample next;
-        if (!memchr(searched.bytes, *delimiter, searched.size) &&
-            !(*delimiter == ' ' && memchr(searched.bytes, '\t', searched.size)))
+        if (!is_worth_trying(text, *delimiter))
             continue;
         if (sample_take(run, text, *delimiter, &next) != FITD_OK)
             break;

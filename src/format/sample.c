@@ -130,6 +130,8 @@ fitd_status sample_take(fitd_run *run, span text, char delimiter, sample *result
     fields_close(&scanner);
     if (fitd_failed(run))
         return run->error.status;
-    judge(result);
+    result->width = 1;
+    if (result->lines)
+        judge(result);
     return fitd_check(run);
 }

@@ -115,7 +115,7 @@ static void compare_cell(const table *read, const table_text *texts, size_t row,
                                                   : cell_text();
     span text = table_text_span(texts[row * read->columns + column]);
     if (cell_bits(cell) != cell_bits(expected) || !(read->about[column].kinds & cell_kind(cell)) ||
-        (cJSON_IsString(item) && !span_is(text, item->valuestring)))
+        (item && cJSON_IsString(item) && !span_is(text, item->valuestring)))
         ck_abort_msg("row %zu, column %zu is %.17g, and cJSON has %.17g", row, column, cell, expected);
 }
 

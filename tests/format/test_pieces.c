@@ -82,6 +82,14 @@ START_TEST(a_late_number_settles_the_mark_of_all_above_it)
 }
 END_TEST
 
+START_TEST(a_table_far_below_empty_lines_keeps_its_delimiter)
+{
+    char *text = repeat("", "\n", 30 * ROWS, "a,b\n1,2\n");
+    assert_reading(&(reading_case)READS(text, "a b: 1 2"));
+    free(text);
+}
+END_TEST
+
 START_TEST(a_late_key_is_a_column)
 {
     fitd_run *run = test_run_open(3);
@@ -140,6 +148,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, every_row_keeps_its_place_and_its_line, 0, COUNT_OF(LAYOUTS));
     tcase_add_test(tests, a_late_ragged_row_is_located_past_empty_lines);
     tcase_add_test(tests, a_late_number_settles_the_mark_of_all_above_it);
+    tcase_add_test(tests, a_table_far_below_empty_lines_keeps_its_delimiter);
     tcase_add_test(tests, a_late_key_is_a_column);
     tcase_add_test(tests, records_with_no_keys_in_common_are_refused);
     tcase_add_test(tests, a_wide_first_row_does_not_claim_memory_for_short_ones);
