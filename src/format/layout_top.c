@@ -278,13 +278,15 @@ static fitd_status take_names(fitd_run *run, const survey *self, const sample_li
 
 fitd_status layout_find_top(fitd_run *run, span document, const sample *lines, delimited_header header, layout_top *top)
 {
+    *top = (layout_top){.columns = lines->width};
+    if (lines->line_count == 0)
+        return FITD_OK;
     survey self = {lines, lines->width, fitd_alloc_zero(run, lines->width, sizeof(profile)), .heading = FITD_NONE};
     if (!self.columns)
         return run->error.status;
     profile_columns(&self);
     if (header != DELIMITED_HEADER_NO)
         self.heading = find_heading(&self);
-    *top = (layout_top){.columns = self.width};
     while (top->first_row < lines->line_count && is_passed_over(&self, top->first_row))
         top->first_row++;
     if (top->first_row == lines->line_count || lines->lines[top->first_row].broken)

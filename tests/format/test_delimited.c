@@ -38,6 +38,9 @@ static const reading_case DELIMITERS[] = {
     READS("a,b1.5,23,4", "422 one_line: --data-binary"),
     READS("a,b", "422 empty_table: --data-binary"),
     READS("a,b\n", "422 empty_table"),
+    CASE("\"\"", "422 empty_table", .delimiter = ';'),
+    CASE(",\n,\n", "422 empty_table", .delimiter = ','),
+    READS(",,\n,,\n", "422 no_columns: first cell is \",,\""),
     READS("a,b\nx,y\n", "422 no_columns"),
     READS("a,b\n1,2\n\xE9,4\n", "400 malformed_text: line 3 is not UTF-8"),
 };
