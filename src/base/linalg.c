@@ -45,12 +45,24 @@ bool linalg_cholesky(size_t n, double *matrix)
     return true;
 }
 
+double linalg_log_product(size_t n, const double *values, size_t stride)
+{
+    double sum = 0, product = 1;
+    for (size_t i = 0; i < n; i++) {
+        double next = product * values[i * stride];
+        if (next > 1e-200 && next < 1e200) {
+            product = next;
+        } else {
+            sum += log(product) + log(values[i * stride]);
+            product = 1;
+        }
+    }
+    return sum + log(product);
+}
+
 double linalg_log_determinant(size_t n, const double *factor)
 {
-    double sum = 0;
-    for (size_t i = 0; i < n; i++)
-        sum += log(factor[i * n + i]);
-    return 2 * sum;
+    return 2 * linalg_log_product(n, factor, n + 1);
 }
 
 void linalg_invert_lower(size_t n, double *factor)
@@ -58,6 +70,18 @@ void linalg_invert_lower(size_t n, double *factor)
     gsl_matrix view = square(n, factor);
     if (n > 0)
         gsl_linalg_tri_invert(CblasLower, CblasNonUnit, &view);
+}
+
+void linalg_invert_factored(size_t n, double *factor)
+{
+    gsl_matrix view = square(n, factor);
+    gsl_linalg_cholesky_invert(&view);
+}
+
+void linalg_solve_lower(size_t n, const double *factor, size_t columns, double *matrix)
+{
+    gsl_matrix lower = square(n, factor), right = {.size1 = n, .size2 = columns, .tda = columns, .data = matrix};
+    gsl_blas_dtrsm(CblasLeft, CblasLower, CblasNoTrans, CblasNonUnit, 1, &lower, &right);
 }
 
 bool linalg_eigen(size_t n, double *matrix, double *values, double *vectors, double *work)

@@ -9,11 +9,20 @@
  * triangle is read. Returns false, with the matrix spoilt, unless it is finite and positive definite. */
 bool linalg_cholesky(size_t n, double *matrix);
 
+/* The log of the product of n values that lie `stride` apart. The product may be far outside a double's range. */
+double linalg_log_product(size_t n, const double *values, size_t stride);
+
 /* log det A, from its Cholesky factor. */
 double linalg_log_determinant(size_t n, const double *factor);
 
 /* Inverts a Cholesky factor in place. */
 void linalg_invert_lower(size_t n, double *factor);
+
+/* Replaces a Cholesky factor with A⁻¹, in both triangles. */
+void linalg_invert_factored(size_t n, double *factor);
+
+/* Replaces an n × `columns` matrix B with L⁻¹ B. */
+void linalg_solve_lower(size_t n, const double *factor, size_t columns, double *matrix);
 
 /* The eigenvalues of a symmetric matrix, largest first, and its unit eigenvectors as the columns of `vectors`. The
  * matrix is spoilt. `work` holds 4 n doubles. Returns false if the matrix is not finite. */

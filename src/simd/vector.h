@@ -88,6 +88,52 @@ SIMD_INLINE double vec_sum(vec value)
 #endif
 }
 
+/* Adds the sum of each vector's lanes to to[0] … to[3], for about the cost of one vec_sum. */
+SIMD_INLINE void vec_add_four_sums(double *to, const vec four[4])
+{
+#if LANES >= 4
+    __m256d half[4];
+    for (int i = 0; i < 4; i++) {
+#if LANES == 8
+        half[i] = _mm512_castpd512_pd256(four[i]) + _mm512_extractf64x4_pd(four[i], 1);
+#else
+        half[i] = four[i];
+#endif
+    }
+    __m256d first = _mm256_unpacklo_pd(half[0], half[1]) + _mm256_unpackhi_pd(half[0], half[1]);
+    __m256d second = _mm256_unpacklo_pd(half[2], half[3]) + _mm256_unpackhi_pd(half[2], half[3]);
+    __m256d sums = _mm256_blend_pd(first, second, 0xC) + _mm256_permute2f128_pd(first, second, 0x21);
+    _mm256_storeu_pd(to, _mm256_loadu_pd(to) + sums);
+#else
+    for (int i = 0; i < 4; i++)
+        to[i] += vec_sum(four[i]);
+#endif
+}
+
+SIMD_INLINE vec vec_sqrt(vec x)
+{
+#if LANES == 8
+    return _mm512_sqrt_pd(x);
+#elif LANES == 4
+    return _mm256_sqrt_pd(x);
+#else
+    return (vec){sqrt(x[0]), sqrt(x[1])};
+#endif
+}
+
+/* Set in the lanes that are not NaN. */
+SIMD_INLINE vec_mask vec_known(vec x)
+{
+    return x >= vec_all(-INFINITY);
+}
+
+/* Set in the first `count` lanes. */
+SIMD_INLINE vec_mask vec_first(ptrdiff_t count)
+{
+    static const double INDEXES[] = {0, 1, 2, 3, 4, 5, 6, 7};
+    return vec_load(INDEXES) < vec_all((double)count);
+}
+
 SIMD_INLINE vec vec_exp(vec x)
 {
 #if LANES == 8
