@@ -1,0 +1,226 @@
+/* Ranges, moments and resolutions of columns, and the count of distinct rows. */
+#include "gmm/columns.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+#include <gsl/gsl_sort_double.h>
+#include <gsl/gsl_statistics_double.h>
+
+#include "base/random.h"
+
+enum {
+    CELLS_PER_TASK = 1 << 15,
+    MAX_TASKS = 32,
+    STEP_VALUES = 256,   /* distinct values from which a column's step is taken */
+    STEP_SLOTS = 1024,   /* of the set that collects them */
+    STEP_ROWS = 1 << 13, /* rows looked at to find them */
+    STEP_COLUMNS_PER_TASK = 8,
+};
+
+/* Values closer than this, relative to their size, differ only by the rounding of some arithmetic. */
+static const double SAME_VALUE = 4 * DBL_EPSILON;
+
+/* Sums about a value of the column itself, which keeps the variance of timestamps. */
+typedef struct column_sums {
+    double low, high, weight, first, second;
+} column_sums;
+
+typedef struct scan {
+    const gmm_table *table;
+    fitd_blocks blocks;
+    double *origins;
+    column_sums *sums; /* for each block and column */
+    atomic_bool has_holes;
+    column_facts *facts;
+} scan;
+
+static double weight_of(const gmm_table *table, size_t row)
+{
+    return table->weights ? table->weights[row] : 1;
+}
+
+static fitd_status scan_block(fitd_run *scope, void *context, size_t index, void *scratch)
+{
+    (void)scope;
+    scan *self = context;
+    size_t d = self->table->data->columns, end = fitd_block_end(self->blocks, index);
+    column_sums *sums = scratch;
+    bool holes = false;
+    for (size_t j = 0; j < d; j++)
+        sums[j] = (column_sums){.low = INFINITY, .high = -INFINITY};
+    /* A few rows at a time and column by column, so that the sums stay in registers and the rows in the cache. */
+    for (size_t first = fitd_block_begin(self->blocks, index); first < end; first += TILE_STEP) {
+        for (size_t j = 0; j < d; j++) {
+            column_sums own = sums[j];
+            for (size_t row = first; row < end && row < first + TILE_STEP; row++) {
+                double x = fitd_row(self->table->data, row)[j], weight = weight_of(self->table, row);
+                if (isnan(x) || weight == 0) {
+                    holes |= weight != 0;
+                    continue;
+                }
+                double t = x - self->origins[j];
+                own.low = own.low < x ? own.low : x;
+                own.high = own.high > x ? own.high : x;
+                own.weight += weight;
+                own.first += weight * t;
+                own.second += weight * t * t;
+            }
+            sums[j] = own;
+        }
+    }
+    memcpy(self->sums + index * d, sums, d * sizeof *sums);
+    if (holes)
+        atomic_store(&self->has_holes, true);
+    return FITD_OK;
+}
+
+static fitd_status refuse_column(fitd_run *run, size_t column, const char *why)
+{
+    fitd_fail(run, FITD_UNUSABLE, "data", "%s", why);
+    return fitd_locate(run, FITD_NONE, FITD_NONE, column);
+}
+
+static fitd_status find_origins(fitd_run *run, scan *self)
+{
+    const fitd_matrix *data = self->table->data;
+    for (size_t j = 0; j < data->columns; j++) {
+        size_t row = 0;
+        while (row < data->rows && (isnan(fitd_row(data, row)[j]) || weight_of(self->table, row) == 0))
+            row++;
+        if (row == data->rows)
+            return refuse_column(run, j, "a column has no value in any row that counts; leave it out with `exclude`");
+        self->origins[j] = fitd_row(data, row)[j];
+    }
+    return FITD_OK;
+}
+
+static fitd_status merge_column(fitd_run *run, const scan *self, size_t j)
+{
+    column_sums all = self->sums[j];
+    for (size_t block = 1; block < self->blocks.count; block++) {
+        const column_sums *part = &self->sums[block * self->table->data->columns + j];
+        all = (column_sums){fmin(all.low, part->low), fmax(all.high, part->high), all.weight + part->weight,
+                            all.first + part->first, all.second + part->second};
+    }
+    double shift = all.first / all.weight;
+    self->facts[j] = (column_facts){.low = all.low,
+                                    .high = all.high,
+                                    .mean = self->origins[j] + shift,
+                                    .variance = all.second / all.weight - shift * shift,
+                                    .weight = all.weight};
+    if (fmax(-all.low, all.high) > FITD_MAX_MAGNITUDE || !isfinite(all.second))
+        return refuse_column(run, j, "a column has values too large to compute with; rescale it");
+    if (all.high > all.low && all.high - all.low < 1 / FITD_MAX_MAGNITUDE)
+        return refuse_column(run, j, "a column's values differ by too little to compute with; rescale it");
+    return FITD_OK;
+}
+
+static uint64_t bits_of(double x)
+{
+    uint64_t bits;
+    x = isnan(x) ? NAN : x + 0.0; /* one NaN, and one zero */
+    memcpy(&bits, &x, sizeof bits);
+    return bits;
+}
+
+/* Adds a hash to an open set of `slots` slots, a power of two, and says whether it was new. */
+static bool set_add(uint64_t *set, size_t slots, uint64_t hash)
+{
+    size_t slot = (hash >> 32) & (slots - 1);
+    for (hash |= 1; set[slot] && set[slot] != hash;)
+        slot = (slot + 1) & (slots - 1);
+    bool is_new = !set[slot];
+    set[slot] = hash;
+    return is_new;
+}
+
+/* Distinct values from all over a column, sorted, with its extremes among them. */
+static size_t collect_values(const scan *self, size_t j, double values[STEP_VALUES + 2])
+{
+    const fitd_matrix *data = self->table->data;
+    uint64_t set[STEP_SLOTS] = {0};
+    random_stream stream = random_open(0, 0, 0);
+    size_t count = 0;
+    for (size_t i = 0; i < data->rows && i < STEP_ROWS && count < STEP_VALUES; i++) {
+        /* A stride that is a prime above STEP_ROWS visits every row of a short table once. */
+        size_t row = data->rows <= STEP_ROWS ? i * 1000003 % data->rows : random_below(&stream, data->rows);
+        double x = fitd_row(data, row)[j];
+        if (!isnan(x) && weight_of(self->table, row) > 0 && set_add(set, STEP_SLOTS, random_mix(bits_of(x))))
+            values[count++] = x;
+    }
+    values[count++] = self->facts[j].low;
+    values[count++] = self->facts[j].high;
+    gsl_sort(values, 1, count);
+    return count;
+}
+
+static fitd_status measure_steps(fitd_run *scope, void *context, size_t index, void *scratch)
+{
+    (void)scope, (void)scratch;
+    const scan *self = context;
+    for (size_t j = fitd_block_begin(self->blocks, index); j < fitd_block_end(self->blocks, index); j++) {
+        double values[STEP_VALUES + 2], smallest = INFINITY;
+        size_t count = collect_values(self, j, values), gaps = 0;
+        for (size_t i = 0; i + 1 < count; i++) {
+            double gap = values[i + 1] - values[i];
+            if (gap > SAME_VALUE * fabs(values[i])) {
+                values[gaps++] = gap;
+                smallest = gap < smallest ? gap : smallest;
+            }
+        }
+        self->facts[j].step = gaps ? smallest : 0;
+        self->facts[j].extent = gaps ? (double)gaps * gsl_stats_select(values, 1, gaps, (gaps - 1) / 2) : 0;
+    }
+    return FITD_OK;
+}
+
+static fitd_status describe(fitd_run *run, scan *self)
+{
+    const fitd_matrix *data = self->table->data;
+    self->blocks = fitd_cut(data->rows, (CELLS_PER_TASK / TILE_STEP / data->columns + 1) * TILE_STEP, MAX_TASKS);
+    self->origins = fitd_alloc(run, data->columns, sizeof *self->origins);
+    self->sums = fitd_alloc(run, self->blocks.count * data->columns, sizeof *self->sums);
+    if (fitd_failed(run) || find_origins(run, self) != FITD_OK ||
+        fitd_parallel(run, self->blocks.count, data->columns * sizeof *self->sums, scan_block, self) != FITD_OK)
+        return run->error.status;
+    for (size_t j = 0; j < data->columns; j++)
+        if (merge_column(run, self, j) != FITD_OK)
+            return run->error.status;
+    self->blocks = fitd_cut(data->columns, STEP_COLUMNS_PER_TASK, data->columns);
+    return fitd_parallel(run, self->blocks.count, 0, measure_steps, self);
+}
+
+fitd_status columns_describe(fitd_run *run, const gmm_table *table, column_facts *facts, bool *has_holes)
+{
+    fitd_run scope;
+    fitd_scope_open(&scope, run);
+    scan self = {.table = table, .facts = facts};
+    fitd_status status = describe(&scope, &self);
+    *has_holes = atomic_load(&self.has_holes);
+    return fitd_scope_close(&scope, status);
+}
+
+fitd_status columns_count_distinct(fitd_run *run, const gmm_rows *rows, size_t enough, size_t *distinct)
+{
+    size_t slots = 16;
+    while (slots < 2 * enough)
+        slots *= 2;
+    uint64_t *set = fitd_alloc_zero(run, slots, sizeof *set);
+    *distinct = 0;
+    for (size_t row = 0; set && row < rows->count && *distinct < enough; row++) {
+        if (row % TILE_ROWS == 0 && fitd_check(run) != FITD_OK)
+            break;
+        const double *cells = rows_at(rows, row);
+        uint64_t hash = 0;
+        bool known = false;
+        for (size_t j = 0; j < rows->columns; j++) {
+            hash = random_mix(hash + bits_of(cells[j * TILE_ROWS]) + 1);
+            known |= !isnan(cells[j * TILE_ROWS]);
+        }
+        *distinct += known && set_add(set, slots, hash);
+    }
+    fitd_free(set);
+    return run->error.status;
+}

@@ -1,0 +1,181 @@
+/* How much to try for one count and structure.
+ *
+ * Starts are raced in batches that hold one of each kind. If nearly all of the first batch end in the same place, the
+ * problem is easy. Otherwise batches go on until the budget is spent, and well past it while the best optimum has been
+ * reached only once, since a better one is then likely. Effort is counted in estimated cycles, never by a clock. */
+#include "gmm/optimise.h"
+
+#include <math.h>
+
+#include "gmm/regroup.h"
+
+static const double BUDGET_CYCLES = 40e6;
+static const double BUDGET_PASSES = 3; /* over the whole table, so that a large one can afford more starts */
+static const double OVERDRAFT = 6;     /* times the budget, while the best optimum is unconfirmed */
+
+enum {
+    MAX_STARTS = 64,
+    UNANIMOUS = 6, /* of the first batch */
+    CONFIRMED = 3,
+    MOVES = 6, /* raced in one round */
+    MAX_MOVE_ROUNDS = 24,
+};
+
+static const race_plan QUICK = {.heat = 1, .finalists = 1, .precision = 0.1};
+static const race_plan THOROUGH = {.heat = 4, .finalists = 2, .precision = 0.01};
+
+/* With too few rows for their covariances, all partitions fit equally well, and the likelihood cannot choose. */
+static bool is_underdetermined(const gmm_problem *problem, const fitd_gmm *fit)
+{
+    size_t d = fit->columns, k = fit->components;
+    size_t needed = model_letters(fit->structure).orientation == 'V' ? k * d : k + d;
+    return !fitd_gmm_axis_aligned(fit->structure) && d > 1 && k > 1 && problem->rows.count <= needed;
+}
+
+fitd_status optimise_quickly(fitd_run *run, const gmm_problem *problem, const gmm_start *starts, size_t count,
+                             double bar, champion *best, bool *improved)
+{
+    race_plan plan = QUICK;
+    plan.bar = bar;
+    return race(run, problem, &plan, starts, count, best, improved);
+}
+
+typedef struct attempt {
+    const gmm_problem *problem;
+    const start_views *views;
+    race_plan plan;
+    champion *best;
+    double budget;
+    bool easy;
+} attempt;
+
+static fitd_status race_batch(fitd_run *run, const attempt *self, size_t first, size_t wanted)
+{
+    gmm_start starts[START_KINDS];
+    size_t count = 0;
+    bool improved;
+    if (starts_draw(run, self->problem, self->views, self->best->fit.components, first, wanted, starts, &count) !=
+        FITD_OK)
+        return run->error.status;
+    return race(run, self->problem, &self->plan, starts, count, self->best, &improved);
+}
+
+static void report(const fitd_run *run, const attempt *self, size_t starts)
+{
+    const standing *best = &self->best->standing;
+    fitd_report(run, "starts", starts,
+                best->valid ? best->totals.log_likelihood + self->problem->aside.log_likelihood : NAN);
+}
+
+static fitd_status race_batches(fitd_run *run, attempt *self)
+{
+    const champion *best = self->best;
+    size_t asked = self->problem->options->starts, most = asked ? asked : MAX_STARTS;
+    for (size_t first = 0; first < most; first += START_KINDS) {
+        fitd_run scope;
+        fitd_scope_open(&scope, run);
+        size_t wanted = most - first < START_KINDS ? most - first : START_KINDS;
+        if (fitd_scope_close(&scope, race_batch(&scope, self, first, wanted)) != FITD_OK)
+            return run->error.status;
+        report(run, self, first + wanted);
+        bool sound = best->standing.valid && !best->standing.verdict.doubtful;
+        self->easy = first == 0 && sound && best->hits >= UNANIMOUS;
+        double allowed = sound && best->hits >= CONFIRMED ? self->budget : OVERDRAFT * self->budget;
+        if (!asked && (self->easy || best->cycles >= allowed))
+            break;
+    }
+    return FITD_OK;
+}
+
+/* Pairs off clear splits with drops that lose less, to mend many faults at once in a fit with many components. */
+static fitd_status add_joint_move(fitd_run *run, const regrouping *study, gmm_start *starts, size_t *count)
+{
+    size_t *drops = fitd_alloc(run, 2 * study->components, sizeof *drops), pairs = 0, next = 0;
+    bool *taken = fitd_alloc_zero(run, study->components, sizeof *taken);
+    if (fitd_failed(run))
+        return run->error.status;
+    size_t *splits = drops + study->components;
+    for (size_t i = 0; i < study->split_count && next < study->drop_count; i++) {
+        size_t split = study->splits[i];
+        if (!study->parts[split].clear || taken[split])
+            continue;
+        taken[split] = true;
+        while (next < study->drop_count && (taken[study->drops[next]] || taken[study->parts[study->drops[next]].heir]))
+            next++;
+        if (next == study->drop_count ||
+            study->parts[study->drops[next]].drop_loss > 2 * study->parts[split].split_gain)
+            break;
+        splits[pairs] = split;
+        drops[pairs++] = study->drops[next];
+        taken[study->drops[next]] = taken[study->parts[study->drops[next]].heir] = true;
+    }
+    return pairs < 2 ? FITD_OK : regroup_start(run, study, drops, pairs, splits, pairs, &starts[(*count)++]);
+}
+
+/* Races the most promising moves that drop one component and split another. `*clear` says if any split was clear. */
+static fitd_status race_moves(fitd_run *run, const attempt *self, size_t round, bool only_clear, bool *improved)
+{
+    regrouping study;
+    gmm_start starts[MOVES];
+    size_t count = 0;
+    if (regroup_study(run, self->problem, &self->best->fit, round, &study) != FITD_OK ||
+        add_joint_move(run, &study, starts, &count) != FITD_OK)
+        return run->error.status;
+    for (size_t ranks = 0; ranks < MOVES; ranks++) {
+        for (size_t i = 0; i <= ranks && i < study.split_count && count < MOVES; i++) {
+            const size_t *split = &study.splits[i], *drop = &study.drops[ranks - i < study.drop_count ? ranks - i : 0];
+            if (ranks - i >= study.drop_count || *split == *drop || (only_clear && !study.parts[*split].clear))
+                continue;
+            if (regroup_start(run, &study, drop, 1, split, 1, &starts[count++]) != FITD_OK)
+                return run->error.status;
+        }
+    }
+    return race(run, self->problem, &self->plan, starts, count, self->best, improved);
+}
+
+static fitd_status move_components(fitd_run *run, const attempt *self)
+{
+    bool improved = self->best->standing.valid && self->problem->options->starts != 1;
+    for (size_t round = 0; improved && round < MAX_MOVE_ROUNDS; round++) {
+        bool only_clear = self->easy || (self->best->hits >= CONFIRMED && self->best->cycles >= 2 * self->budget) ||
+                          self->best->cycles >= 2 * OVERDRAFT * self->budget;
+        fitd_run scope;
+        fitd_scope_open(&scope, run);
+        if (fitd_scope_close(&scope, race_moves(&scope, self, round, only_clear, &improved)) != FITD_OK)
+            break;
+    }
+    return run->error.status;
+}
+
+/* Finds the groups with equal diagonal covariances, which few rows can determine, and starts from those. */
+static fitd_status optimise_by_proxy(fitd_run *run, attempt *self)
+{
+    champion *best = self->best, proxy;
+    bool improved;
+    if (champion_make(run, self->problem, FITD_EEI, best->fit.components, &proxy) != FITD_OK)
+        return run->error.status;
+    self->best = &proxy;
+    self->plan.bar = -INFINITY;
+    race_batches(run, self);
+    self->best = best;
+    if (fitd_failed(run) || !proxy.standing.valid)
+        return run->error.status;
+    best->standing.valid = false;
+    return race(run, self->problem, &self->plan, &(gmm_start){proxy.fit, 1}, 1, best, &improved);
+}
+
+fitd_status optimise_thoroughly(fitd_run *run, const gmm_problem *problem, const start_views *views, double effort,
+                                double bar, champion *best)
+{
+    const fitd_gmm *fit = &best->fit;
+    attempt self = {.problem = problem, .views = views, .plan = THOROUGH, .best = best};
+    self.plan.bar = bar;
+    self.budget = effort * BUDGET_CYCLES;
+    if (problem_is_sampled(problem))
+        self.budget += effort * BUDGET_PASSES * em_step_cost(&problem->rows, fit->structure, fit->components);
+    best->hits = 0;
+    best->cycles = 0;
+    if (is_underdetermined(problem, fit))
+        return optimise_by_proxy(run, &self);
+    return race_batches(run, &self) == FITD_OK ? move_components(run, &self) : run->error.status;
+}

@@ -1,0 +1,16 @@
+/* Looking for the best fit of one count and structure. */
+#ifndef GMM_OPTIMISE_H
+#define GMM_OPTIMISE_H
+
+#include "gmm/race.h"
+
+/* A quick race of the given starts, enough to place a candidate among others. `bar` is as in race_plan. */
+fitd_status optimise_quickly(fitd_run *run, const gmm_problem *problem, const gmm_start *starts, size_t count,
+                             double bar, champion *best, bool *improved);
+
+/* Races fresh starts, and then moves components about, for as long as that is likely to pay. `effort` is 1 for a fit
+ * of one candidate, and less where others must be tried too. */
+fitd_status optimise_thoroughly(fitd_run *run, const gmm_problem *problem, const start_views *views, double effort,
+                                double bar, champion *best);
+
+#endif

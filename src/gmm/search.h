@@ -1,0 +1,15 @@
+/* Choosing the count of components and the covariance structure. */
+#ifndef GMM_SEARCH_H
+#define GMM_SEARCH_H
+
+#include "gmm/problem.h"
+
+typedef struct search_result {
+    size_t count, chosen; /* `chosen` is FITD_NONE if no candidate could be fitted */
+    fitd_gmm_candidate *candidates;
+    fitd_gmm start; /* from which EM on all rows leads to the chosen fit */
+} search_result;
+
+fitd_status search_candidates(fitd_run *run, const gmm_problem *problem, search_result *result);
+
+#endif

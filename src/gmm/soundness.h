@@ -1,0 +1,15 @@
+/* Telling a real fit from one that owes its likelihood to a spike or to rounding. */
+#ifndef GMM_SOUNDNESS_H
+#define GMM_SOUNDNESS_H
+
+#include "gmm/problem.h"
+
+typedef struct verdict {
+    bool doubtful;   /* a component is a spike on a few rows, or has none: any sound fit is better */
+    double rounding; /* the part of the log-likelihood that comes from sitting on recorded values */
+} verdict;
+
+/* `work` holds maximise_work_size doubles. */
+verdict soundness_judge(const gmm_problem *problem, const em_run *em, double *work);
+
+#endif
