@@ -15,9 +15,17 @@ enum { SLOTS_PER_CORE = 4, TRIAL_BODY_SIZE = 256 << 10, MOST_TRIALS = 3 };
 /* Seconds of processor time. A trial ends after the longer, or after the shorter if another job has had none yet. */
 static const double SHORT_TRIAL = 0.01, LONG_TRIAL = 0.1;
 
+/* Threads of one kind. Only one is called at a time, and it calls the next if work is left once it has taken its own.
+ * So a burst of short jobs is run by the threads that are awake, without a wake-up for each. */
+typedef struct crew {
+    pthread_cond_t wanted;
+    size_t asleep;
+    bool called;
+} crew;
+
 struct job_queue {
     pthread_mutex_t lock;
-    pthread_cond_t slot_wanted, trial_wanted;
+    crew slots, spares;
     server_job *first, *last;
     size_t capacity, started;
     queue_load load;
@@ -57,10 +65,15 @@ static bool trials_are_due(const job_queue *queue)
     return queue->load.running == queue->load.slots && queue->first;
 }
 
-static void offer_trial(job_queue *queue)
+/* Unlocks first, or the woken thread would at once wait for the lock. */
+static void unlock_and_call(job_queue *queue)
 {
-    if (trials_are_due(queue))
-        pthread_cond_signal(&queue->trial_wanted);
+    crew *due = trials_are_due(queue) ? &queue->spares : &queue->slots;
+    bool calling = queue->first && due->asleep > 0 && !due->called;
+    due->called |= calling;
+    pthread_mutex_unlock(&queue->lock);
+    if (calling)
+        pthread_cond_signal(&due->wanted);
 }
 
 /* The queue is locked, but not while the job's owner hears of it. */
@@ -83,8 +96,7 @@ static void run_in_slot(job_queue *queue, server_job *job)
 {
     take_out(queue, job);
     queue->load.running++;
-    offer_trial(queue);
-    pthread_mutex_unlock(&queue->lock);
+    unlock_and_call(queue);
     note_wait(job);
     job_run(job);
     pthread_mutex_lock(&queue->lock);
@@ -129,8 +141,7 @@ static void run_on_trial(job_queue *queue, server_job *job)
 {
     queue->untried -= job->trials++ == 0;
     job->place = JOB_ON_TRIAL;
-    offer_trial(queue);
-    pthread_mutex_unlock(&queue->lock);
+    unlock_and_call(queue);
     trial self = {.queue = queue, .began = clock_now()};
     pthread_getcpuclockid(pthread_self(), &self.processor_clock);
     self.processor_began = clock_seconds(self.processor_clock);
@@ -146,10 +157,19 @@ static void run_on_trial(job_queue *queue, server_job *job)
     if (processor_time(&self) > LONG_TRIAL)
         job->trials = MOST_TRIALS;
     job->place = JOB_WAITING;
-    pthread_cond_signal(&queue->slot_wanted);
+    unlock_and_call(queue);
+    pthread_mutex_lock(&queue->lock);
 }
 
-static void *work(job_queue *queue, pthread_cond_t *wanted, server_job *(*choose)(const job_queue *),
+static void sleep_until_called(job_queue *queue, crew *own)
+{
+    own->asleep++;
+    pthread_cond_wait(&own->wanted, &queue->lock);
+    own->asleep--;
+    own->called = false;
+}
+
+static void *work(job_queue *queue, crew *own, server_job *(*choose)(const job_queue *),
                   void (*run)(job_queue *, server_job *))
 {
     pthread_mutex_lock(&queue->lock);
@@ -158,7 +178,7 @@ static void *work(job_queue *queue, pthread_cond_t *wanted, server_job *(*choose
         if (job)
             run(queue, job);
         else
-            pthread_cond_wait(wanted, &queue->lock);
+            sleep_until_called(queue, own);
     }
     pthread_mutex_unlock(&queue->lock);
     return NULL;
@@ -168,14 +188,14 @@ static void *slot_thread(void *argument)
 {
     job_queue *queue = argument;
     pthread_setname_np(pthread_self(), "fitd-slot");
-    return work(queue, &queue->slot_wanted, oldest_waiting, run_in_slot);
+    return work(queue, &queue->slots, oldest_waiting, run_in_slot);
 }
 
 static void *spare_thread(void *argument)
 {
     job_queue *queue = argument;
     pthread_setname_np(pthread_self(), "fitd-trial");
-    return work(queue, &queue->trial_wanted, next_for_trial, run_on_trial);
+    return work(queue, &queue->spares, next_for_trial, run_on_trial);
 }
 
 job_queue *queue_create(size_t cores, size_t capacity, void (*ended)(server_job *job))
@@ -185,8 +205,8 @@ job_queue *queue_create(size_t cores, size_t capacity, void (*ended)(server_job 
     if (!queue)
         return NULL;
     pthread_mutex_init(&queue->lock, NULL);
-    pthread_cond_init(&queue->slot_wanted, NULL);
-    pthread_cond_init(&queue->trial_wanted, NULL);
+    pthread_cond_init(&queue->slots.wanted, NULL);
+    pthread_cond_init(&queue->spares.wanted, NULL);
     queue->capacity = capacity;
     queue->load.slots = slots;
     queue->ended = ended;
@@ -205,8 +225,8 @@ void queue_stop(job_queue *queue)
 {
     pthread_mutex_lock(&queue->lock);
     queue->stopping = true;
-    pthread_cond_broadcast(&queue->slot_wanted);
-    pthread_cond_broadcast(&queue->trial_wanted);
+    pthread_cond_broadcast(&queue->slots.wanted);
+    pthread_cond_broadcast(&queue->spares.wanted);
     pthread_mutex_unlock(&queue->lock);
     for (size_t i = 0; i < queue->started; i++)
         pthread_join(queue->threads[i], NULL);
@@ -214,8 +234,8 @@ void queue_stop(job_queue *queue)
 
 void queue_destroy(job_queue *queue)
 {
-    pthread_cond_destroy(&queue->slot_wanted);
-    pthread_cond_destroy(&queue->trial_wanted);
+    pthread_cond_destroy(&queue->slots.wanted);
+    pthread_cond_destroy(&queue->spares.wanted);
     pthread_mutex_destroy(&queue->lock);
     free(queue);
 }
@@ -233,10 +253,7 @@ bool queue_submit(job_queue *queue, server_job *job)
     bool taken = !has_no_room(queue);
     if (taken)
         append(queue, job);
-    pthread_cond_t *wanted = trials_are_due(queue) ? &queue->trial_wanted : &queue->slot_wanted;
-    pthread_mutex_unlock(&queue->lock);
-    if (taken)
-        pthread_cond_signal(wanted);
+    unlock_and_call(queue);
     return taken;
 }
 
