@@ -4,7 +4,11 @@
 #include <math.h>
 #include <string.h>
 
-enum { FIRST_CAPACITY = 16 << 10 };
+enum {
+    FIRST_CAPACITY = 16 << 10,
+    HUGE_PAGE = 2 << 20,
+    BLOCK_OVERHEAD = 2048, /* more than the padding and the allocators' headers, and less than a page */
+};
 
 static const job_progress QUEUED = {"queued", 0, NAN}, READING = {"reading", 0, NAN};
 
@@ -50,13 +54,22 @@ static bool resize_body(server_job *job, size_t capacity)
     return true;
 }
 
-/* Doubles, so that a large body is remapped only a few times. Where memory is short it takes less, down to `needed`. */
+/* Doubles, so that a large body is remapped only a few times. A mapping of whole huge pages is also placed on their
+ * boundaries, which spares an upload most of its page faults. */
+static size_t next_capacity(size_t needed, size_t expected)
+{
+    size_t capacity = needed + (needed > FIRST_CAPACITY ? needed : FIRST_CAPACITY);
+    if (capacity > expected)
+        capacity = expected;
+    if (capacity < HUGE_PAGE / 2 || expected < 2 * HUGE_PAGE)
+        return capacity;
+    return (capacity + BLOCK_OVERHEAD + HUGE_PAGE - 1) / HUGE_PAGE * HUGE_PAGE - BLOCK_OVERHEAD;
+}
+
+/* Where memory is short it takes less, down to `needed`. */
 static bool grow_body(server_job *job, size_t needed, size_t expected)
 {
-    size_t spare = needed > FIRST_CAPACITY ? needed : FIRST_CAPACITY;
-    if (spare > expected - needed)
-        spare = expected - needed;
-    for (; !resize_body(job, needed + spare); spare /= 8) {
+    for (size_t spare = next_capacity(needed, expected) - needed; !resize_body(job, needed + spare); spare /= 8) {
         if (spare == 0)
             return false;
         fitd_recover(&job->run);
