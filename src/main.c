@@ -1,0 +1,84 @@
+/* The program: reads its settings, serves until a signal comes, and stops.
+ *
+ * SIGTERM drains first, as a rolling restart needs. SIGINT, or a second signal, stops at once. */
+#include <errno.h>
+#include <fcntl.h>
+#include <malloc.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "fitd/pool.h"
+#include "server/server.h"
+
+enum { EXIT_USAGE = 2 };
+
+/* OpenBLAS starts threads before main, and a signal may land on any of them. So a handler passes it down a pipe. */
+static int signal_pipe[2];
+
+static void pass_signal(int number)
+{
+    int saved = errno;
+    char byte = (char)number;
+    ssize_t written = write(signal_pipe[1], &byte, 1);
+    (void)written;
+    errno = saved;
+}
+
+static bool catch_signals(void)
+{
+    struct sigaction pass = {.sa_handler = pass_signal, .sa_flags = SA_RESTART}, ignore = {.sa_handler = SIG_IGN};
+    return pipe2(signal_pipe, O_CLOEXEC) == 0 && sigaction(SIGTERM, &pass, NULL) == 0 &&
+           sigaction(SIGINT, &pass, NULL) == 0 && sigaction(SIGPIPE, &ignore, NULL) == 0;
+}
+
+static int next_signal(void)
+{
+    char byte = 0;
+    while (read(signal_pipe[0], &byte, 1) < 0 && errno == EINTR)
+        continue;
+    return byte;
+}
+
+/* Left to itself, malloc learns to keep blocks of up to 32 MiB, and resident memory no longer follows the budget. */
+static void give_large_blocks_back(void)
+{
+    mallopt(M_MMAP_THRESHOLD, 1 << 20);
+    mallopt(M_TRIM_THRESHOLD, 2 << 20);
+}
+
+static int serve(const server_config *config)
+{
+    char problem[CONFIG_PROBLEM_SIZE] = "cannot catch signals";
+    give_large_blocks_back();
+    fitd_init();
+    server_state *server = catch_signals() ? server_start(config, STDERR_FILENO, problem) : NULL;
+    if (!server) {
+        fprintf(stderr, "fitd: %s\n", problem);
+        return EXIT_FAILURE;
+    }
+    if (next_signal() == SIGTERM)
+        server_drain(server, signal_pipe[0]);
+    server_stop(server);
+    return EXIT_SUCCESS;
+}
+
+int main(int argc, char **argv)
+{
+    server_config config;
+    char problem[CONFIG_PROBLEM_SIZE];
+    switch (config_read(&config, argc, argv, problem)) {
+    case CONFIG_SERVE:
+        return serve(&config);
+    case CONFIG_HELP:
+        config_print_help(stdout);
+        return EXIT_SUCCESS;
+    case CONFIG_VERSION:
+        puts("fitd " FITD_VERSION);
+        return EXIT_SUCCESS;
+    case CONFIG_WRONG:
+        break;
+    }
+    fprintf(stderr, "fitd: %s\nSee fitd --help.\n", problem);
+    return EXIT_USAGE;
+}
