@@ -1,5 +1,6 @@
 /* Choosing the delimiter: the first, in order of preference, that cuts most lines alike and leaves some numbers. A later
  * one wins only if it leaves nothing but numbers where that one does not, as spaces do in `3,6 79`. */
+#include "format/cell_text.h"
 #include "format/fields.h"
 #include "format/layout.h"
 
@@ -11,13 +12,27 @@ static bool is_worth_trying(span text, char delimiter)
            (delimiter == ' ' && memchr(text.bytes, '\t', text.size));
 }
 
+static bool is_headed(const sample *cut)
+{
+    return cut->heading && cut->heading->count == cut->width;
+}
+
+/* Whether the commas of lines such as `Oslo 3,6 1,200` are only those of their numbers. */
+static bool spaces_beat_commas(const sample *spaces, const sample *commas)
+{
+    return spaces->even && !spaces->loose_commas && !(commas->even && is_headed(commas)) &&
+           (!commas->even || is_headed(spaces) || spaces->numbers > commas->numbers);
+}
+
 static bool is_better(const sample *next, const sample *best)
 {
     if (next->width == 1)
         return false;
     if (!next->has_numbers) /* a table of words has a delimiter too, but a line of words has spaces anyway */
         return best->width == 1 && next->delimiter != ' ';
-    return !best->has_numbers || (next->clean && !best->clean);
+    if (!best->has_numbers || (next->clean && !best->clean))
+        return true;
+    return best->delimiter == ',' && next->delimiter == ' ' && spaces_beat_commas(next, best);
 }
 
 static fitd_status try_delimiters(fitd_run *run, span text, sample *best)
@@ -40,15 +55,7 @@ static fitd_status try_delimiters(fitd_run *run, span text, sample *best)
     return run->error.status;
 }
 
-/* The last line above the numbers, if it is not a comment and has not been cut as they have. */
-static const sample_line *narrow_heading(const sample *cut)
-{
-    const sample_line *above = NULL;
-    for (size_t i = 0; i < cut->line_count && (cut->lines[i].comment || cut->lines[i].numbers == 0); i++)
-        above = cut->lines[i].comment ? above : &cut->lines[i];
-    return above && !above->broken && above->count < cut->width ? above : NULL;
-}
-
+/* Whether a number stands alone on its line, where the delimiter should have cut it. */
 static bool has_uncut_number(const sample *cut)
 {
     for (size_t i = 0; i < cut->line_count; i++)
@@ -57,28 +64,50 @@ static bool has_uncut_number(const sample *cut)
     return false;
 }
 
-/* Commas and spaces stand within numbers too, so lines such as `3,6` or `1 200 €` may be a table of one column. */
+/* Whether some cells look like the parts of one number: the -0 of -0,5, the 05 of 3,05, or the 50 € of 1,50 €. */
+static bool has_number_parts(const sample *cut)
+{
+    for (const sample_line *line = cut->lines; line < cut->lines + cut->line_count; line++) {
+        if (!line->votes || line->numbers < 2)
+            continue;
+        const sample_cell *first = sample_cell_at(cut, line, 0), *last = sample_cell_at(cut, line, line->count - 1);
+        bool padded = last->text.size > 1 && last->text.bytes[0] == '0' && last->clues & CLUE_WHOLE;
+        if (span_is(first->text, "-0") || padded || !(last->clues & CLUE_BARE))
+            return true;
+    }
+    return false;
+}
+
+static fitd_status ask_for_delimiter(fitd_run *run, span document, const sample *cut)
+{
+    const sample_line *example = cut->lines;
+    while (example + 1 < cut->lines + cut->line_count && !(example->votes && example->numbers > 1))
+        example++;
+    size_t line = table_line_at(document, example->text.bytes);
+    fitd_fail_as(run, FITD_UNUSABLE, "ambiguous_table", "delimiter",
+                 "line %zu, \"%s\", may be one number or %zu; for one column set %s, and otherwise set delimiter=%s",
+                 line, sample_show(example).text, cut->width,
+                 cut->delimiter == ',' ? "delimiter=tab or, for decimal commas, decimal_mark=comma" : "delimiter=tab",
+                 cut->delimiter == ',' ? "comma" : "space");
+    return fitd_locate(run, FITD_NONE, line, FITD_NONE);
+}
+
+/* Commas and spaces stand within numbers too, so lines such as `3,6` or `1 200 €` may be a table of one column. A
+ * single name above them is one sign of that, and the look of their cells another. One sign alone leaves a doubt. */
 static fitd_status consider_one_column(fitd_run *run, span document, span text, char decimal_mark, sample *cut)
 {
-    const sample_line *heading = narrow_heading(cut);
-    bool told = cut->delimiter == decimal_mark;
-    if (!heading && !told && (cut->delimiter == ',' || cut->clean))
+    bool named = cut->heading && !cut->heading->broken && cut->heading->count < cut->width;
+    bool parted = has_number_parts(cut), told = cut->delimiter == decimal_mark;
+    bool lone_units = cut->delimiter == ' ' && !cut->clean;
+    if (!told && !named && !lone_units && (!parted || is_headed(cut)))
         return FITD_OK;
     sample whole;
     if (sample_take(run, text, FIELDS_NO_DELIMITER, &whole) != FITD_OK || !whole.has_numbers || !whole.clean)
         return run->error.status;
-    if (told || !heading || !cut->clean || has_uncut_number(cut)) {
-        *cut = whole;
-        return FITD_OK;
-    }
-    size_t line = table_line_at(document, heading->text.bytes);
-    fitd_fail_as(run, FITD_UNUSABLE, "ambiguous_table", "delimiter",
-                 "line %zu, \"%s\", may be the name of one column with numbers such as \"%s\", or a title above %zu "
-                 "columns; for one column set %s, and otherwise set delimiter=%s",
-                 line, sample_show(heading).text, sample_show(&cut->lines[cut->line_count - 1]).text, cut->width,
-                 cut->delimiter == ',' ? "delimiter=tab and the decimal_mark" : "delimiter=tab",
-                 cut->delimiter == ',' ? "comma" : "space");
-    return fitd_locate(run, FITD_NONE, line, FITD_NONE);
+    if (!told && !lone_units && !(named && (parted || !cut->clean || has_uncut_number(cut))))
+        return ask_for_delimiter(run, document, cut);
+    *cut = whole;
+    return FITD_OK;
 }
 
 fitd_status layout_find_delimiter(fitd_run *run, span document, span text, const delimited_options *options,

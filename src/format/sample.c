@@ -90,20 +90,29 @@ static size_t commonest_width(const sample *self)
     return width;
 }
 
+static void count_row(sample *self, const sample_line *line)
+{
+    self->even &= line->count == self->width;
+    self->clean &= self->even && line->words == 0;
+    self->numbers += line->numbers;
+    for (const sample_cell *cell = &self->cells[line->first]; cell < &self->cells[line->first + line->count]; cell++)
+        self->loose_commas |=
+            cell->clues & CLUE_WORD && !cell->quoted && memchr(cell->text.bytes, ',', cell->text.size);
+}
+
 /* The first few voters may be a title, or a header such as x1,x2. */
 static void judge(sample *self)
 {
     size_t voters = choose_voters(self), seen = 0;
     self->width = commonest_width(self);
-    self->clean = true;
-    for (size_t i = 0; i < self->line_count; i++) {
-        const sample_line *line = &self->lines[i];
-        if (!line->votes)
-            continue;
-        self->has_numbers |= line->count == self->width && line->numbers > 0;
+    self->even = self->clean = true;
+    for (const sample_line *line = self->lines; line < self->lines + self->line_count; line++) {
+        self->has_numbers |= line->votes && line->count == self->width && line->numbers > 0;
+        if (!self->has_numbers && !line->comment && line->words > 0)
+            self->heading = line;
         bool like_header = seen == 0 && line->numbers == 0 && !has_digit((span){line->text.bytes, 1});
-        if (seen++ >= voters / 4 && !like_header)
-            self->clean &= line->count == self->width && line->words == 0;
+        if (line->votes && seen++ >= voters / 4 && !like_header)
+            count_row(self, line);
     }
 }
 

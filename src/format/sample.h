@@ -27,9 +27,15 @@ typedef struct sample {
     size_t line_count, cell_count;
     sample_line *lines; /* all but the empty ones */
     sample_cell *cells;
-    size_t width;     /* the commonest count of cells in the lines that vote */
-    bool has_numbers; /* in such a line of that width */
-    bool clean;       /* after the first few, all that vote have that width, and no words */
+    size_t width;               /* the commonest count of cells in the lines that vote */
+    bool has_numbers;           /* in such a line of that width */
+    const sample_line *heading; /* the last line of words above the first number, comments aside; or NULL */
+
+    /* Of the lines that vote, but for the first few: */
+    bool even;  /* all have that width */
+    bool clean; /* they are even, and have no words */
+    size_t numbers;
+    bool loose_commas; /* a word holds a comma outside quotes */
 } sample;
 
 fitd_status sample_take(fitd_run *run, span text, char delimiter, sample *result);

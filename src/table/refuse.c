@@ -29,8 +29,11 @@ fitd_status table_refuse_cell(fitd_run *run, const table *self, size_t row, size
     return table_locate(run, self);
 }
 
-static const char *complaint_of_text(const char *field)
+static const char *complaint_of_text(const table *self, size_t row, const char *field)
 {
+    if (row == 0 && self->names && !self->from_records && self->source->has_lines)
+        return "is not a number like the others; correct or remove it or, if this line is the header, put an empty "
+               "line above it";
     if (strcmp(field, "data") == 0)
         return "is not a number like the others; correct or empty the cell, or leave the column out with `exclude`";
     if (strcmp(field, "target") == 0)
@@ -53,7 +56,7 @@ static fitd_status refuse_kind(fitd_run *run, const table *self, size_t row, siz
         return table_refuse_cell(run, self, row, column, "bad_cell", field,
                                  "is not a number; write true as 1, false as 0");
     default:
-        return table_refuse_cell(run, self, row, column, "bad_cell", field, complaint_of_text(field));
+        return table_refuse_cell(run, self, row, column, "bad_cell", field, complaint_of_text(self, row, field));
     }
 }
 
