@@ -894,6 +894,7 @@ components:
     NoiseSd:
       type: number
       exclusiveMinimum: 0
+      maximum: 1.0e+140
       description: Fixes the standard deviation of the noise, which by default is estimated.
     Solver:
       type: string
@@ -902,7 +903,7 @@ components:
       description: '`sequential` changes one α at a time. `reestimate` is the textbook update of all, for small tables.'
     RvmMaxIterations:
       type: integer
-      minimum: 1
+      minimum: 0
       maximum: 10000000
       description: The most iterations of the solver.
     RvmTolerance:
@@ -917,7 +918,8 @@ components:
         - {type: object, required: [model], properties: {model: {$ref: '#/components/schemas/RvmModel'}}, additionalProperties: true}
     Variance:
       type: string
-      enum: [textbook]
+      enum: [widened, textbook]
+      default: widened
       description: By default `sd` widens away from the training rows. `textbook` leaves that term out.
 
     # Parts of models and replies

@@ -1,4 +1,5 @@
 /* A call from its beginning to its end: its body, its route, its clocks, and the place of its failure. */
+#include <stdio.h>
 #include <time.h>
 
 #include "api/accept.h"
@@ -29,8 +30,12 @@ void call_enter_stage(api_call *call, double *stage_ms)
 static void locate_failure(api_call *call)
 {
     fitd_error *error = &call->run->error;
-    if (error->column < call->inputs.count)
+    if (error->column < call->inputs.count) {
         error->column = call->inputs.indexes[error->column];
+        size_t used = strlen(error->detail);
+        snprintf(error->detail + used, sizeof error->detail - used, " (%s)",
+                 table_column_label(&call->table, error->column).text);
+    }
     size_t row = error->row;
     if (!call->request->body) /* lines are found by reading it again */
         error->row = FITD_NONE;

@@ -1,0 +1,72 @@
+/* POST /v1/table shows how the service reads a table. */
+#include <stdio.h>
+#include <string.h>
+
+#include "support/http.h"
+#include "support/suite.h"
+
+static http_reply read_table(const char *path, const char *body)
+{
+    test_service service = service_start(NULL);
+    http_reply reply = http_post(&service, path, body);
+    service_stop(&service);
+    assert_status(&reply, 200);
+    return reply;
+}
+
+static const char *const READINGS[][3] = {
+    {"/v1/table", "id;name;size\n1;Ünal;1,5\n2;;NA\n3;\"a\"\"b\";-2\n",
+     "{\"rows\":3,\"columns\":[{\"name\":\"id\",\"index\":0,\"type\":\"numeric\",\"used\":false,\"missing\":0},"
+     "{\"name\":\"name\",\"index\":1,\"type\":\"text\",\"used\":false,\"missing\":1},"
+     "{\"name\":\"size\",\"index\":2,\"type\":\"numeric\",\"used\":true,\"missing\":1}],"
+     "\"warnings\":[{\"code\":\"ignored_column\""},
+    {"/v1/table", "id;name;size\n1;Ünal;1,5\n2;;NA\n3;\"a\"\"b\";-2\n",
+     "\"data\":[[1,\"Ünal\",1.5],[2,null,null],[3,\"a\\\"b\",-2]]}"},
+    {"/v1/table?max_rows=0", "[1,2]",
+     "{\"rows\":2,\"columns\":[{\"name\":null,\"index\":0,\"type\":\"numeric\",\"used\":true,\"missing\":0}],"
+     "\"warnings\":[],\"data\":[],\"row_indexes\":[]}"},
+    {"/v1/table?max_rows=9", "[1,2]", "\"data\":[[1],[2]],\"row_indexes\":[0,1]}"},
+    {"/v1/table?exclude=a", "a,b\n1,2\n", "\"name\":\"a\",\"index\":0,\"type\":\"numeric\",\"used\":false"},
+    {"/v1/table", "x,y\n1,2\n3,4 kg\n", "\"data\":[[1,2],[3,\"4 kg\"]]"},
+    {"/v1/table", "x,y\n1,2\n3,4 kg\n", "\"code\":\"unusable_column\""},
+    {"/v1/table", "[{\"a\":\"b\"}]", "\"code\":\"unusable_column\""},
+    {"/v1/table", "n;spend\n1;1.250\n5;2.500\n", "\"data\":[[1,\"1.250\"],[5,\"2.500\"]]"},
+    {"/v1/table", "n;spend\n1;1.250\n5;2.500\n", "decimal_mark"},
+    {"/v1/table?decimal_mark=,", "n;spend\n1;1.250\n5;2.500\n", "\"warnings\":[],\"data\":[[1,1250],[5,2500]]"},
+};
+
+START_TEST(the_reply_shows_columns_cells_and_troubles)
+{
+    http_reply reply = read_table(READINGS[_i][0], READINGS[_i][1]);
+    ck_assert_msg(strstr(reply.body, READINGS[_i][2]), "no %s in %s", READINGS[_i][2], reply.body);
+    http_free(&reply);
+}
+END_TEST
+
+START_TEST(a_sample_is_even_and_does_not_follow_a_cycle)
+{
+    static char body[8 * 10000];
+    char *to = body;
+    for (int row = 0; row < 10000; row++)
+        to += sprintf(to, "%d\n", row);
+    http_reply reply = read_table("/v1/table?max_rows=2500", body);
+    const cJSON *cells = http_member(&reply, "data")->child;
+    int shown = 0, wrong = 0, phases[4] = {0};
+    for (const cJSON *index = http_member(&reply, "row_indexes")->child; index; index = index->next) {
+        wrong += index->valueint / 4 != shown++ || cells->child->valueint != index->valueint;
+        phases[index->valueint % 4]++;
+        cells = cells->next;
+    }
+    ck_assert_int_eq(shown, 2500);
+    ck_assert_int_eq(wrong, 0);
+    for (int phase = 0; phase < 4; phase++)
+        ck_assert_int_gt(phases[phase], 600);
+    http_free(&reply);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, the_reply_shows_columns_cells_and_troubles, 0, sizeof READINGS / sizeof *READINGS);
+    tcase_add_test(tests, a_sample_is_even_and_does_not_follow_a_cycle);
+}
