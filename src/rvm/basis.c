@@ -48,30 +48,40 @@ void basis_evaluate(const rvm_basis *basis, const double *rows, size_t count, do
     }
 }
 
-typedef struct scoring {
+/* A pass over all rows, which keeps either their lines or their scores. */
+typedef struct pass {
     const rvm_basis *basis;
     const fitd_matrix *inputs;
+    fitd_blocks blocks;
+    double *lines;
     rvm_view weights;
     double *scores;
-    fitd_blocks blocks;
-} scoring;
+} pass;
 
-static fitd_status score_block(fitd_run *scope, void *context, size_t index, void *lines)
+static fitd_status pass_block(fitd_run *scope, void *context, size_t index, void *scratch)
 {
-    const scoring *job = context;
-    size_t end = fitd_block_end(job->blocks, index), outputs = job->weights.columns;
+    const pass *job = context;
+    size_t end = fitd_block_end(job->blocks, index), outputs = job->weights.columns, stride = job->basis->stride;
     for (size_t i = fitd_block_begin(job->blocks, index); i < end && fitd_check(scope) == FITD_OK; i += RVM_TILE) {
         size_t count = end - i < RVM_TILE ? end - i : RVM_TILE;
+        double *lines = job->lines ? job->lines + i * stride : scratch;
         basis_evaluate(job->basis, fitd_row(job->inputs, i), count, lines);
-        product_general(view_of(lines, count, job->basis->size, job->basis->stride), false, job->weights, 0,
-                        view_dense(job->scores + i * outputs, count, outputs));
+        if (job->scores)
+            product_general(view_of(lines, count, job->basis->size, stride), false, job->weights, 0,
+                            view_dense(job->scores + i * outputs, count, outputs));
     }
     return scope->error.status;
+}
+
+fitd_status basis_table(fitd_run *run, const rvm_basis *basis, const fitd_matrix *inputs, double *lines)
+{
+    pass job = {basis, inputs, fitd_cut(inputs->rows, LEAST_BLOCK, MOST_BLOCKS), .lines = lines};
+    return fitd_parallel(run, job.blocks.count, 0, pass_block, &job);
 }
 
 fitd_status basis_scores(fitd_run *run, const rvm_basis *basis, const fitd_matrix *inputs, rvm_view weights,
                          double *scores)
 {
-    scoring job = {basis, inputs, weights, scores, fitd_cut(inputs->rows, LEAST_BLOCK, MOST_BLOCKS)};
-    return fitd_parallel(run, job.blocks.count, RVM_TILE * basis->stride * sizeof(double), score_block, &job);
+    pass job = {basis, inputs, fitd_cut(inputs->rows, LEAST_BLOCK, MOST_BLOCKS), .weights = weights, .scores = scores};
+    return fitd_parallel(run, job.blocks.count, RVM_TILE * basis->stride * sizeof(double), pass_block, &job);
 }

@@ -32,6 +32,9 @@ fitd_status basis_open(fitd_run *run, const rvm_dictionary *dictionary, const si
 /* Writes a line of values for each of `count` rows. The rest of a line, past basis->size, is finite. */
 void basis_evaluate(const rvm_basis *basis, const double *rows, size_t count, double *lines);
 
+/* Writes a line for every row of `inputs`, in parallel. */
+fitd_status basis_table(fitd_run *run, const rvm_basis *basis, const fitd_matrix *inputs, double *lines);
+
 /* scores = Φ weights on all rows of `inputs`, in parallel. `weights` has a row for each function. */
 fitd_status basis_scores(fitd_run *run, const rvm_basis *basis, const fitd_matrix *inputs, rvm_view weights,
                          double *scores);

@@ -1,4 +1,5 @@
-/* The Gram matrices [Φ t]ᵀ B [Φ t] of a pool, summed over fixed blocks of rows. Φ is never held whole.
+/* The Gram matrices [Φ t]ᵀ B [Φ t] of a pool, summed over fixed blocks of rows. Φ is held whole only
+ * where several outputs would each evaluate it.
  *
  * For regression, B is the row weights and t the centred target. For classification they are those of the Gaussian
  * that matches the likelihood's slope and curvature at the scores f, for each output:
@@ -31,6 +32,7 @@ typedef struct summing {
     fitd_blocks blocks;
     double *residuals;  /* classification: rows × outputs */
     double *thresholds; /* classification: for each output, the weighted residual under which a row is skipped */
+    double *lines;      /* NULL, or Φ */
     double *partials;   /* for each output, the sums of its blocks but the first */
 } summing;
 
@@ -62,7 +64,11 @@ static void gather(const summing *job, size_t row, size_t output, tile *gathered
         weight *= curvature;
         target = job->machine->scores[cell] + residual / curvature;
     }
-    memcpy(gathered->inputs + gathered->count * rows->columns, rows_input(rows, row), rows->columns * sizeof(double));
+    size_t stride = job->basis.stride, columns = rows->columns;
+    if (job->lines)
+        memcpy(gathered->lines + gathered->count * stride, job->lines + row * stride, stride * sizeof(double));
+    else
+        memcpy(gathered->inputs + gathered->count * columns, rows_input(rows, row), columns * sizeof(double));
     gathered->roots[gathered->count] = sqrt(weight);
     gathered->targets[gathered->count++] = target;
 }
@@ -70,7 +76,6 @@ static void gather(const summing *job, size_t row, size_t output, tile *gathered
 static void add_tile(const rvm_basis *basis, const tile *gathered, double *sum)
 {
     size_t side = basis->size + 1;
-    basis_evaluate(basis, gathered->inputs, gathered->count, gathered->lines);
     for (size_t i = 0; i < gathered->count; i++) {
         double *line = gathered->lines + i * basis->stride;
         line[basis->size] = gathered->targets[i];
@@ -90,6 +95,8 @@ static fitd_status sum_block(fitd_run *scope, void *context, size_t index, void 
     while (row < end && fitd_check(scope) == FITD_OK) {
         for (gathered.count = 0; row < end && gathered.count < RVM_TILE; row++)
             gather(job, row, output, &gathered);
+        if (!job->lines)
+            basis_evaluate(&job->basis, gathered.inputs, gathered.count, gathered.lines);
         add_tile(&job->basis, &gathered, sum);
     }
     return scope->error.status;
@@ -117,8 +124,8 @@ static fitd_status sum_all(fitd_run *scope, summing *job)
     const rvm_machine *machine = job->machine;
     const rvm_rows *rows = &machine->rows;
     size_t side = machine_side(machine);
-    if (basis_open(scope, &machine->dictionary, machine->pool.ids + 1, machine->pool.size - 1, &job->basis) !=
-            FITD_OK ||
+    fitd_matrix inputs = rows_matrix(rows);
+    if ((job->lines && basis_table(scope, &job->basis, &inputs, job->lines) != FITD_OK) ||
         (rows->classes && find_residuals(scope, job) != FITD_OK) ||
         fitd_parallel(scope, rows->outputs * job->blocks.count,
                       RVM_TILE * (job->basis.stride + rows->columns) * sizeof(double), sum_block, job) != FITD_OK)
@@ -139,10 +146,15 @@ fitd_status gram_update(rvm_machine *machine)
     size_t most = PARTIAL_DOUBLES / doubles + (outputs == 1 ? 2 : 1), enough = (MOST_BLOCKS + outputs - 1) / outputs;
     summing job = {.machine = machine,
                    .blocks = fitd_cut(machine->rows.count, LEAST_BLOCK, most < enough ? most : enough)};
-    job.partials = machine_room(machine, &machine->work, (job.blocks.count - 1) * doubles);
-    if (!job.partials || !machine_room(machine, &machine->gram, doubles))
-        return machine->run->error.status;
     fitd_run scope;
     fitd_scope_open(&scope, machine->run);
+    if (basis_open(&scope, &machine->dictionary, machine->pool.ids + 1, machine->pool.size - 1, &job.basis) != FITD_OK)
+        return fitd_scope_close(&scope, scope.error.status);
+    size_t table = outputs > 1 ? machine->rows.count * job.basis.stride : 0;
+    double *memory = machine_room(machine, &machine->work, table + (job.blocks.count - 1) * doubles);
+    if (!memory || !machine_room(machine, &machine->gram, doubles))
+        return fitd_scope_close(&scope, machine->run->error.status);
+    job.lines = table ? memory : NULL;
+    job.partials = memory + table;
     return fitd_scope_close(&scope, sum_all(&scope, &job));
 }

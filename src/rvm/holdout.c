@@ -138,7 +138,7 @@ static fitd_status try_fold(fitd_run *scope, void *context, size_t fold, void *s
     fitd_rvm_options options = fitd_rvm_defaults();
     options.seed = self->seed;
     options.noise_sd = job->trial->noise_sd;
-    fitd_matrix inputs = {rows->count, rows->columns, rows->inputs};
+    fitd_matrix inputs = rows_matrix(rows);
     double *scores = fitd_alloc(scope, rows->count, rows->outputs * sizeof(double));
     rvm_solution solution;
     rvm_basis basis;

@@ -90,7 +90,7 @@ fitd_status machine_score(rvm_machine *machine)
 {
     fitd_run scope;
     fitd_scope_open(&scope, machine->run);
-    fitd_matrix inputs = {machine->rows.count, machine->rows.columns, machine->rows.inputs};
+    fitd_matrix inputs = rows_matrix(&machine->rows);
     rvm_basis basis;
     rvm_view weights;
     fitd_status status = machine_active(&scope, machine, &basis, &weights);

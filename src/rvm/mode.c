@@ -19,7 +19,6 @@ typedef struct finder {
     size_t count, outputs;
     fitd_blocks blocks;
     double *lines; /* the basis on every row */
-    bool evaluated;
     const double *weights;
     double *partials; /* for each block, its part of the gradient and then its log-likelihood */
     double *vector;   /* scratch, for each function */
@@ -34,8 +33,6 @@ static fitd_status sum_block(fitd_run *scope, void *context, size_t index, void 
     for (size_t i = fitd_block_begin(self->blocks, index); i < end && fitd_check(scope) == FITD_OK; i += RVM_TILE) {
         size_t count = end - i < RVM_TILE ? end - i : RVM_TILE;
         double *lines = self->lines + i * self->basis.stride, *scores = self->machine->scores + i * outputs;
-        if (!self->evaluated)
-            basis_evaluate(&self->basis, rows_input(rows, i), count, lines);
         rvm_view design = view_of(lines + self->skipped, count, self->count, self->basis.stride);
         rvm_view slopes = view_dense(residuals, count, outputs);
         product_general(design, false, view_dense(self->weights, self->count, outputs), 0,
@@ -57,7 +54,6 @@ static fitd_status evaluate(fitd_run *run, void *context, const double *weights,
     self->weights = weights;
     if (fitd_parallel(run, self->blocks.count, RVM_TILE * self->outputs * sizeof(double), sum_block, self) != FITD_OK)
         return run->error.status;
-    self->evaluated = true;
     *height = 0;
     for (size_t cell = 0; cell < size; cell++) {
         gradient[cell] = -weights[cell] / machine->pool.variances[machine->posterior.slots[cell / self->outputs]];
@@ -109,6 +105,9 @@ static fitd_status find(fitd_run *scope, finder *self, double tolerance)
     self->lines = machine_room(machine, &machine->work, machine->rows.count * self->basis.stride);
     if (!self->lines)
         return machine->run->error.status;
+    fitd_matrix inputs = rows_matrix(&machine->rows);
+    if (basis_table(scope, &self->basis, &inputs, self->lines) != FITD_OK)
+        return scope->error.status;
 
     /* The Gaussian's mean is one Newton step from the last mode. */
     for (size_t a = 0; a < self->count; a++)

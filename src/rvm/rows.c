@@ -221,7 +221,7 @@ fitd_status rows_gather(fitd_run *run, const fitd_matrix *data, const fitd_rvm_o
     fitd_free(found.first);
     fitd_free(found.place);
 
-    fitd_matrix inputs = {rows->count, rows->columns, rows->inputs};
+    fitd_matrix inputs = rows_matrix(rows);
     for (size_t i = 0; i < rows->count; i++) {
         if (check_sometimes(run, i, rows->columns) != FITD_OK)
             return run->error.status;

@@ -38,6 +38,11 @@ static inline const double *rows_input(const rvm_rows *rows, size_t row)
     return rows->inputs + row * rows->columns;
 }
 
+static inline fitd_matrix rows_matrix(const rvm_rows *rows)
+{
+    return (fitd_matrix){rows->count, rows->columns, rows->inputs};
+}
+
 static inline rvm_rows rows_sample(const rvm_rows *rows, size_t most)
 {
     rvm_rows sample = *rows;
