@@ -17,7 +17,9 @@
 #include "rvm/sequential.h"
 
 enum {
-    LEAST_CHANGES = 96, /* that a trusted iteration may make; it may always make one for each active function */
+    LEAST_CHANGES = 96, /* that a trusted iteration may make */
+    MOST_CHANGES = 1000,
+    ROWS_PER_CHANGE = 16,
     MOST_SETBACKS = 6,  /* single steps that fail, or iterations that get no nearer, before an ascent ends */
     SHORTLIST = 24,     /* pruned functions that stay in the pool, beside half as many as are active */
     MOST_SHRINKS = 400, /* each divides the variances by ten, and a double has no more decades */
@@ -34,7 +36,7 @@ fitd_status ascent_open(rvm_machine *machine, size_t most_iterations, rvm_ascent
     size_t capacity = machine->capacity;
     *ascent = (rvm_ascent){.machine = machine,
                            .most_iterations = most_iterations,
-                           .trust = LEAST_CHANGES,
+                           .trust = MOST_CHANGES,
                            .frozen = fitd_alloc(run, capacity, sizeof(bool)),
                            .wanted = fitd_alloc(run, capacity, sizeof(bool)),
                            .promise = fitd_alloc(run, capacity, sizeof(double)),
@@ -200,6 +202,14 @@ static fitd_status try_less_noise(rvm_ascent *ascent)
     return insist_on_posterior(machine);
 }
 
+/* Steps grow dearer as they pile up, so an iteration takes about as many as its fixed cost is worth: a factorisation,
+ * and for a classifier a pass over the rows. */
+static size_t most_changes(const rvm_machine *machine)
+{
+    size_t worth = machine->posterior.count + (machine->rows.classes ? machine->rows.count / ROWS_PER_CHANGE : 0);
+    return worth < LEAST_CHANGES ? LEAST_CHANGES : worth;
+}
+
 /* Whether the ascent is getting anywhere: to a higher evidence, or to smaller steps. */
 typedef struct progress {
     double highest, least_gain;
@@ -218,11 +228,11 @@ fitd_status ascent_sequential(rvm_ascent *ascent, double tolerance)
     rvm_machine *machine = ascent->machine;
     progress so_far = {posterior_evidence(machine), INFINITY, 0};
     bool narrowed = machine->rows.classes == 0;
+    tolerance = fmax(tolerance, gram_resolution(machine));
     memset(ascent->frozen, 0, machine->pool.size * sizeof(bool));
     while (so_far.setbacks < MOST_SETBACKS && may_iterate(ascent)) {
-        size_t active = machine->posterior.count, most = active > LEAST_CHANGES ? active : LEAST_CHANGES;
-        ascent->trust = ascent->trust < most ? ascent->trust : most;
-        rvm_steps steps = {.most = ascent->trust,
+        size_t active = machine->posterior.count, most = most_changes(machine);
+        rvm_steps steps = {.most = ascent->trust < most ? ascent->trust : most,
                            .tolerance = STEP_TOLERANCE * tolerance,
                            .frozen = ascent->frozen,
                            .promise = ascent->promise};
@@ -237,7 +247,7 @@ fitd_status ascent_sequential(rvm_ascent *ascent, double tolerance)
             ascent->trust = (steps.taken + 3) / 4;
             continue;
         }
-        ascent->trust *= 2;
+        ascent->trust = 2 * ascent->trust < MOST_CHANGES ? 2 * ascent->trust : MOST_CHANGES;
         if (!narrowed && steps.taken < steps.most) {
             narrow_to_shortlist(ascent);
             narrowed = true;
@@ -245,8 +255,8 @@ fitd_status ascent_sequential(rvm_ascent *ascent, double tolerance)
         if ((machine->rows.classes ? ascent_take_pool : try_less_noise)(ascent) != FITD_OK ||
             ascent_note(ascent) != FITD_OK)
             break;
-        if (machine->posterior.count < active)
-            continue;
+        if (machine->posterior.count < active && machine->rows.classes == 0)
+            continue; /* duplicates go without any gain, and there may be more */
         if (gain < tolerance)
             break;
         note_progress(&so_far, posterior_evidence(machine), gain, tolerance);

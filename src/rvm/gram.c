@@ -42,6 +42,16 @@ typedef struct tile {
     double *inputs, *lines;
 } tile;
 
+static bool skips_rows(const rvm_rows *rows)
+{
+    return rows->classes && rows->count * rows->outputs > EXACT_CELLS;
+}
+
+double gram_resolution(const rvm_machine *machine)
+{
+    return skips_rows(&machine->rows) ? NEGLIGIBLE * (double)machine->posterior.count : 0;
+}
+
 static double *sum_of(const summing *job, size_t output, size_t block)
 {
     size_t side = machine_side(job->machine);
@@ -108,7 +118,7 @@ static fitd_status find_residuals(fitd_run *scope, summing *job)
     size_t outputs = rows->outputs;
     job->residuals = fitd_alloc(scope, rows->count, outputs * sizeof(double));
     job->thresholds = fitd_alloc_zero(scope, outputs, sizeof(double));
-    double share = rows->count * outputs > EXACT_CELLS ? NEGLIGIBLE / rows->count : 0;
+    double share = skips_rows(rows) ? NEGLIGIBLE / rows->count : 0;
     for (size_t i = 0; i < rows->count && !fitd_failed(scope) && fitd_check(scope) == FITD_OK; i += LEAST_BLOCK) {
         size_t count = rows->count - i < LEAST_BLOCK ? rows->count - i : LEAST_BLOCK;
         link_residuals(rows, i, count, job->machine->scores + i * outputs, job->residuals + i * outputs);

@@ -7,4 +7,7 @@
 /* Sets machine->gram for the pool. For classification it is taken at machine->scores. */
 fitd_status gram_update(rvm_machine *machine);
 
+/* The least gain in the log evidence that the matrices can show: 0, unless a classifier's skip some rows. */
+double gram_resolution(const rvm_machine *machine);
+
 #endif

@@ -36,7 +36,7 @@ static const double BROAD = 1000, BROAD_LOG_ODDS = 10, LEAST_SHARE = 1e-8;
 
 /* Gains in the log evidence. */
 static const double START_TOLERANCE = 0.1, TEXTBOOK_TOLERANCE = 1e-3, PASS_TOLERANCE = 0.05;
-static const double IDLE_GAIN = 0.5, IDLE_GAIN_PER_VECTOR = 0.03;
+static const double IDLE_GAIN = 0.5, IDLE_GAIN_PER_VECTOR = 0.03, IDLE_GAIN_PER_SCORE = 1e-4;
 static const double ROUGH_FACTOR = 4;  /* of the idle gain, where a fit is only compared or carried over */
 static const double WITHIN_PASS = 0.1; /* of the idle gain: an iteration's tolerance */
 
@@ -88,17 +88,20 @@ static double first_variance(const rvm_machine *machine, size_t slot)
     return broad / fmax(1 - line[0] / gram[0] * line[0] / line[slot], LEAST_SHARE);
 }
 
-/* Makes every function of the first pool active. */
-static fitd_status activate_pool(course *self)
+/* Brings new functions into the pool, and makes them all active. */
+static fitd_status activate_more(course *self)
 {
     rvm_machine *machine = self->machine;
-    size_t most = machine->rows.classes ? CLASSIFIER_START : DRAW;
+    size_t first = machine->pool.size, room = machine->most_active > first ? machine->most_active - first : 0;
+    size_t most = smaller(machine->rows.classes ? CLASSIFIER_START : DRAW, room);
     bool all = self->options->solver == FITD_REESTIMATE || candidate_count(self) <= most;
     if ((all ? candidates_add_all(machine) : candidates_draw(machine, most, &self->stream)) != FITD_OK ||
         gram_update(machine) != FITD_OK)
         return machine->run->error.status;
-    for (size_t slot = 0; slot < machine->pool.size; slot++)
-        machine->pool.variances[slot] = fmin(first_variance(machine, slot), posterior_ceiling(machine, slot));
+    for (size_t slot = 0; slot < machine->pool.size; slot++) {
+        double *variance = &machine->pool.variances[slot];
+        *variance = fmin(*variance > 0 ? *variance : first_variance(machine, slot), posterior_ceiling(machine, slot));
+    }
     return ascent_settle(&self->ascent, START_TOLERANCE);
 }
 
@@ -107,7 +110,7 @@ static fitd_status start(course *self)
     rvm_ascent *ascent = &self->ascent;
     bool textbook = self->options->solver == FITD_REESTIMATE;
     ascent->recording = textbook;
-    if (activate_pool(self) != FITD_OK || ascent_note(ascent) != FITD_OK)
+    if (activate_more(self) != FITD_OK || ascent_note(ascent) != FITD_OK)
         return self->machine->run->error.status;
     return textbook ? ascent_reestimate(ascent, TEXTBOOK_ITERATIONS, fmax(TEXTBOOK_TOLERANCE, self->options->tolerance))
                     : ascent_reestimate(ascent, START_ITERATIONS, START_TOLERANCE);
@@ -129,10 +132,12 @@ static fitd_status refill_pool(course *self)
 }
 
 /* New candidates always gain a little, by fitting the noise a little better. A pass that gains no more than that, for a
- * model of this size, is the last. */
+ * model and a table of this size, is the last. */
 static double idle_gain(const course *self)
 {
-    double gain = IDLE_GAIN + IDLE_GAIN_PER_VECTOR * (double)self->machine->posterior.count;
+    const rvm_rows *rows = &self->machine->rows;
+    double gain = IDLE_GAIN + IDLE_GAIN_PER_VECTOR * (double)self->machine->posterior.count +
+                  IDLE_GAIN_PER_SCORE * (double)(rows->count * rows->outputs);
     return fmax(self->options->tolerance, self->rough || !self->ascent.recording ? ROUGH_FACTOR * gain : gain);
 }
 
@@ -153,13 +158,18 @@ static fitd_status make_passes(course *self)
     return machine->run->error.status;
 }
 
-/* Carries the model over to more rows. */
+/* Carries the model over to more rows. They may support detail that again needs several functions together, so a
+ * regression, whose re-estimation costs nothing for each row, starts anew with the functions that it has and more. */
 static fitd_status grow_sample(course *self, size_t count)
 {
     rvm_machine *machine = self->machine;
     machine_narrow(machine, NULL);
     use_rows(self, count);
-    if ((machine->rows.classes && machine_score(machine) != FITD_OK) || gram_update(machine) != FITD_OK)
+    if (machine_score(machine) != FITD_OK)
+        return machine->run->error.status;
+    if (machine->rows.classes == 0)
+        return start(self);
+    if (gram_update(machine) != FITD_OK)
         return machine->run->error.status;
     for (size_t slot = 0; slot < machine->pool.size; slot++)
         machine->pool.variances[slot] = fmin(machine->pool.variances[slot], posterior_ceiling(machine, slot));
