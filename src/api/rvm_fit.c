@@ -47,19 +47,26 @@ static fitd_status read_options(api_call *call, fitting *self)
 
 static fitd_status read_target(api_call *call, fitting *self)
 {
+    fitd_run *run = call->run;
     call_column found;
     if (call_read_per_row(call, "target", self->target, &found) != FITD_OK)
-        return call->run->error.status;
-    bool classify = call_has_option(call, "task") ? self->task == RVM_CLASSIFICATION
-                                                  : table_holds_classes(found.table, found.column);
-    table_classes *classes = &self->model.classes;
+        return run->error.status;
+    bool told = call_has_option(call, "task");
+    if (told ? self->task == RVM_CLASSIFICATION : table_holds_classes(found.table, found.column)) {
+        table_classes classes;
+        if (table_take_classes(run, found.table, found.column, "target", TABLE_REFUSE_MISSING, &classes) != FITD_OK)
+            return run->error.status;
+        /* A target of zeros alone, or of ones alone, is a constant like any other. */
+        if (told || classes.kind != TABLE_NUMBER || classes.count > 1) {
+            self->model.classes = classes;
+            self->options.labels = classes.labels;
+            self->options.classes = classes.count;
+            return FITD_OK;
+        }
+    }
     double *numbers = NULL;
-    fitd_status status =
-        classify ? table_take_classes(call->run, found.table, found.column, "target", TABLE_REFUSE_MISSING, classes)
-                 : table_take_numbers(call->run, found.table, found.column, "target", &numbers);
+    fitd_status status = table_take_numbers(run, found.table, found.column, "target", &numbers);
     self->options.target = numbers;
-    self->options.labels = classes->labels;
-    self->options.classes = classes->count;
     return status;
 }
 
