@@ -27,7 +27,7 @@ enum {
 
 static const double STEP_TOLERANCE = 0.25; /* of an iteration's, since one step's gain opens the way to others */
 static const double MODE_TOLERANCE = 0.01; /* of an iteration's */
-static const double RIDGE_STRIDE = 2;
+static const double SHORTEST_STRIDE = 0.01, LONGEST_STRIDE = 1.5;
 static const double ROUNDING = 1e-6; /* an iteration that drops duplicates may lose this much */
 
 fitd_status ascent_open(rvm_machine *machine, size_t most_iterations, rvm_ascent *ascent)
@@ -36,6 +36,7 @@ fitd_status ascent_open(rvm_machine *machine, size_t most_iterations, rvm_ascent
     size_t capacity = machine->capacity;
     *ascent = (rvm_ascent){.machine = machine,
                            .most_iterations = most_iterations,
+                           .stride = LONGEST_STRIDE / 2,
                            .trust = MOST_CHANGES,
                            .frozen = fitd_alloc(run, capacity, sizeof(bool)),
                            .wanted = fitd_alloc(run, capacity, sizeof(bool)),
@@ -183,8 +184,8 @@ static fitd_status try_steps(rvm_ascent *ascent, rvm_steps *steps, double tolera
 }
 
 /* With nearly a function for each row, noise and signal can stand in for each other. The evidence then has a long ridge,
- * along which all variances grow together, and which single steps climb very slowly. */
-static fitd_status try_less_noise(rvm_ascent *ascent)
+ * along which all variances grow or shrink together, and which single steps climb very slowly. */
+static fitd_status stride_along_ridge(rvm_ascent *ascent)
 {
     rvm_machine *machine = ascent->machine;
     rvm_pool *pool = &machine->pool;
@@ -194,11 +195,15 @@ static fitd_status try_less_noise(rvm_ascent *ascent)
     bool sound;
     memcpy(ascent->saved_variances, pool->variances, pool->size * sizeof(double));
     for (size_t slot = 0; slot < pool->size; slot++)
-        pool->variances[slot] = fmin(RIDGE_STRIDE * pool->variances[slot], posterior_ceiling(machine, slot));
+        pool->variances[slot] = fmin(exp(ascent->stride) * pool->variances[slot], posterior_ceiling(machine, slot));
     if (posterior_update(machine, &sound) != FITD_OK)
         return machine->run->error.status;
-    if (!sound || !(posterior_evidence(machine) > before))
+    bool gained = sound && posterior_evidence(machine) > before;
+    if (!gained)
         memcpy(pool->variances, ascent->saved_variances, pool->size * sizeof(double));
+    double length =
+        gained ? fmin(2 * fabs(ascent->stride), LONGEST_STRIDE) : fmax(fabs(ascent->stride) / 2, SHORTEST_STRIDE);
+    ascent->stride = copysign(length, gained ? ascent->stride : -ascent->stride);
     return insist_on_posterior(machine);
 }
 
@@ -252,7 +257,7 @@ fitd_status ascent_sequential(rvm_ascent *ascent, double tolerance)
             narrow_to_shortlist(ascent);
             narrowed = true;
         }
-        if ((machine->rows.classes ? ascent_take_pool : try_less_noise)(ascent) != FITD_OK ||
+        if ((machine->rows.classes ? ascent_take_pool : stride_along_ridge)(ascent) != FITD_OK ||
             ascent_note(ascent) != FITD_OK)
             break;
         if (machine->posterior.count < active && machine->rows.classes == 0)

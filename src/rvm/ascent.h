@@ -13,7 +13,8 @@ typedef struct rvm_ascent {
     double *history;
     bool cut_short; /* by most_iterations */
 
-    size_t trust; /* how many changes an iteration may make */
+    size_t trust;  /* how many changes an iteration may make */
+    double stride; /* the log of the next factor to try on all variances at once */
     /* For each slot. */
     bool *frozen, *wanted;
     double *promise, *saved_variances, *saved_weights;
