@@ -27,10 +27,10 @@ typedef struct race_plan {
     double bar;       /* a merit below which precision matters less, since some other fit has it */
 } race_plan;
 
-/* The log-likelihood, without what it owes to rounding. */
+/* The log-likelihood, without its unearned part. */
 static inline double standing_merit(const standing *self)
 {
-    return self->totals.log_likelihood - self->verdict.rounding;
+    return self->totals.log_likelihood - self->verdict.unearned;
 }
 
 standing standing_of(const gmm_problem *problem, const em_run *em, double *work);

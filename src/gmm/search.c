@@ -28,7 +28,7 @@ static const double PRECISION = 0.05, PRECISION_PER_ROW = 2e-6; /* of a candidat
 typedef struct entry {
     fitd_gmm_candidate summary;
     champion best; /* on the sample */
-    double score;  /* the criterion without what it owes to rounding */
+    double score;  /* the criterion without its unearned part */
     bool thorough;
 } entry;
 
@@ -102,7 +102,7 @@ static fitd_status settle(fitd_run *run, const search *self, entry *own, double 
     own->summary.doubtful = result.verdict.doubtful;
     own->summary.converged = result.converged;
     problem_score(problem, result.totals, &own->summary);
-    own->score = own->summary.criteria[problem->options->criterion] + 2 * result.verdict.rounding;
+    own->score = own->summary.criteria[problem->options->criterion] + 2 * result.verdict.unearned;
     return FITD_OK;
 }
 
@@ -302,7 +302,7 @@ static fitd_status conclude(fitd_run *run, fitd_run *owner, const search *self, 
     for (size_t i = 0; result->candidates && i < result->count; i++) {
         fitd_gmm_candidate *own = &result->candidates[i];
         *own = self->entries[i].summary;
-        /* One that seems to beat the leader owes that to rounding, which is a spike on each recorded value. */
+        /* One that seems to beat the leader owes that to spikes. */
         own->doubtful |= leader && !own->failure && own->criteria[criterion] < leader->summary.criteria[criterion];
     }
     if (!leader || fitd_failed(owner))

@@ -6,7 +6,7 @@
 
 typedef struct verdict {
     bool doubtful;   /* a component is a spike on a few rows, or has none: any sound fit is better */
-    double rounding; /* the part of the log-likelihood that comes from sitting on recorded values */
+    double unearned; /* the part of the log-likelihood that comes from spikes, on outliers or on recorded values */
 } verdict;
 
 /* `work` holds maximise_work_size doubles. */
