@@ -32,7 +32,7 @@ static const struct {
 };
 
 /* Not an option, but a name that clients may be reaching for. */
-static const option DATA = {.name = "data", .elsewhere = "x newdata inputs instances file csv table values rows"};
+static const option DATA = {.name = "data", .elsewhere = "x newdata inputs instances file csv table values"};
 
 void route_list_options(const api_route *route, route_options *list)
 {
@@ -123,6 +123,31 @@ static fitd_status read_option(api_call *call, span name, option_value value, vo
     return option_read(call->run, found, value, index < call->options.own_count ? own : &call->shared);
 }
 
+/* Two mistakes that would otherwise be blamed on the body's first member: a model, or a table of columns, sent bare. */
+static fitd_status check_bare_body(api_call *call)
+{
+    const request_body *body = &call->body;
+    if (body->format != BODY_NO_TABLE)
+        return FITD_OK;
+    size_t stray_arrays = 0;
+    for (size_t i = 0; i < body->field_count; i++) {
+        const body_field *each = &body->fields[i];
+        if ((call->route->shared & ROUTE_MODEL) &&
+            (span_is(each->name, "version") || span_is(each->name, "iterations")))
+            return fitd_fail_as(call->run, FITD_UNUSABLE, "missing_option", "model",
+                                "the body is a model or a fit's reply by itself; send it as the member model of an "
+                                "object, or as a form's part: curl -F model=@fit.json");
+        stray_arrays +=
+            each->is_json && json_type_of(each->value) == JSON_ARRAY && find_option(call, each->name) == FITD_NONE;
+    }
+    if ((call->route->shared & ROUTE_TABLE) && stray_arrays > 1 && stray_arrays == body->field_count)
+        return fitd_fail_as(call->run, FITD_UNUSABLE, "missing_option", DATA.name,
+                            "\"%s\" and \"%s\" are not options; a table of columns goes in the member data, as in "
+                            "{\"data\": {\"a\": [1, 2], \"b\": [3, 4]}}",
+                            span_show(body->fields[0].name).text, span_show(body->fields[1].name).text);
+    return FITD_OK;
+}
+
 static fitd_status check_presence(api_call *call)
 {
     if (!(call->route->shared & ROUTE_TABLE) && call->body.format != BODY_NO_TABLE)
@@ -140,7 +165,7 @@ fitd_status call_read_options(api_call *call, void *own)
 {
     route_list_options(call->route, &call->options);
     uint32_t seen = 0;
-    fitd_status status = FITD_OK;
+    fitd_status status = check_bare_body(call);
     for (size_t i = 0; i < call->request->query_count && status == FITD_OK; i++) {
         const api_parameter *each = &call->request->query[i];
         span text = each->value ? (span){each->value, each->value_size} : span_of("");

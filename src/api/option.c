@@ -50,7 +50,7 @@ static void append_words(phrase *self, const char *opening, const option_word *w
 {
     for (const option_word *word = words; word && word->text; word++) {
         append(self, word == words ? opening : word[1].text ? ", " : " or ", "\"");
-        append(self, word->text[0] == '\t' ? "\\t" : word->text, "\"");
+        append(self, word->text, "\"");
     }
 }
 
@@ -60,7 +60,7 @@ static phrase what_it_takes(const option *self)
         [OPTION_FLAG] = "true or false",
         [OPTION_COLUMNS] = "a list of columns, each a name or an index from 0",
         [OPTION_PER_ROW] = "a column's name, or an array with a value for each row",
-        [OPTION_DOCUMENT] = "a JSON object, such as a fit's model",
+        [OPTION_DOCUMENT] = "a JSON object, such as a fit's model (curl sends a file with -F NAME=@FILE)",
     };
     phrase result = {""};
     bool whole = self->type == OPTION_COUNT || self->type == OPTION_COUNTS;

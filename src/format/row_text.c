@@ -4,6 +4,7 @@
 #include "format/csv_writer.h"
 #include "format/json_writer.h"
 #include "format/number_text.h"
+#include "table/span_set.h"
 
 enum {
     LONGEST_INDEX = 10, /* INT32_MAX */
@@ -216,13 +217,35 @@ static span value_name(const row_field *field, size_t index, char digits[NUMBER_
     return field->classes ? class_text(field->classes, index, digits) : index_text(index, digits);
 }
 
+/* Whether a result has this heading. `names` holds each field's value names, from the first time that they are needed. */
+static bool is_result_heading(fitd_run *run, const row_plan *plan, span_set names[ROW_MAX_FIELDS], const char *heading)
+{
+    char digits[NUMBER_TEXT_ROOM];
+    for (size_t f = 0; f < plan->field_count; f++) {
+        const row_field *field = &plan->fields[f];
+        if (!field->member || strncmp(heading, field->heading, strlen(field->heading)) != 0)
+            continue;
+        for (size_t i = 0, count = names[f].count ? 0 : row_values(field); i < count; i++) {
+            const char *name = span_copy(run, value_name(field, i, digits));
+            if (!name || span_set_add(run, &names[f], span_of(name)) == FITD_NONE)
+                return false;
+        }
+        if (span_set_find(&names[f], span_of(heading + strlen(field->heading))) != FITD_NONE)
+            return true;
+    }
+    return false;
+}
+
+/* Readers of CSV take one of two equal headings silently, so a kept column gives way to a result. */
 void row_write_headings(output *out, const row_plan *plan)
 {
     char digits[NUMBER_TEXT_ROOM];
+    span_set names[ROW_MAX_FIELDS] = {0};
     size_t written = 0;
     for (size_t i = 0; i < plan->kept.count; i++) {
-        if (plan->kept.names)
-            write_heading(out, "", span_of(plan->kept.names[i]), &written);
+        const char *name = plan->kept.names ? plan->kept.names[i] : NULL;
+        if (name)
+            write_heading(out, is_result_heading(out->run, plan, names, name) ? "input_" : "", span_of(name), &written);
         else
             write_heading(out, "column_", index_text(plan->kept.indexes[i], digits), &written);
     }

@@ -28,6 +28,8 @@ static const struct {
     {FIT "?reg_covar=1", PAIRS, 422, "unknown_option", "reg_covar", "did you mean \"regularization\"?"},
     {FIT "?n_init=1", PAIRS, 422, "unknown_option", "n_init", "did you mean \"starts\"?"},
     {FIT, "{\"X\":" PAIRS "}", 422, "unknown_option", "X", "did you mean \"data\"?"},
+    {FIT, "{\"a\":[1,2],\"b\":[3,4]}", 422, "missing_option", "data", "a table of columns goes in the member data"},
+    {SAMPLE "?rows=3", "{" SOUND "}", 422, "missing_option", "model", "by itself"},
     {FIT "?verbose=1", PAIRS, 422, "unknown_option", "verbose", "components, covariance, criterion"},
     {FIT "?data=1,2", PAIRS, 422, "unknown_option", "data", "body"},
     {FIT "?seed=1", WITH("\"seed\":1"), 422, "repeated_option", "seed", "twice"},

@@ -157,6 +157,10 @@ START_TEST(csv_has_the_kept_cells_and_then_the_results)
     ck_assert_str_eq(reply.body, "名前,x,label,responsibility_0,responsibility_1\n'=cmd,-0.0,0,1,0\n"
                                  "\"a, \"\"b\"\"\",1.00,0,1,0\nc,2,0,1,0\nd,10,1,0,1\ne,11,1,0,1\nf,12,1,0,1\n");
 
+    ask(.path = "/v1/gmm/fit?components=1&keep=*", .headers = {CSV},
+        .body = "label,labels,responsibility_0,responsibility_1\na,b,1,5\nc,d,2,3\ne,f,4,4\n");
+    assert_holds("input_label,labels,input_responsibility_0,responsibility_1,label,responsibility_0\n");
+
     /* So far out, the first component alone counts: y given x has mean x / 2 and variance 3 / 2. */
     ask(.path = "/v1/gmm/predict?include=imputed,labels,tail_probability&decimals=3", .headers = {CSV},
         .form = {FULL_MODEL, "data=x,y\n-20,\n"});
