@@ -1,0 +1,1 @@
+"""The programs that fitd is compared with."""

@@ -1,0 +1,45 @@
+"""A table of numbers as text, in each shape that fitd reads."""
+from bench.client import as_json
+from bench.data import Array
+
+
+def names(cells: Array) -> list[str]:
+    return [f"x{column}" for column in range(cells.shape[1])]
+
+
+def json_rows(cells: Array) -> bytes:
+    return as_json(cells)
+
+
+def json_records(cells: Array) -> bytes:
+    keys = names(cells)
+    return as_json([dict(zip(keys, row)) for row in cells.tolist()])
+
+
+def json_columns(cells: Array) -> bytes:
+    return as_json({"data": dict(zip(names(cells), cells.T.copy()))})
+
+
+def json_lines(cells: Array) -> bytes:
+    return json_records(cells)[1:-1].replace(b"},{", b"}\n{") + b"\n"
+
+
+def csv(cells: Array) -> bytes:
+    return b"\n".join([",".join(names(cells)).encode(), as_json(cells)[2:-2].replace(b"],[", b"\n"), b""])
+
+
+def tabs(cells: Array) -> bytes:
+    return csv(cells).replace(b",", b"\t")
+
+
+def spaces(cells: Array) -> bytes:
+    return csv(cells).replace(b",", b"  ")
+
+
+def semicolons(cells: Array) -> bytes:
+    """With decimal commas and Windows' line ends, as a spreadsheet saves it in much of Europe."""
+    return csv(cells).translate(bytes.maketrans(b",.", b";,")).replace(b"\n", b"\r\n")
+
+
+def quoted(cells: Array) -> bytes:
+    return b'"' + csv(cells).replace(b",", b'","').replace(b"\n", b'"\n"')[:-1]
