@@ -72,6 +72,8 @@ paths:
               anyOf:
                 - $ref: '#/components/schemas/GmmFitRequest'
                 - $ref: '#/components/schemas/TableArray'
+            examples:
+              eruptions: {$ref: '#/components/examples/GmmFitRequest'}
           multipart/form-data:
             schema: {$ref: '#/components/schemas/GmmFitRequest'}
           text/csv:
@@ -88,6 +90,8 @@ paths:
           content:
             application/json:
               schema: {$ref: '#/components/schemas/GmmFitReply'}
+              examples:
+                eruptions: {$ref: '#/components/examples/GmmFitReply'}
             text/csv:
               schema: {$ref: '#/components/schemas/CsvReply'}
             text/event-stream:
@@ -127,6 +131,8 @@ paths:
               anyOf:
                 - $ref: '#/components/schemas/GmmPredictRequest'
                 - $ref: '#/components/schemas/TableArray'
+            examples:
+              eruptions: {$ref: '#/components/examples/GmmPredictRequest'}
           multipart/form-data:
             schema: {$ref: '#/components/schemas/GmmPredictRequest'}
           text/csv:
@@ -143,6 +149,8 @@ paths:
           content:
             application/json:
               schema: {$ref: '#/components/schemas/GmmPredictReply'}
+              examples:
+                eruptions: {$ref: '#/components/examples/GmmPredictReply'}
             text/csv:
               schema: {$ref: '#/components/schemas/CsvReply'}
         '400': {$ref: '#/components/responses/Malformed'}
@@ -172,6 +180,8 @@ paths:
         content:
           application/json:
             schema: {$ref: '#/components/schemas/GmmSampleRequest'}
+            examples:
+              eruptions: {$ref: '#/components/examples/GmmSampleRequest'}
           multipart/form-data:
             schema: {$ref: '#/components/schemas/GmmSampleRequest'}
       responses:
@@ -184,6 +194,8 @@ paths:
           content:
             application/json:
               schema: {$ref: '#/components/schemas/GmmSampleReply'}
+              examples:
+                eruptions: {$ref: '#/components/examples/GmmSampleReply'}
             text/csv:
               schema: {$ref: '#/components/schemas/CsvReply'}
         '400': {$ref: '#/components/responses/Malformed'}
@@ -227,6 +239,8 @@ paths:
               anyOf:
                 - $ref: '#/components/schemas/RvmFitRequest'
                 - $ref: '#/components/schemas/TableArray'
+            examples:
+              sine: {$ref: '#/components/examples/RvmFitRequest'}
           multipart/form-data:
             schema: {$ref: '#/components/schemas/RvmFitRequest'}
           text/csv:
@@ -242,6 +256,8 @@ paths:
           content:
             application/json:
               schema: {$ref: '#/components/schemas/RvmFitReply'}
+              examples:
+                sine: {$ref: '#/components/examples/RvmFitReply'}
             text/event-stream:
               schema: {$ref: '#/components/schemas/EventStream'}
         '400': {$ref: '#/components/responses/Malformed'}
@@ -279,6 +295,8 @@ paths:
               anyOf:
                 - $ref: '#/components/schemas/RvmPredictRequest'
                 - $ref: '#/components/schemas/TableArray'
+            examples:
+              sine: {$ref: '#/components/examples/RvmPredictRequest'}
           multipart/form-data:
             schema: {$ref: '#/components/schemas/RvmPredictRequest'}
           text/csv:
@@ -295,6 +313,8 @@ paths:
           content:
             application/json:
               schema: {$ref: '#/components/schemas/RvmPredictReply'}
+              examples:
+                sine: {$ref: '#/components/examples/RvmPredictReply'}
             text/csv:
               schema: {$ref: '#/components/schemas/CsvReply'}
         '400': {$ref: '#/components/responses/Malformed'}
@@ -329,6 +349,8 @@ paths:
               anyOf:
                 - $ref: '#/components/schemas/TableRequest'
                 - $ref: '#/components/schemas/TableArray'
+            examples:
+              petals: {$ref: '#/components/examples/TableRequest'}
           multipart/form-data:
             schema: {$ref: '#/components/schemas/TableRequest'}
           text/csv:
@@ -344,6 +366,8 @@ paths:
           content:
             application/json:
               schema: {$ref: '#/components/schemas/TableReply'}
+              examples:
+                petals: {$ref: '#/components/examples/TableReply'}
         '400': {$ref: '#/components/responses/Malformed'}
         '401': {$ref: '#/components/responses/Unauthorized'}
         '405': {$ref: '#/components/responses/WrongMethod'}
@@ -423,26 +447,6 @@ paths:
         '304': {$ref: '#/components/responses/Unchanged'}
         '405': {$ref: '#/components/responses/WrongMethod'}
 
-  /:
-    get:
-      operationId: getPage
-      tags: [Service]
-      summary: The web page
-      security: []
-      parameters:
-        - $ref: '#/components/parameters/IfNoneMatch'
-      responses:
-        '200':
-          description: A page that fits a file and draws the result.
-          headers:
-            X-Request-Id: {$ref: '#/components/headers/RequestId'}
-            ETag: {$ref: '#/components/headers/ETag'}
-          content:
-            text/html:
-              schema: {type: string}
-        '304': {$ref: '#/components/responses/Unchanged'}
-        '405': {$ref: '#/components/responses/WrongMethod'}
-
 components:
   securitySchemes:
     token:
@@ -477,8 +481,8 @@ components:
     RequestId:
       name: X-Request-Id
       in: header
-      description: An id of your own, for the log and the reply. One that is long or has unusual characters is replaced.
-      schema: {type: string}
+      description: An id of your own, for the log and the reply. One that does not fit the pattern is replaced.
+      schema: {type: string, pattern: '^[-\w.:;/+=@|]{1,128}$'}
     columns: {name: columns, in: query, explode: false, schema: {$ref: '#/components/schemas/Columns'}}
     exclude: {name: exclude, in: query, explode: false, schema: {$ref: '#/components/schemas/Exclude'}}
     keep: {name: keep, in: query, explode: false, schema: {$ref: '#/components/schemas/Keep'}}
@@ -569,6 +573,8 @@ components:
       content:
         application/problem+json:
           schema: {$ref: '#/components/schemas/Problem'}
+          examples:
+            cell: {$ref: '#/components/examples/Unusable'}
     HeadTooLarge:
       description: The query string and headers are too long. Put long options in the body.
       headers:
@@ -884,27 +890,28 @@ components:
       description: '`rbf` is exp(−Σ γⱼ (xⱼ − zⱼ)²) about a row z. `linear` has one basis function for each column.'
     Gamma:
       description: >-
-        The kernel's γ on the raw inputs: one number, or one for each column. `auto` picks one width for the standardised
+        The `rbf` kernel's γ on the raw inputs: one number, or one for each column. `auto` picks one width for the standardised
         inputs by held-out error, and `per_column` learns a width for each.
       default: auto
       anyOf:
         - {type: number, exclusiveMinimum: 0}
-        - {type: array, items: {type: number, minimum: 0}}
+        - {type: array, minItems: 1, items: {type: number, minimum: 0}}
         - {type: string, enum: [auto, per_column]}
     NoiseSd:
       type: number
       exclusiveMinimum: 0
       maximum: 1.0e+140
-      description: Fixes the standard deviation of the noise, which by default is estimated.
+      description: Fixes the standard deviation of a regression's noise, which by default is estimated.
     Solver:
       type: string
       enum: [sequential, reestimate]
       default: sequential
-      description: '`sequential` changes one α at a time. `reestimate` is the textbook update of all, for small tables.'
+      description: '`sequential` changes one α at a time. `reestimate` is the textbook update of all, up to 2,000 rows.'
     RvmMaxIterations:
       type: integer
       minimum: 0
       maximum: 10000000
+      default: 1000
       description: The most iterations of the solver.
     RvmTolerance:
       type: number
@@ -920,7 +927,7 @@ components:
       type: string
       enum: [widened, textbook]
       default: widened
-      description: By default `sd` widens away from the training rows. `textbook` leaves that term out.
+      description: '`widened` adds a term to `sd` that grows away from the training rows. `textbook` leaves it out.'
 
     # Parts of models and replies
 
@@ -979,32 +986,45 @@ components:
     RvmModel:
       type: object
       description: A relevance vector machine. Post it back whole.
-      required: [type, version, task, columns, kernel, weights, bias]
+      required: [type, version, task, columns, column_count, kernel, gamma, vectors, weights, bias]
       properties:
         type: {type: string, const: rvm}
         version: {type: integer, const: 1}
         task: {$ref: '#/components/schemas/Task'}
         columns: {$ref: '#/components/schemas/ColumnNames'}
+        column_count: {$ref: '#/components/schemas/Count'}
         kernel: {$ref: '#/components/schemas/Kernel'}
         gamma:
-          $ref: '#/components/schemas/Vector'
-          description: One for each raw column.
+          type: [array, 'null']
+          items: {type: number}
+          description: One for each raw column, or null for the `linear` kernel.
         vectors:
-          $ref: '#/components/schemas/Matrix'
-          description: The relevance vectors.
+          description: The relevance vectors, as vectors × columns. For the `linear` kernel, the indexes of columns.
+          anyOf:
+            - $ref: '#/components/schemas/Matrix'
+            - $ref: '#/components/schemas/Indexes'
         weights:
-          description: One for each vector; with two classes, log-odds of the second. With more classes, a row for each.
+          description: One for each vector; with two classes, log-odds of the second. With more, vectors × classes.
           anyOf:
             - $ref: '#/components/schemas/Vector'
             - $ref: '#/components/schemas/Matrix'
         bias:
+          description: One number or, with more than two classes, one for each. It is 0 if it was pruned.
           anyOf:
             - type: number
             - $ref: '#/components/schemas/Vector'
-        noise_sd: {type: number}
         classes:
           $ref: '#/components/schemas/Classes'
-          description: The classes, sorted.
+          description: For classification, the classes, sorted.
+        noise_sd: {type: number, description: 'For regression, the standard deviation of the noise.'}
+        covariance_factor:
+          $ref: '#/components/schemas/Matrix'
+          description: For regression, a lower triangle F. FᵀF is the posterior covariance of the bias and the weights.
+        landmarks:
+          $ref: '#/components/schemas/Matrix'
+          description: For `rbf` regression, up to 256 points that mark where the training rows were.
+        landmark_radius: {type: number, description: How far from a landmark `sd` begins to widen.}
+        target_sd: {type: number, description: 'The spread of the target, which `sd` approaches far from the landmarks.'}
 
     # Replies
 
@@ -1114,8 +1134,9 @@ components:
         - $ref: '#/components/schemas/RvmClassificationReply'
     RvmRegressionReply:
       type: object
-      required: [mean, sd, warnings]
+      required: [rows, mean, sd, warnings]
       properties:
+        rows: {$ref: '#/components/schemas/Count'}
         mean: {$ref: '#/components/schemas/Vector'}
         sd:
           $ref: '#/components/schemas/Vector'
@@ -1123,8 +1144,9 @@ components:
         warnings: {$ref: '#/components/schemas/Warnings'}
     RvmClassificationReply:
       type: object
-      required: [labels, predicted_classes, probabilities, warnings]
+      required: [rows, labels, predicted_classes, probabilities, warnings]
       properties:
+        rows: {$ref: '#/components/schemas/Count'}
         labels:
           $ref: '#/components/schemas/Indexes'
           description: Indexes into the model's `classes`.
@@ -1189,7 +1211,7 @@ components:
       type: object
       required: [stage, iteration, log_likelihood]
       properties:
-        stage: {type: string}
+        stage: {type: string, description: '`queued`, `reading`, and then the stages of the fit.'}
         iteration: {$ref: '#/components/schemas/Count'}
         log_likelihood: {type: [number, 'null'], description: Null while there is none.}
     Problem:
@@ -1204,3 +1226,210 @@ components:
         row: {type: integer, minimum: 0, description: 'The row of the table, from 0.'}
         line: {type: integer, minimum: 1, description: 'The line of a text body, from 1.'}
         column: {$ref: '#/components/schemas/Column'}
+
+  # From here on, written by `make openapi-examples`.
+  examples:
+    GmmFitRequest:
+      summary: Two kinds of eruption of Old Faithful
+      value:
+        data:
+          eruptions: [3.6, 1.8, 3.333, 2.283, 4.533, 2.883, 4.7, 3.6, 1.95, 4.35, 1.833, 3.917, 4.2, 1.75]
+          waiting: [79, 54, 74, 62, 85, 55, 88, 85, 51, 85, 54, 84, 78, 47]
+        components: 2
+        decimals: 3
+    GmmFitReply:
+      summary: Two kinds of eruption of Old Faithful
+      value:
+        model:
+          type: gmm
+          version: 1
+          covariance: full
+          columns: [eruptions, waiting]
+          weights: [0.4285687517494828, 0.5714312482505173]
+          means: [[2.0831837577246084, 53.83349194222287], [4.029103066167401, 82.24974792913197]]
+          covariances:
+            - [[0.15855514021147019, 0.8554347655971606], [0.8554347655971606, 20.477873838152906]]
+            - [[0.21274448006970997, 1.3956407436131797], [1.3956407436131797, 19.443809427888326]]
+        rows: 14
+        components: 2
+        iterations: 6
+        free_parameters: 11
+        converged: true
+        log_likelihood: -55.18877551179824
+        bic: 139.40718164936433
+        aic: 132.37755102359648
+        icl: 139.40767567252524
+        log_likelihood_history: [-62.99160589511829, -62.36697524397229, -62.167962914560505, -56.82290889979654, -55.2128440913702, -55.18877551184288, -55.18877551179824]
+        candidates:
+          - components: 2
+            covariance: full
+            free_parameters: 11
+            converged: true
+            log_likelihood: -55.18877551179824
+            bic: 139.40718164936433
+            aic: 132.37755102359648
+            icl: 139.40767567252524
+            doubtful: false
+        warnings: []
+        labels: [1, 0, 1, 0, 1, 0, 1, 1, 0, 1, 0, 1, 1, 0]
+        responsibilities: [[0, 1], [1, 0], [0, 1], [1, 0], [0, 1], [1, 0], [0, 1], [0, 1], [1, 0], [0, 1], [1, 0], [0, 1], [0, 1], [1, 0]]
+    GmmPredictRequest:
+      summary: A missing wait, and an outlier
+      value:
+        model:
+          type: gmm
+          version: 1
+          covariance: full
+          columns: [eruptions, waiting]
+          weights: [0.4285687517494828, 0.5714312482505173]
+          means: [[2.0831837577246084, 53.83349194222287], [4.029103066167401, 82.24974792913197]]
+          covariances:
+            - [[0.15855514021147019, 0.8554347655971606], [0.8554347655971606, 20.477873838152906]]
+            - [[0.21274448006970997, 1.3956407436131797], [1.3956407436131797, 19.443809427888326]]
+        data:
+          eruptions: [2.1, 4.4]
+          waiting: [null, 55]
+        include: [labels, tail_probability, imputed]
+        decimals: 3
+    GmmPredictReply:
+      summary: A missing wait, and an outlier
+      value:
+        rows: 2
+        warnings: []
+        labels: [0, 0]
+        tail_probability: [0.966, 0]
+        imputed: [[2.1, 53.927], [4.4, 55]]
+        imputed_sd: [[0, 3.988], [0, 0]]
+        log_likelihood: -24.967700134832224
+    GmmSampleRequest:
+      summary: Three made-up eruptions
+      value:
+        model:
+          type: gmm
+          version: 1
+          covariance: full
+          columns: [eruptions, waiting]
+          weights: [0.4285687517494828, 0.5714312482505173]
+          means: [[2.0831837577246084, 53.83349194222287], [4.029103066167401, 82.24974792913197]]
+          covariances:
+            - [[0.15855514021147019, 0.8554347655971606], [0.8554347655971606, 20.477873838152906]]
+            - [[0.21274448006970997, 1.3956407436131797], [1.3956407436131797, 19.443809427888326]]
+        rows: 3
+        decimals: 2
+    GmmSampleReply:
+      summary: Three made-up eruptions
+      value:
+        columns: [eruptions, waiting]
+        warnings: []
+        data: [[2.11, 59.16], [3.91, 87.56], [4.06, 85.2]]
+        labels: [0, 1, 1]
+    RvmFitRequest:
+      summary: Ten noisy points of a sine
+      value:
+        data:
+          x: [0, 0.111111, 0.222222, 0.333333, 0.444444, 0.555556, 0.666667, 0.777778, 0.888889, 1]
+          t: [0.349486, 0.830839, 1.007332, 0.971507, 0.133066, 0.166823, -0.848307, -0.445686, -0.563567, 0.261502]
+        target: t
+        gamma: 11
+    RvmFitReply:
+      summary: Ten noisy points of a sine
+      value:
+        model:
+          type: rvm
+          version: 1
+          task: regression
+          columns: [x]
+          column_count: 1
+          kernel: rbf
+          gamma: [11]
+          vectors: [[0.222222], [0.777778], [1]]
+          weights: [0.9588622583041687, -0.7857978336329953, 0.3730259652863132]
+          bias: 0
+          noise_sd: 0.27035853351450834
+          covariance_factor:
+            - [0, 0, 0, 0]
+            - [0, 0.1471072101786157, 0, 0]
+            - [0, -0.02746470252851194, 0.14896457241282268, 0]
+            - [0, 0.023762501900974675, -0.18113823324662176, 0.26689756086591954]
+          landmarks: [[1], [0], [0.444444], [0.666667], [0.222222]]
+          landmark_radius: 0.36851349708117886
+          target_sd: 0.6143037351677508
+        rows: 10
+        relevance_vectors: [2, 7, 9]
+        alphas: [1.061027255534446, 1.486666169746529, 4.750237964974266]
+        iterations: 1
+        converged: true
+        log_likelihood: -5.243868908435425
+        log_likelihood_history: [-5.28149004373586, -5.243868908435425]
+        warnings: []
+    RvmPredictRequest:
+      summary: One point among the training rows, and one far from them
+      value:
+        model:
+          type: rvm
+          version: 1
+          task: regression
+          columns: [x]
+          column_count: 1
+          kernel: rbf
+          gamma: [11]
+          vectors: [[0.222222], [0.777778], [1]]
+          weights: [0.9588622583041687, -0.7857978336329953, 0.3730259652863132]
+          bias: 0
+          noise_sd: 0.27035853351450834
+          covariance_factor:
+            - [0, 0, 0, 0]
+            - [0, 0.1471072101786157, 0, 0]
+            - [0, -0.02746470252851194, 0.14896457241282268, 0]
+            - [0, 0.023762501900974675, -0.18113823324662176, 0.26689756086591954]
+          landmarks: [[1], [0], [0.444444], [0.666667], [0.222222]]
+          landmark_radius: 0.36851349708117886
+          target_sd: 0.6143037351677508
+        data:
+          x: [0.25, 3]
+        decimals: 3
+    RvmPredictReply:
+      summary: One point among the training rows, and one far from them
+      value:
+        rows: 2
+        warnings: []
+        mean: [0.915, 0]
+        sd: [0.308, 0.671]
+    TableRequest:
+      summary: Records with a name and a missing cell
+      value:
+        data:
+          - species: setosa
+            petal: 1.4
+          - species: virginica
+            petal: NA
+          - species: versicolor
+            petal: "4.7"
+    TableReply:
+      summary: Records with a name and a missing cell
+      value:
+        rows: 3
+        columns:
+          - name: species
+            index: 0
+            type: text
+            used: false
+            missing: 0
+          - name: petal
+            index: 1
+            type: numeric
+            used: true
+            missing: 1
+        warnings: [{code: ignored_column, message: column "species" holds no number and was left out}]
+        data: [[setosa, 1.4], [virginica, null], [versicolor, 4.7]]
+    Unusable:
+      summary: A mistyped cell in a CSV file
+      value:
+        title: Unprocessable Content
+        status: 422
+        code: bad_cell
+        detail: 'row 1 (line 3) of column "waiting": "5A" is not a number like the others; correct or empty the cell, or leave the column out with `exclude`'
+        field: data
+        row: 1
+        line: 3
+        column: waiting

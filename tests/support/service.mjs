@@ -13,6 +13,7 @@ import { setTimeout as sleep } from "node:timers/promises";
  */
 
 /** @typedef {Program & {host: string, port: number, url: string}} Service */
+/** @typedef {false | null | undefined} Nothing */
 
 export const BINARY = process.env.FITD_BINARY ?? "build/fitd";
 
@@ -27,8 +28,8 @@ process.on("exit", () => children.forEach((child) => child.kill("SIGKILL")));
  * Waits until `look` returns something truthy, and returns that.
  * @template T
  * @param {string} what
- * @param {() => T | Promise<T>} look
- * @returns {Promise<NonNullable<T>>}
+ * @param {() => T | Nothing | Promise<T | Nothing>} look
+ * @returns {Promise<T>}
  */
 export async function until(what, look) {
   const deadline = Date.now() + PATIENCE_MS;
@@ -86,4 +87,17 @@ export async function startService(flags = {}) {
   const program = startProgram(BINARY, words);
   const port = Number((await program.logged(/"port":(\d+)/))[1]);
   return { ...program, host: all.host, port, url: `http://${all.host}:${port}` };
+}
+
+/**
+ * Runs `use` with a service of its own, which must then exit with 0.
+ * @template T
+ * @param {Parameters<typeof startService>[0]} flags
+ * @param {(service: Service) => Promise<T>} use
+ */
+export async function withService(flags, use) {
+  const service = await startService(flags);
+  const outcome = await use(service).finally(() => service.stop());
+  if ((await service.ended) !== 0) throw new Error(`the service did not exit with 0:\n${service.log.join("\n")}`);
+  return outcome;
 }

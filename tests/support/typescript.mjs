@@ -19,7 +19,7 @@ export function compile(sources) {
   try {
     execFileSync(resolve("node_modules/.bin/tsc"), [...FLAGS, ...Object.keys(sources)], { cwd: folder });
   } catch (error) {
-    throw new Error(`tsc: ${/** @type {{stdout?: Buffer}} */ (error).stdout}`, { cause: error });
+    throw new Error(`tsc: ${/** @type {{stdout?: Buffer}} */ (error).stdout}`);
   }
   return folder;
 }
