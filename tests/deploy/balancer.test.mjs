@@ -1,0 +1,150 @@
+// Replicas behind the shipped HAProxy configuration: what passes through, and what survives a restart or a crash.
+import assert from "node:assert/strict";
+import { afterEach, beforeEach, describe, it } from "node:test";
+import { ENDLESS_FIT, hold, open, send } from "../support/client.mjs";
+import { until } from "../support/service.mjs";
+import { Cluster } from "./cluster.mjs";
+import { LARGE_FIT, Load, SMALL_FIT } from "./load.mjs";
+
+describe("three replicas behind HAProxy", { timeout: 600_000 }, () => {
+  /** @type {Cluster} */
+  let cluster;
+  /** @type {Load} */
+  let load;
+
+  beforeEach(async () => {
+    cluster = new Cluster();
+    load = new Load();
+    await cluster.start(3);
+  });
+
+  afterEach(async () => {
+    await Promise.all([cluster.stop(), load.stop()]);
+  });
+
+  /** Leaves each replica holding one half-sent request: the balancer gives each to a replica that has none. */
+  async function holdOneOnEach() {
+    const held = [];
+    while (held.length < cluster.replicas.length) held.push(await hold(cluster.url, SMALL_FIT));
+    return held;
+  }
+
+  /** @param {import("../support/service.mjs").Service} replica */
+  function closedItsPort(replica) {
+    const refused = () => send(replica.url, { path: "/healthz" }).then(() => false, Boolean);
+    return until("the replica to stop listening", refused);
+  }
+
+  it("lose no request in a rolling restart", async () => {
+    const expected = await send(cluster.replicas[0].url, SMALL_FIT);
+    const held = await holdOneOnEach();
+    await load.start(cluster.url, cluster.replicas[0].url);
+
+    for (const [index, replica] of cluster.replicas.entries()) {
+      const exit = replica.stop("SIGTERM");
+      await closedItsPort(replica);
+      for (const request of held.splice(0)) assert.equal((await request.finish()).body, expected.body);
+      assert.equal(await exit, 0);
+      await cluster.inRotation(await cluster.startReplica(index));
+      await load.flowing();
+    }
+
+    await load.stop();
+    assert.deepEqual(load.lost, []);
+  });
+
+  it("lose only what a killed replica held, and a retry gives the same bytes", async () => {
+    const victim = cluster.replicas[0];
+    const expected = await send(victim.url, SMALL_FIT);
+    const held = await holdOneOnEach();
+    await load.start(cluster.url, victim.url);
+
+    await victim.stop("SIGKILL");
+    const death = performance.now();
+    await load.flowing();
+    await load.stop();
+    assert.deepEqual(
+      load.lost.filter(({ begun }) => begun > death),
+      [],
+    );
+
+    const lost = await Promise.race(held.map(({ reply }) => reply));
+    assert.equal(JSON.parse(lost.body).code, "replica_lost");
+    const replies = await Promise.all(held.map((request) => request.finish()));
+    assert.deepEqual(replies.map(({ status }) => status).sort(), [200, 200, 502]);
+    for (const reply of replies) if (reply !== lost) assert.equal(reply.body, expected.body);
+    assert.equal((await send(cluster.url, SMALL_FIT)).body, expected.body);
+  });
+
+  it("predict with each other's models", async () => {
+    const [fitter, ...others] = cluster.replicas;
+    const fit = JSON.parse((await send(fitter.url, SMALL_FIT)).body);
+    assert.equal(fit.labels.length, 272);
+    await fitter.stop();
+
+    const body = JSON.stringify({ model: fit.model, data: JSON.parse(String(SMALL_FIT.body)).data });
+    for (const url of [...others.map((replica) => replica.url), cluster.url]) {
+      const prediction = JSON.parse((await send(url, { path: "/v1/gmm/predict", body })).body);
+      assert.deepEqual(prediction.labels, fit.labels);
+      assert.deepEqual(prediction.responsibilities, fit.responsibilities);
+    }
+  });
+
+  it("are joined by a fourth as soon as its name is known", async () => {
+    await cluster.inRotation(await cluster.startReplica(3));
+  });
+
+  it("take a body of 64 MB", async () => {
+    const expected = await send(cluster.replicas[0].url, LARGE_FIT);
+    const reply = await send(cluster.url, { ...LARGE_FIT, body: String(LARGE_FIT.body).padEnd(64e6) });
+    assert.equal(reply.status, 200);
+    assert.equal(reply.body, expected.body);
+  });
+
+  it("stream progress while a fit runs, and stop the fit when its client hangs up", async () => {
+    const id = "endless";
+    const stream = await open(cluster.url, { ...ENDLESS_FIT, headers: { ...ENDLESS_FIT.headers, "x-request-id": id } });
+    let text = "";
+    stream.on("data", (bytes) => (text += bytes));
+    await until("two progress events", () => text.split("event: progress").length > 2);
+
+    const ended = () => cluster.replicas.some(({ log }) => log.some((line) => line.includes(id)));
+    assert.equal(ended(), false);
+    stream.destroy();
+    await until("the fit to stop", ended);
+  });
+
+  it("stop a silent fit when its client hangs up", async () => {
+    const id = "silent";
+    const request = await hold(cluster.url, { ...ENDLESS_FIT, headers: { "x-request-id": id } });
+    const reply = request.finish();
+    await until("the fit to start", async () => {
+      const pages = await Promise.all(cluster.replicas.map(({ url }) => send(url, { path: "/metrics" })));
+      return pages.some(({ body }) => /^fitd_slots_busy 1$/m.test(body));
+    });
+
+    request.hangUp();
+    await assert.rejects(reply);
+    await until("the fit to stop", () => cluster.replicas.some(({ log }) => log.some((line) => line.includes(id))));
+  });
+
+  it("keep their metrics from clients, and queries out of the balancer's log", async () => {
+    assert.equal((await send(cluster.url, { path: "/metrics" })).status, 404);
+    await send(cluster.url, {
+      path: "/v1/gmm/fit?columns=salary",
+      headers: { "x-request-id": "private" },
+      body: "[1]",
+    });
+    const [line] = (await cluster.balancer?.logged(/.* private$/)) ?? [];
+    assert.match(String(line), / POST \/v1\/gmm\/fit 422 /);
+  });
+
+  it("leave the balancer to send a problem document when none is left", async () => {
+    await Promise.all(cluster.replicas.map((replica) => replica.stop("SIGKILL")));
+    const { status, headers, body } = await send(cluster.url, SMALL_FIT);
+    assert.equal(status, 503);
+    assert.equal(headers["content-type"], "application/problem+json");
+    assert.equal(headers["retry-after"], "1");
+    assert.equal(JSON.parse(body).code, "no_replica");
+  });
+});
