@@ -72,7 +72,7 @@ static fitd_status check_model(fitd_run *run, const fitd_rvm *model)
     check_numbers(run, "noise_sd", &model->noise_sd, 1, DBL_MIN, any);
     check_numbers(run, "covariance_factor", model->covariance_factor, size * size, -any, any);
     check_numbers(run, "landmarks", model->reach.landmarks, model->reach.count * model->columns, -cell, cell);
-    check_numbers(run, "radius", &model->reach.radius, 1, 0, cell);
+    check_numbers(run, "landmark_radius", &model->reach.radius, 1, 0, cell);
     check_numbers(run, "target_sd", &model->reach.target_sd, 1, 0, 2 * cell);
     for (size_t a = 0; a < size; a++)
         for (size_t b = a + 1; b < size; b++)

@@ -28,6 +28,10 @@ static const double BETTER = 0.998; /* of the best loss */
  * would otherwise be bought with hundreds of vectors. */
 static const double VECTOR_PRICE = 1e-10;
 
+/* Held-out error is noisy, and a kernel that is too narrow loses more than one that is too wide. So each doubling of γ
+ * raises a regression's loss by this share, over the number of rows. */
+static const double NARROWNESS_PRICE = 1.2;
+
 /* What a classifier must gain in held-out log-likelihood, in the first search and in later ones. Where errors are rare,
  * less is the luck of a few rows. */
 static const double FIRST_MARGIN = 0.5, LATER_MARGIN = 5;
@@ -37,7 +41,7 @@ typedef struct search {
     size_t columns;
     const double *base;
     double *gamma; /* scratch */
-    double spacing, noise_sd, margin;
+    double spacing, noise_sd, margin, narrowness_price;
     size_t patience;
     int best_level; /* the best γ so far is 2 to this power, times the base */
     double best_loss;
@@ -54,6 +58,7 @@ static fitd_status try_level(fitd_run *run, search *self, int level, rvm_trial *
     if (holdout_try(run, self->holdout, trial) != FITD_OK)
         return run->error.status;
     trial->loss += VECTOR_PRICE * trial->vectors * trial->vectors;
+    trial->loss *= exp(self->narrowness_price * level);
     if (trial->loss + self->margin / fmax(trial->weight, 1) < BETTER * self->best_loss) {
         self->best_loss = trial->loss;
         self->best_level = level;
@@ -94,6 +99,7 @@ static fitd_status search_sample(fitd_run *run, const rvm_rows *rows, const fitd
                    .margin = !rows->classes ? 0
                              : first        ? FIRST_MARGIN
                                             : LATER_MARGIN,
+                   .narrowness_price = rows->classes ? 0 : NARROWNESS_PRICE / rows->count,
                    .patience = first ? PATIENCE : 1,
                    .best_loss = INFINITY,
                    .trials = trials};
