@@ -16,7 +16,6 @@ static const job_progress QUEUED = {"queued", 0, NAN}, READING = {"reading", 0, 
 void job_open(server_job *job, fitd_pool *pool, fitd_budget *budget)
 {
     memset(job, 0, offsetof(server_job, run));
-    job->has_reply = false;
     job->progress = QUEUED;
     pthread_mutex_init(&job->mailbox, NULL);
     fitd_run_open(&job->run, pool, budget);
@@ -114,15 +113,14 @@ job_progress job_latest_progress(server_job *job)
 
 typedef struct attempt {
     server_job *job;
-    bool (*must_stop)(void *context); /* NULL unless this is a trial */
-    void *context;
+    job_overseer overseer;
     atomic_bool stopped;
 } attempt;
 
 static bool is_cancelled(void *context)
 {
     attempt *self = context;
-    if (self->must_stop && !atomic_load(&self->stopped) && self->must_stop(self->context))
+    if (!atomic_load(&self->stopped) && self->overseer.must_stop(self->overseer.context))
         atomic_store(&self->stopped, true);
     return atomic_load(&self->stopped) || atomic_load(&self->job->cancelled);
 }
@@ -132,32 +130,32 @@ static void note_progress(void *context, const char *stage, size_t iteration, do
     post(((attempt *)context)->job, (job_progress){stage, iteration, log_likelihood});
 }
 
-/* A route uses the body up, so a trial gives it a copy. */
-static fitd_status serve(server_job *job, bool on_trial)
+/* A route uses the body up, so one that may have to start afresh gets a copy. */
+static fitd_status serve(server_job *job, bool may_stop)
 {
     api_request request = job->request;
-    if (on_trial)
+    if (may_stop)
         request.body = fitd_copy(&job->work, request.body, request.body_size + API_BODY_PADDING, 1);
     else
         fitd_keep(&job->work, request.body);
     return request.body ? api_serve(&job->work, job->route, &request, &job->reply) : job->work.error.status;
 }
 
-bool job_try(server_job *job, bool (*must_stop)(void *context), void *context)
+bool job_run(server_job *job, job_overseer overseer)
 {
-    attempt self = {.job = job, .must_stop = must_stop, .context = context};
+    attempt self = {.job = job, .overseer = overseer};
     fitd_scope_open(&job->work, &job->run);
     job->work.observer = (fitd_observer){is_cancelled, job->watched ? note_progress : NULL, &self};
     post(job, READING);
     fitd_pool_enter(job->run.pool);
-    job->status = serve(job, must_stop != NULL);
+    fitd_status status = serve(job, overseer.may_stop);
     fitd_pool_leave(job->run.pool);
     job->work.observer = (fitd_observer){0};
 
     bool stopped = atomic_load(&self.stopped);
-    job->has_reply = job->status == FITD_OK && !stopped;
+    job->has_reply = status == FITD_OK && !stopped;
     if (!job->has_reply)
-        fitd_scope_close(&job->work, stopped ? FITD_OK : job->status);
+        fitd_scope_close(&job->work, stopped ? FITD_OK : status);
     fitd_reserve(&job->run, 0);
     if (stopped) {
         job->reply = (api_reply){0};
@@ -165,9 +163,4 @@ bool job_try(server_job *job, bool (*must_stop)(void *context), void *context)
         post(job, QUEUED);
     }
     return !stopped;
-}
-
-void job_run(server_job *job)
-{
-    job_try(job, NULL, NULL);
 }

@@ -16,8 +16,7 @@ typedef struct server_job {
     size_t body_capacity;
     bool watched; /* someone wants its progress */
 
-    /* Once it has run. The cause of a failure is in run.error. */
-    fitd_status status;
+    bool has_reply; /* if not, and it was not cancelled, the cause is in run.error */
     api_reply reply;
 
     atomic_bool cancelled;
@@ -32,7 +31,6 @@ typedef struct server_job {
 
     fitd_run run;  /* holds the request */
     fitd_run work; /* a scope, open from a successful run until the job is cleared: it holds the reply */
-    bool has_reply;
 } server_job;
 
 void job_open(server_job *job, fitd_pool *pool, fitd_budget *budget);
@@ -47,12 +45,14 @@ fitd_status job_append(server_job *job, const char *bytes, size_t size, size_t e
 /* Ends the body, and gives back the room that it did not need. */
 fitd_status job_seal(server_job *job);
 
-/* Does the work, and sets `status` and `reply`. */
-void job_run(server_job *job);
+typedef struct job_overseer {
+    bool (*must_stop)(void *context); /* called at the work's every check, from any thread */
+    void *context;
+    bool may_stop;
+} job_overseer;
 
-/* The same, but stops as soon as `must_stop`, which any thread may call, says so. The job is then as it was before, and
- * the result is false. */
-bool job_try(server_job *job, bool (*must_stop)(void *context), void *context);
+/* Does the work. Returns false if the overseer stopped it, and the job is then as it was before. */
+bool job_run(server_job *job, job_overseer overseer);
 
 job_progress job_latest_progress(server_job *job);
 

@@ -1,38 +1,38 @@
-/* Slots take jobs in the order in which they came. There are four to a core, so that a short job need not wait for a
- * core's long one to end.
+/* Sharing the cores so that long jobs do not hold up short ones, though nothing tells them apart before they have run.
  *
- * Long jobs may still hold every slot, and nothing tells a long job from a short one before it has run. So while no
- * slot is free, a spare thread for each core gives waiting jobs with small bodies a trial. A short job ends within it.
- * Any other is stopped, keeps its place in the queue, and later starts afresh, which gives the same reply. */
+ * Slots take jobs in the order in which they came, and there are four to a core. While more jobs run than there are
+ * cores, one that has proved long drops to a lower priority.
+ *
+ * Long jobs may still hold every slot. Then a spare thread for each core gives waiting jobs with small bodies a trial.
+ * A short job ends within it. Any other is stopped, keeps its place in the queue, and later starts afresh, which gives
+ * the same reply. */
 #include "server/queue.h"
 
 #include <stdlib.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 #include "server/clock.h"
+#include "server/crew.h"
 
-enum { SLOTS_PER_CORE = 4, TRIAL_BODY_SIZE = 256 << 10, MOST_TRIALS = 3 };
+enum {
+    SLOTS_PER_CORE = 4,
+    LONG_JOB_NICENESS = 15, /* a thirtieth of a short job's share */
+    TRIAL_BODY_SIZE = 256 << 10,
+    MOST_TRIALS = 3,
+};
 
-/* Seconds of processor time. A trial ends after the longer, or after the shorter if another job has had none yet. */
-static const double SHORT_TRIAL = 0.01, LONG_TRIAL = 0.1;
-
-/* Threads of one kind. Only one is called at a time, and it calls the next if work is left once it has taken its own.
- * So a burst of short jobs is run by the threads that are awake, without a wake-up for each. */
-typedef struct crew {
-    pthread_cond_t wanted;
-    size_t asleep;
-    bool called;
-} crew;
+/* Seconds of processor time: after which a job is long, and after which its trial makes way for another's first. */
+static const double LONG_JOB = 0.1, BRIEF_TRIAL = 0.01;
 
 struct job_queue {
     pthread_mutex_t lock;
-    crew slots, spares;
+    thread_crew *slots, *spares;
     server_job *first, *last;
-    size_t capacity, started;
+    size_t cores, capacity;
     queue_load load;
-    atomic_size_t untried;
-    bool stopping;
+    atomic_size_t untried, at_work; /* waiting jobs that may have a first trial; jobs in slots and on trial */
     void (*ended)(server_job *job);
-    pthread_t threads[];
 };
 
 static void append(job_queue *queue, server_job *job)
@@ -65,15 +65,59 @@ static bool trials_are_due(const job_queue *queue)
     return queue->load.running == queue->load.slots && queue->first;
 }
 
-/* Unlocks first, or the woken thread would at once wait for the lock. */
 static void unlock_and_call(job_queue *queue)
 {
-    crew *due = trials_are_due(queue) ? &queue->spares : &queue->slots;
-    bool calling = queue->first && due->asleep > 0 && !due->called;
-    due->called |= calling;
-    pthread_mutex_unlock(&queue->lock);
-    if (calling)
-        pthread_cond_signal(&due->wanted);
+    if (queue->first)
+        crew_unlock_and_call(trials_are_due(queue) ? queue->spares : queue->slots);
+    else
+        pthread_mutex_unlock(&queue->lock);
+}
+
+/* A job's time on one thread. The threads that help it look at this too. */
+typedef struct stint {
+    job_queue *queue;
+    pid_t thread;
+    clockid_t processor_clock;
+    double began, processor_began;
+    atomic_bool lowered;
+} stint;
+
+/* The wall clock is asked first because it costs no system call. */
+static bool has_used(const stint *self, double seconds)
+{
+    return clock_now() - self->began > seconds &&
+           clock_seconds(self->processor_clock) - self->processor_began > seconds;
+}
+
+static bool give_way_if_long(void *context)
+{
+    stint *self = context;
+    if (!self->lowered && self->queue->at_work > self->queue->cores && has_used(self, LONG_JOB) &&
+        !atomic_exchange(&self->lowered, true))
+        setpriority(PRIO_PROCESS, self->thread, getpriority(PRIO_PROCESS, self->thread) + LONG_JOB_NICENESS);
+    return false;
+}
+
+static bool trial_is_over(void *context)
+{
+    const stint *self = context;
+    return has_used(self, self->queue->untried > 0 ? BRIEF_TRIAL : LONG_JOB);
+}
+
+/* The queue is locked, but not while the job runs. Returns false if its trial was over before it had ended. */
+static bool run(job_queue *queue, server_job *job, stint *self)
+{
+    bool on_trial = job->place == JOB_ON_TRIAL;
+    unlock_and_call(queue);
+    *self = (stint){.queue = queue, .thread = gettid(), .began = clock_now()};
+    pthread_getcpuclockid(pthread_self(), &self->processor_clock);
+    self->processor_began = clock_seconds(self->processor_clock);
+    note_wait(job);
+    queue->at_work++;
+    bool ended = job_run(job, (job_overseer){on_trial ? trial_is_over : give_way_if_long, self, on_trial});
+    queue->at_work--;
+    pthread_mutex_lock(&queue->lock);
+    return ended;
 }
 
 /* The queue is locked, but not while the job's owner hears of it. */
@@ -92,16 +136,19 @@ static server_job *oldest_waiting(const job_queue *queue)
     return job;
 }
 
-static void run_in_slot(job_queue *queue, server_job *job)
+static crew_outcome take_slot(void *context)
 {
+    job_queue *queue = context;
+    server_job *job = oldest_waiting(queue);
+    if (!job)
+        return CREW_NO_WORK;
+    stint self;
     take_out(queue, job);
     queue->load.running++;
-    unlock_and_call(queue);
-    note_wait(job);
-    job_run(job);
-    pthread_mutex_lock(&queue->lock);
+    run(queue, job, &self);
     queue->load.running--;
     hand_back(queue, job);
+    return self.lowered ? CREW_SPENT : CREW_WORKED;
 }
 
 /* The newest of those with the fewest trials, so that a burst of long jobs does not delay a short one that follows. */
@@ -118,124 +165,53 @@ static server_job *next_for_trial(const job_queue *queue)
     return chosen;
 }
 
-typedef struct trial {
-    job_queue *queue;
-    clockid_t processor_clock;
-    double began, processor_began;
-} trial;
-
-static double processor_time(const trial *self)
+static crew_outcome give_trial(void *context)
 {
-    return clock_seconds(self->processor_clock) - self->processor_began;
-}
-
-/* The wall clock is asked first because it costs no system call. */
-static bool trial_is_over(void *context)
-{
-    const trial *self = context;
-    double allowed = atomic_load(&self->queue->untried) > 0 ? SHORT_TRIAL : LONG_TRIAL;
-    return clock_now() - self->began > allowed && processor_time(self) > allowed;
-}
-
-static void run_on_trial(job_queue *queue, server_job *job)
-{
+    job_queue *queue = context;
+    server_job *job = next_for_trial(queue);
+    if (!job)
+        return CREW_NO_WORK;
+    stint self;
     queue->untried -= job->trials++ == 0;
     job->place = JOB_ON_TRIAL;
-    unlock_and_call(queue);
-    trial self = {.queue = queue, .began = clock_now()};
-    pthread_getcpuclockid(pthread_self(), &self.processor_clock);
-    self.processor_began = clock_seconds(self.processor_clock);
-    note_wait(job);
-    bool finished = job_try(job, trial_is_over, &self);
-    pthread_mutex_lock(&queue->lock);
-    if (finished || atomic_load(&job->cancelled)) {
-        job->status = finished ? job->status : FITD_CANCELLED;
+    if (run(queue, job, &self) || job->cancelled) {
         take_out(queue, job);
         hand_back(queue, job);
-        return;
+        return CREW_WORKED;
     }
-    if (processor_time(&self) > LONG_TRIAL)
+    if (has_used(&self, LONG_JOB))
         job->trials = MOST_TRIALS;
     job->place = JOB_WAITING;
     unlock_and_call(queue);
     pthread_mutex_lock(&queue->lock);
-}
-
-static void sleep_until_called(job_queue *queue, crew *own)
-{
-    own->asleep++;
-    pthread_cond_wait(&own->wanted, &queue->lock);
-    own->asleep--;
-    own->called = false;
-}
-
-static void *work(job_queue *queue, crew *own, server_job *(*choose)(const job_queue *),
-                  void (*run)(job_queue *, server_job *))
-{
-    pthread_mutex_lock(&queue->lock);
-    while (!queue->stopping) {
-        server_job *job = choose(queue);
-        if (job)
-            run(queue, job);
-        else
-            sleep_until_called(queue, own);
-    }
-    pthread_mutex_unlock(&queue->lock);
-    return NULL;
-}
-
-static void *slot_thread(void *argument)
-{
-    job_queue *queue = argument;
-    pthread_setname_np(pthread_self(), "fitd-slot");
-    return work(queue, &queue->slots, oldest_waiting, run_in_slot);
-}
-
-static void *spare_thread(void *argument)
-{
-    job_queue *queue = argument;
-    pthread_setname_np(pthread_self(), "fitd-trial");
-    return work(queue, &queue->spares, next_for_trial, run_on_trial);
+    return CREW_WORKED;
 }
 
 job_queue *queue_create(size_t cores, size_t capacity, void (*ended)(server_job *job))
 {
-    size_t slots = cores * SLOTS_PER_CORE, threads = slots + cores;
-    job_queue *queue = calloc(1, sizeof *queue + threads * sizeof(pthread_t));
+    job_queue *queue = malloc(sizeof *queue);
     if (!queue)
         return NULL;
+    *queue = (job_queue){.cores = cores, .capacity = capacity, .load.slots = cores * SLOTS_PER_CORE, .ended = ended};
     pthread_mutex_init(&queue->lock, NULL);
-    pthread_cond_init(&queue->slots.wanted, NULL);
-    pthread_cond_init(&queue->spares.wanted, NULL);
-    queue->capacity = capacity;
-    queue->load.slots = slots;
-    queue->ended = ended;
-    for (; queue->started < threads; queue->started++) {
-        void *(*body)(void *) = queue->started < slots ? slot_thread : spare_thread;
-        if (pthread_create(&queue->threads[queue->started], NULL, body, queue) != 0) {
-            queue_stop(queue);
-            queue_destroy(queue);
-            return NULL;
-        }
-    }
-    return queue;
+    if ((queue->slots = crew_start("fitd-slot", queue->load.slots, &queue->lock, take_slot, queue)) &&
+        (queue->spares = crew_start("fitd-trial", cores, &queue->lock, give_trial, queue)))
+        return queue;
+    queue_stop(queue);
+    queue_destroy(queue);
+    return NULL;
 }
 
 void queue_stop(job_queue *queue)
 {
-    pthread_mutex_lock(&queue->lock);
-    queue->stopping = true;
-    pthread_cond_broadcast(&queue->slots.wanted);
-    pthread_cond_broadcast(&queue->spares.wanted);
-    pthread_mutex_unlock(&queue->lock);
-    for (size_t i = 0; i < queue->started; i++)
-        pthread_join(queue->threads[i], NULL);
+    if (queue->spares)
+        crew_stop(queue->spares);
+    if (queue->slots)
+        crew_stop(queue->slots);
 }
 
 void queue_destroy(job_queue *queue)
 {
-    pthread_cond_destroy(&queue->slots.wanted);
-    pthread_cond_destroy(&queue->spares.wanted);
     pthread_mutex_destroy(&queue->lock);
     free(queue);
 }
@@ -273,7 +249,6 @@ bool queue_cancel(job_queue *queue, server_job *job)
     if (waiting) {
         take_out(queue, job);
         note_wait(job);
-        job->status = FITD_CANCELLED;
     }
     pthread_mutex_unlock(&queue->lock);
     return waiting;

@@ -1,0 +1,141 @@
+/* Only one thread is called at a time, so a burst of short jobs is run by the threads that are awake, without a wake-up
+ * for each. A thread inherits its maker's priority, so spent ones are replaced by a keeper that does no other work. */
+#include "server/crew.h"
+
+#include <stdbool.h>
+#include <stdlib.h>
+
+#include "server/clock.h"
+
+static const double RETRY_SECONDS = 0.1; /* when the system has no thread to give */
+
+typedef struct member {
+    thread_crew *crew;
+    pthread_t thread;
+    enum { MEMBER_ABSENT, MEMBER_PRESENT, MEMBER_SPENT } state;
+} member;
+
+struct thread_crew {
+    const char *name;
+    pthread_mutex_t *lock;
+    crew_turn turn;
+    void *context;
+    pthread_cond_t wanted, vacancy;
+    pthread_t keeper;
+    size_t size, asleep;
+    bool called, has_keeper, stopping;
+    member members[];
+};
+
+static void sleep_until_called(thread_crew *crew)
+{
+    crew->asleep++;
+    pthread_cond_wait(&crew->wanted, crew->lock);
+    crew->asleep--;
+    crew->called = false;
+}
+
+/* Unlocks first, or the woken thread would at once wait for the lock. */
+void crew_unlock_and_call(thread_crew *crew)
+{
+    bool calling = crew->asleep > 0 && !crew->called;
+    crew->called |= calling;
+    pthread_mutex_unlock(crew->lock);
+    if (calling)
+        pthread_cond_signal(&crew->wanted);
+}
+
+static void *serve(void *argument)
+{
+    member *self = argument;
+    thread_crew *crew = self->crew;
+    pthread_setname_np(pthread_self(), crew->name);
+    pthread_mutex_lock(crew->lock);
+    for (crew_outcome outcome; !crew->stopping && (outcome = crew->turn(crew->context)) != CREW_SPENT;)
+        if (outcome == CREW_NO_WORK)
+            sleep_until_called(crew);
+    self->state = MEMBER_SPENT;
+    pthread_cond_signal(&crew->vacancy);
+    pthread_mutex_unlock(crew->lock);
+    return NULL;
+}
+
+/* The lock is held, but not while a spent thread, which may be slow to get a core, is waited for. */
+static bool fill(member *place)
+{
+    if (place->state == MEMBER_SPENT) {
+        pthread_mutex_unlock(place->crew->lock);
+        pthread_join(place->thread, NULL);
+        pthread_mutex_lock(place->crew->lock);
+    }
+    place->state = pthread_create(&place->thread, NULL, serve, place) == 0 ? MEMBER_PRESENT : MEMBER_ABSENT;
+    return place->state == MEMBER_PRESENT;
+}
+
+static member *vacant_place(thread_crew *crew)
+{
+    for (size_t i = 0; i < crew->size; i++)
+        if (crew->members[i].state != MEMBER_PRESENT)
+            return &crew->members[i];
+    return NULL;
+}
+
+static void *keep(void *argument)
+{
+    thread_crew *crew = argument;
+    pthread_mutex_lock(crew->lock);
+    while (!crew->stopping) {
+        member *place = vacant_place(crew);
+        if (!place) {
+            pthread_cond_wait(&crew->vacancy, crew->lock);
+        } else if (!fill(place)) {
+            struct timespec later = clock_after(CLOCK_REALTIME, RETRY_SECONDS);
+            pthread_cond_timedwait(&crew->vacancy, crew->lock, &later);
+        }
+    }
+    pthread_mutex_unlock(crew->lock);
+    return NULL;
+}
+
+thread_crew *crew_start(const char *name, size_t size, pthread_mutex_t *lock, crew_turn turn, void *context)
+{
+    thread_crew *crew = calloc(1, sizeof *crew + size * sizeof(member));
+    if (!crew)
+        return NULL;
+    *crew = (thread_crew){.name = name, .lock = lock, .turn = turn, .context = context, .size = size};
+    pthread_cond_init(&crew->wanted, NULL);
+    pthread_cond_init(&crew->vacancy, NULL);
+    bool complete = true;
+    pthread_mutex_lock(lock);
+    for (size_t i = 0; i < size && complete; i++) {
+        crew->members[i].crew = crew;
+        complete = fill(&crew->members[i]);
+    }
+    crew->has_keeper = complete && pthread_create(&crew->keeper, NULL, keep, crew) == 0;
+    pthread_mutex_unlock(lock);
+    if (crew->has_keeper)
+        return crew;
+    crew_stop(crew);
+    return NULL;
+}
+
+void crew_stop(thread_crew *crew)
+{
+    pthread_mutex_lock(crew->lock);
+    crew->stopping = true;
+    pthread_cond_broadcast(&crew->wanted);
+    pthread_cond_signal(&crew->vacancy);
+    pthread_mutex_unlock(crew->lock);
+    if (crew->has_keeper)
+        pthread_join(crew->keeper, NULL);
+    for (size_t i = 0; i < crew->size; i++) {
+        pthread_mutex_lock(crew->lock);
+        bool started = crew->members[i].state != MEMBER_ABSENT;
+        pthread_mutex_unlock(crew->lock);
+        if (started)
+            pthread_join(crew->members[i].thread, NULL);
+    }
+    pthread_cond_destroy(&crew->wanted);
+    pthread_cond_destroy(&crew->vacancy);
+    free(crew);
+}
