@@ -1,0 +1,256 @@
+/* HTTP as the service speaks it: methods, headers, framing, files, the token and CORS. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "support/service_load.h"
+#include "support/suite.h"
+
+static void assert_header(const http_reply *reply, const char *name, const char *part)
+{
+    const char *value = http_header(reply, name);
+    ck_assert_msg(value && strstr(value, part), "%s is \"%s\", without \"%s\"", name, value, part);
+}
+
+static void assert_wire_status(int wire, long status)
+{
+    http_reply reply = wire_reply(wire);
+    assert_status(&reply, status);
+    http_free(&reply);
+}
+
+START_TEST(one_connection_serves_replies_and_refusals_in_turn)
+{
+    test_service service = service_start(NULL);
+    int wire = wire_post(&service, SHORT_FIT, "", SIX_ROWS);
+    assert_wire_status(wire, 200);
+    wire_send(wire, "POST /nowhere HTTP/1.1\r\nContent-Length: 3\r\n\r\nabc"
+                    "POST " SHORT_FIT "&&seed=1 HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n"
+                    "7\r\n[0,1,2,\r\n9\r\n10,11,12]\r\n0\r\n\r\n"
+                    "POST " SHORT_FIT " HTTP/1.1\r\n\r\n"
+                    "GET http://fitd/readyz HTTP/1.1\r\n\r\n");
+    static const long STATUSES[] = {404, 200, 400, 200};
+    for (size_t i = 0; i < sizeof STATUSES / sizeof *STATUSES; i++)
+        assert_wire_status(wire, STATUSES[i]);
+    close(wire);
+    service_stop(&service);
+}
+END_TEST
+
+START_TEST(wrong_paths_and_methods_say_what_is_right)
+{
+    test_service service = service_start(NULL);
+    http_reply reply = http_post(&service, "/v1/gmm/fit/%ff", SIX_ROWS);
+    assert_problem(&reply, 404, "not_found");
+    ck_assert_ptr_nonnull(strstr(reply.body, "/v1/gmm/predict"));
+    http_free(&reply);
+    static const char *const CASES[][3] = {
+        {"GET", "/v1/gmm/fit", "POST, OPTIONS"}, {"POST", "/healthz", "GET, HEAD"}, {"T", "/openapi.yaml", "GET"}};
+    for (size_t i = 0; i < sizeof CASES / sizeof *CASES; i++) {
+        reply = http_send(&service, (http_request){.method = CASES[i][0], .path = CASES[i][1]});
+        assert_problem(&reply, 405, "method_not_allowed");
+        assert_header(&reply, "Allow", CASES[i][2]);
+        http_free(&reply);
+    }
+    service_stop(&service);
+}
+END_TEST
+
+START_TEST(the_specification_is_served_as_it_is_and_may_be_cached)
+{
+    test_service service = service_start(NULL);
+    size_t size;
+    char *file = test_read_file("openapi.yaml", &size), condition[128];
+    http_reply reply = http_get(&service, "/openapi.yaml");
+    ck_assert(reply.body_size == size && memcmp(reply.body, file, size) == 0);
+    assert_header(&reply, "Content-Type", "application/yaml");
+    assert_header(&reply, "Content-Security-Policy", "default-src 'self';");
+    assert_header(&reply, "X-Content-Type-Options", "nosniff");
+    snprintf(condition, sizeof condition, "If-None-Match: \"other\", W/%s", http_header(&reply, "ETag"));
+    http_free(&reply);
+
+    reply = http_send(&service, (http_request){.path = "/openapi.yaml", .headers = {condition}});
+    ck_assert(reply.status == 304 && reply.body_size == 0);
+    http_free(&reply);
+    reply = http_send(
+        &service, (http_request){.method = "HEAD", .path = "/openapi.yaml", .headers = {"If-None-Match: \"other\""}});
+    ck_assert(reply.status == 200 && reply.body_size == 0);
+    ck_assert_uint_eq(strtoul(http_header(&reply, "Content-Length"), NULL, 10), size);
+    http_free(&reply);
+    free(file);
+    service_stop(&service);
+}
+END_TEST
+
+START_TEST(timings_and_warnings_are_headers)
+{
+    test_service service = service_start(NULL);
+    http_reply reply = http_send(&service, (http_request){.path = SHORT_FIT,
+                                                          .body = "name,x\na,0\nb,1\nc,2\nd,10\ne,11\nf,12\n",
+                                                          .headers = {"Accept: text/csv"}});
+    assert_status(&reply, 200);
+    assert_header(&reply, "Content-Type", "text/csv");
+    ck_assert_pstr_eq(http_header(&reply, "Fitd-Warnings"), "ignored_column");
+    static const char *const STAGES[] = {"queue;dur=", ", read;dur=", ", fit;dur=", ", write;dur="};
+    for (size_t i = 0; i < sizeof STAGES / sizeof *STAGES; i++)
+        assert_header(&reply, "Server-Timing", STAGES[i]);
+    http_free(&reply);
+    service_stop(&service);
+}
+END_TEST
+
+/* Each is followed by what would be a second request, if the first were read another way. */
+static const char *const AMBIGUOUS[] = {
+    "HTTP/1.1\r\nContent-Length: 5\r\nContent-Length: 0",
+    "HTTP/1.1\r\nContent-Length: 5\r\ncontent-length: 5",
+    "HTTP/1.1\r\nContent-Length: 5\r\nTransfer-Encoding: chunked",
+    "HTTP/1.1\r\nTransfer-Encoding: chunked\r\nTransfer-Encoding: identity",
+    "HTTP/1.1\r\nTransfer-Encoding: gzip, chunked",
+    "HTTP/1.1\r\nTransfer-Encoding : chunked",
+    "HTTP/1.1\r\nTransfer-: chunked\r\n Encoding",
+    "HTTP/1.1\r\nAccept: a\rContent-Length: 5",
+    "HTTP/1.0\r\nConnection: keep-alive\r\nTransfer-Encoding: chunked",
+};
+
+START_TEST(ambiguous_framing_is_refused_and_ends_the_connection)
+{
+    test_service service = service_start(NULL);
+    for (size_t i = 0; i < sizeof AMBIGUOUS / sizeof *AMBIGUOUS; i++) {
+        int wire = wire_open(&service);
+        wire_send(wire, "POST /v1/gmm/fit %s\r\n\r\n0\r\n\r\nGET /healthz HTTP/1.1\r\n\r\n", AMBIGUOUS[i]);
+        http_reply reply = wire_reply(wire);
+        assert_problem(&reply, 400, "bad_framing");
+        ck_assert_uint_eq(wire_drain(wire), 0);
+        http_free(&reply);
+        close(wire);
+    }
+    service_stop(&service);
+}
+END_TEST
+
+static const struct {
+    const char *before, *repeated, *after;
+    size_t times;
+    long status;
+} UNREADABLE[] = {
+    {"POST /v1/gmm/fit HTTP/1.1\r\nContent-Length: -1", "", "\r\n\r\n", 0, 400},
+    {"POST /v1/gmm/fit HTTP/1.1\r\nContent-Length: 1", "0", "\r\n\r\n", 30, 413},
+    {"POST /v1/gmm/fit HTTP/1.1\r\nContent-Length: 18446744073709551615", "", "\r\n\r\n", 0, 413},
+    {"POST /v1/gmm/fit HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n1\r\n[\r\nz", "", "\r\n", 0, 400},
+    {"GET /healthz?", "a", " HTTP/1.1\r\n\r\n", 33000, 431},
+    {"GET /healthz?", "a&", " HTTP/1.1\r\n\r\n", 300, 431},
+    {"GET /healthz?", "a&", " HTTP/1.1\r\n\r\n", 5000, 431},
+    {"GET /healthz HTTP/1.1\r\n", "a:b\r\n", "\r\n", 5000, 431},
+};
+
+/* Stopping at the end shows that none of them is left behind. */
+START_TEST(an_unreadable_request_harms_no_other)
+{
+    test_service service = service_start(NULL);
+    for (size_t i = 0; i < sizeof UNREADABLE / sizeof *UNREADABLE; i++) {
+        char request[1 << 16], *end = stpcpy(request, UNREADABLE[i].before);
+        for (size_t k = 0; k < UNREADABLE[i].times; k++)
+            end = stpcpy(end, UNREADABLE[i].repeated);
+        int wire = wire_open(&service);
+        wire_send(wire, "%s%s", request, UNREADABLE[i].after);
+        assert_wire_status(wire, UNREADABLE[i].status);
+        close(wire);
+    }
+    assert_serves(&service);
+    service_await_rest(&service);
+    service_stop(&service);
+}
+END_TEST
+
+static test_service start_with_token(const char *origins)
+{
+    char path[] = "/tmp/fitd-test-XXXXXX";
+    int file = mkstemp(path);
+    dprintf(file, "open-sesame\r\nsecond line\n");
+    close(file);
+    test_service service = service_start("--token-file", path, "--cors-origin", origins);
+    unlink(path);
+    return service;
+}
+
+START_TEST(only_the_whole_token_opens_the_routes)
+{
+    test_service service = start_with_token("");
+    static const char *const WRONG[] = {NULL,
+                                        "Authorization: Bearer ",
+                                        "Authorization: Bearer open-sesam",
+                                        "Authorization: Bearer open-sesame2",
+                                        "Authorization: Bearer Open-sesame",
+                                        "Authorization: Basic open-sesame",
+                                        "Authorization: open-sesame"};
+    static const char *const PATHS[] = {SHORT_FIT, "/v1/unknown", "/%761/gmm/fit"};
+    for (size_t i = 0; i < sizeof WRONG / sizeof *WRONG; i++) {
+        http_reply reply =
+            http_send(&service, (http_request){.path = PATHS[i % 3], .body = SIX_ROWS, .headers = {WRONG[i]}});
+        assert_problem(&reply, 401, "unauthorized");
+        assert_header(&reply, "WWW-Authenticate", "Bearer");
+        http_free(&reply);
+    }
+    int wire = wire_post(&service, SHORT_FIT, "authorization: bearer open-sesame\r\n", SIX_ROWS);
+    assert_wire_status(wire, 200);
+    wire_send(wire, "GET /healthz HTTP/1.1\r\n\r\n");
+    assert_wire_status(wire, 200);
+    close(wire);
+    service_stop(&service);
+}
+END_TEST
+
+START_TEST(a_listed_origin_may_call_and_read_errors)
+{
+    test_service service = start_with_token("https://a.example, https://B.example:8443/");
+    http_reply reply = http_send(
+        &service, (http_request){.method = "OPTIONS",
+                                 .path = "/v1/gmm/fit",
+                                 .headers = {"Origin: https://b.example:8443", "Access-Control-Request-Method: POST",
+                                             "Access-Control-Request-Headers: authorization,content-type"}});
+    assert_status(&reply, 204);
+    ck_assert_pstr_eq(http_header(&reply, "Access-Control-Allow-Origin"), "https://b.example:8443");
+    assert_header(&reply, "Access-Control-Allow-Methods", "POST");
+    assert_header(&reply, "Access-Control-Allow-Headers", "authorization,content-type");
+    http_free(&reply);
+
+    reply =
+        http_send(&service, (http_request){.path = SHORT_FIT, .body = "1", .headers = {"Origin: https://a.example"}});
+    assert_status(&reply, 401);
+    ck_assert_pstr_eq(http_header(&reply, "Access-Control-Allow-Origin"), "https://a.example");
+    assert_header(&reply, "Access-Control-Expose-Headers", "Server-Timing, Fitd-Warnings, X-Request-Id, Retry-After");
+    http_free(&reply);
+
+    reply = http_send(&service, (http_request){.path = "/healthz", .headers = {"Origin: https://a.example.test"}});
+    ck_assert_ptr_null(http_header(&reply, "Access-Control-Allow-Origin"));
+    assert_header(&reply, "Vary", "Origin");
+    http_free(&reply);
+    service_stop(&service);
+}
+END_TEST
+
+START_TEST(cors_is_off_unless_asked_for)
+{
+    test_service service = _i ? service_start("--cors-origin", "*") : service_start(NULL);
+    http_reply reply = http_send(
+        &service, (http_request){.method = "OPTIONS", .path = "/v1/gmm/fit", .headers = {"Origin: https://a.example"}});
+    assert_status(&reply, 204);
+    ck_assert_pstr_eq(http_header(&reply, "Access-Control-Allow-Origin"), _i ? "*" : NULL);
+    http_free(&reply);
+    service_stop(&service);
+}
+END_TEST
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, one_connection_serves_replies_and_refusals_in_turn);
+    tcase_add_test(tests, wrong_paths_and_methods_say_what_is_right);
+    tcase_add_test(tests, the_specification_is_served_as_it_is_and_may_be_cached);
+    tcase_add_test(tests, timings_and_warnings_are_headers);
+    tcase_add_test(tests, ambiguous_framing_is_refused_and_ends_the_connection);
+    tcase_add_test(tests, an_unreadable_request_harms_no_other);
+    tcase_add_test(tests, only_the_whole_token_opens_the_routes);
+    tcase_add_test(tests, a_listed_origin_may_call_and_read_errors);
+    tcase_add_loop_test(tests, cors_is_off_unless_asked_for, 0, 2);
+}
