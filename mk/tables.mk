@@ -21,6 +21,9 @@ FUZZ_SEEDS_model := $(wildcard tests/fixtures)
 FUZZ_MAKE = $(SUBMAKE) BUILD=build/fuzz CC=clang CXX=clang++ SANITIZE=address,undefined \
             CFLAGS='-O1 -gline-tables-only -fsanitize=fuzzer-no-link -DTABLE_PIECE_SIZE=80'
 
+# Instrumenting the unrolled kernels for coverage takes minutes, and they hardly branch.
+build/fuzz/src/simd/kernels/%.o: override CFLAGS = -O0
+
 ifneq ($(findstring address,$(SANITIZE)),)
 TEST_PACKAGES += $(FUZZ_PACKAGES)
 TEST_TARGETS += test-fuzz
