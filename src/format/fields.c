@@ -2,6 +2,8 @@
  * speed of the rest, so a field that already stands in the text as it is meant is taken from there. */
 #include "format/fields.h"
 
+#include "table/refuse.h"
+
 void fields_close(field_scanner *scanner)
 {
     if (scanner->has_parser)
@@ -61,7 +63,7 @@ static field_outcome unquote(field_scanner *scanner, span *text)
     if (text->bytes && fields_end_at(scanner, stop))
         return FIELD_READ;
     if (csv_error(parser) == CSV_ENOMEM)
-        fitd_fail_as(scanner->run, FITD_BUSY, "memory_full", NULL, "there is no memory now; try again shortly");
+        table_refuse_memory(scanner->run);
     fields_close(scanner);
     return fitd_failed(scanner->run) ? FIELD_FAILED : FIELD_STRAY_QUOTE;
 }

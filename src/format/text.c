@@ -6,6 +6,8 @@
 #include <iconv.h>
 #include <unistr.h>
 
+#include "table/refuse.h"
+
 span text_without_mark(span text)
 {
     static const char MARK[] = "\xEF\xBB\xBF";
@@ -61,6 +63,8 @@ fitd_status text_decode(fitd_run *run, span charset, const char *field, span *te
         span_shown name = span_show(charset);
 
         iconv_t converter = iconv_open("UTF-8", is_plain_name(name.text) ? name.text : "unknown");
+        if ((intptr_t)converter == -1 && errno != EINVAL)
+            return table_refuse_memory(run);
         if ((intptr_t)converter == -1)
             return fitd_fail_as(run, FITD_UNSUPPORTED, "unsupported_charset", field,
                                 "the charset \"%s\" is not known; send UTF-8", name.text);

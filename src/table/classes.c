@@ -1,5 +1,6 @@
 /* A column as classes: its distinct values in order, and for each row the index of its own. */
 #include <stdlib.h>
+#include <unicase.h>
 
 #include "table/refuse.h"
 #include "table/source.h"
@@ -28,7 +29,7 @@ static span class_key(const double *cell, const table_text *text)
 {
     static const double ZERO = 0, ONE = 1;
     if (text)
-        return table_text_span(*text);
+        return span_trim(table_text_span(*text));
     if (cell_kind(*cell) == TABLE_BOOLEAN)
         cell = cell_is_true(*cell) ? &ONE : &ZERO;
     return (span){(const char *)(*cell == 0 ? &ZERO : cell), sizeof *cell};
@@ -84,6 +85,54 @@ static fitd_status gather_classes(fitd_run *scope, const table *self, size_t col
     return scope->error.status;
 }
 
+/* A text in Unicode's composed form or, if `loosely`, also without case, width and a last full stop. */
+static span normal_form(fitd_run *scope, span text, bool loosely)
+{
+    size_t size = 0;
+    const uint8_t *bytes = (const uint8_t *)text.bytes;
+    text.size -= loosely && text.size > 1 && span_end(text)[-1] == '.';
+    uint8_t *normal = loosely ? u8_casefold(bytes, text.size, NULL, UNINORM_NFKC, NULL, &size)
+                              : u8_normalize(UNINORM_NFC, bytes, text.size, NULL, &size);
+    if (!normal)
+        table_refuse_memory(scope);
+    span copy = {normal ? span_copy(scope, (span){(const char *)normal, size}) : NULL, size};
+    free(normal);
+    return copy;
+}
+
+/* Numbers the texts by their normal forms. `firsts` gets the first text of each form, in order. */
+static fitd_status group_texts(fitd_run *scope, const span_set *texts, bool loosely, size_t *groups, span_set *firsts)
+{
+    span_set forms = {0};
+    for (size_t i = 0; i < texts->count && fitd_check(scope) == FITD_OK; i++) {
+        span form = normal_form(scope, texts->items[i], loosely);
+        groups[i] = form.bytes ? span_set_add(scope, &forms, form) : FITD_NONE;
+        if (groups[i] == FITD_NONE ||
+            (groups[i] == firsts->count && span_set_add(scope, firsts, texts->items[i]) == FITD_NONE))
+            break;
+    }
+    return scope->error.status;
+}
+
+/* An é as one character or as two is the same text. "a" and "A" may well be two classes, so those get a warning. */
+static fitd_status reconcile_spellings(fitd_run *scope, const char *field, size_t rows, int32_t *labels, span_set *seen)
+{
+    span_set distinct = {0}, unlike = {0};
+    size_t *groups = fitd_alloc(scope, seen->count, sizeof *groups);
+    if (!groups || group_texts(scope, seen, false, groups, &distinct) != FITD_OK)
+        return scope->error.status;
+    for (size_t row = 0; row < rows; row++)
+        labels[row] = labels[row] < 0 ? -1 : (int32_t)groups[labels[row]];
+    *seen = distinct;
+    if (group_texts(scope, seen, true, groups, &unlike) != FITD_OK)
+        return scope->error.status;
+    for (size_t i = 0; i < seen->count; i++)
+        if (!span_equal(seen->items[i], unlike.items[groups[i]]))
+            fitd_warn(scope, "similar_classes", FITD_NONE, "%s has both \"%s\" and \"%s\", which count as two classes",
+                      field, span_show(unlike.items[groups[i]]).text, span_show(seen->items[i]).text);
+    return FITD_OK;
+}
+
 /* The classes' values go to the scope's parent. */
 static fitd_status sort_classes(fitd_run *scope, const span_set *seen, size_t rows, table_classes *classes)
 {
@@ -130,6 +179,8 @@ fitd_status table_take_classes(fitd_run *run, const table *self, size_t column, 
     fitd_scope_open(&scope, run);
     span_set seen = {0};
     fitd_status status = gather_classes(&scope, self, column, field, classes, &seen);
+    if (status == FITD_OK && classes->kind == TABLE_TEXT)
+        status = reconcile_spellings(&scope, field, self->rows, classes->labels, &seen);
     if (status == FITD_OK)
         status = sort_classes(&scope, &seen, self->rows, classes);
     return fitd_scope_close(&scope, status);

@@ -97,3 +97,8 @@ fitd_status table_check_cells(fitd_run *run, const table *self, const size_t *co
             return run->error.status;
     return FITD_OK;
 }
+
+fitd_status table_refuse_memory(fitd_run *run)
+{
+    return fitd_fail_as(run, FITD_BUSY, "memory_full", NULL, "the system has no memory to give now; try again shortly");
+}

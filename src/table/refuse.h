@@ -1,4 +1,4 @@
-/* The errors that name a cell. */
+/* The errors that the readers and the rest of this layer share. */
 #ifndef TABLE_REFUSE_H
 #define TABLE_REFUSE_H
 
@@ -11,5 +11,8 @@ fitd_status table_refuse_cell(fitd_run *run, const table *self, size_t row, size
 /* Fails on the first cell of these columns, row by row, whose kind is among the `refused`, and then on any doubt. */
 fitd_status table_check_cells(fitd_run *run, const table *self, const size_t *columns, size_t count, unsigned refused,
                               const char *field);
+
+/* For when another library cannot allocate. */
+fitd_status table_refuse_memory(fitd_run *run);
 
 #endif

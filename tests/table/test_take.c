@@ -12,6 +12,7 @@ static const struct {
     {"[1, 0, 1]", "0|1|", "1 0 1 ", TABLE_NUMBER, true},
     {"[true, false, null]", "0|1|", "1 0 -1 ", TABLE_BOOLEAN, true},
     {"[\"b\", \"\\u00e9\", \"B\", \"é\", \"\"]", "B|b|é|", "1 2 0 2 -1 ", TABLE_TEXT, true},
+    {"[\"é\", \"e\\u0301\", \" é \", \"e\"]", "e|é|", "1 1 1 0 ", TABLE_TEXT, true},
     {"007,3+,\"a,\"\"b\",NA,7,", "007|3+|7|a,\"b|", "0 1 3 -1 2 -1 ", TABLE_TEXT, false},
 };
 
@@ -35,6 +36,21 @@ START_TEST(classes_are_sorted_and_keep_their_type)
     ck_assert_str_eq(labels, CLASSES[_i].labels);
     ck_assert_int_eq(classes.kind, CLASSES[_i].kind);
     ck_assert(table_holds_classes(&column, 0) == CLASSES[_i].by_default);
+    test_run_close(run);
+}
+END_TEST
+
+START_TEST(classes_that_differ_only_in_their_look_get_a_warning)
+{
+    fitd_run *run = test_run_open(1);
+    table column;
+    table_classes classes;
+    assert_ok(run, body_read_column(run, span_of("yes,no,Yes,no.,ｎｏ,maybe"), false, "target", &column));
+    assert_ok(run, table_take_classes(run, &column, 0, "target", TABLE_ALLOW_MISSING, &classes));
+    ck_assert_uint_eq(classes.count, 6);
+    ck_assert_uint_eq(run->warning_count, 3);
+    ck_assert_str_eq(run->warnings[0].code, "similar_classes");
+    ck_assert_ptr_nonnull(strstr(run->warnings[0].message, "\"yes\" and \"Yes\""));
     test_run_close(run);
 }
 END_TEST
@@ -93,6 +109,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, classes_are_sorted_and_keep_their_type, 0, COUNT_OF(CLASSES));
+    tcase_add_test(tests, classes_that_differ_only_in_their_look_get_a_warning);
     tcase_add_loop_test(tests, a_bad_weight_is_named, 0, 4);
     tcase_add_test(tests, the_first_bad_cell_is_located);
     tcase_add_test(tests, a_whole_table_is_not_copied_and_keeps_its_text);
