@@ -11,7 +11,7 @@ enum {
     /* The most basis functions that are factorised together, which no cancel can stop and takes under a second. So it
      * is the most distinct rows for FITD_REESTIMATE, and the most vectors of a model. */
     FITD_RVM_MAX_BASIS = 2000,
-    FITD_RVM_MAX_ADDED = 1000, /* where the sequential solver stops adding vectors; lower with over 12 classes */
+    FITD_RVM_MAX_ADDED = 1000, /* where the sequential solver stops adding vectors; lower with over 13 classes */
     FITD_RVM_MAX_LANDMARKS = 256,
     FITD_RVM_MAX_ITERATIONS = 10000000,
 };

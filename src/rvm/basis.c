@@ -1,7 +1,7 @@
 /* Evaluating basis functions, a tile of rows at a time. */
 #include "rvm/basis.h"
 
-enum { MOST_BLOCKS = 64, LEAST_BLOCK = 4 * RVM_TILE };
+enum { MOST_BLOCKS = 64, LEAST_BLOCK = 4 * RVM_TILE, TERMS_BETWEEN_CHECKS = 1 << 25 };
 
 fitd_status basis_centres(fitd_run *run, const rvm_dictionary *dictionary, const size_t *ids, size_t count,
                           size_t skipped, radial_centres *centres)
@@ -30,7 +30,7 @@ static void evaluate_linear(const rvm_basis *basis, const double *row, double *l
     }
 }
 
-void basis_evaluate(const rvm_basis *basis, const double *rows, size_t count, double *lines)
+static void evaluate(const rvm_basis *basis, const double *rows, size_t count, double *lines)
 {
     const radial_kernels *kernels = radial_chosen();
     bool radial = basis->dictionary.kernel == FITD_RBF;
@@ -48,6 +48,14 @@ void basis_evaluate(const rvm_basis *basis, const double *rows, size_t count, do
     }
 }
 
+fitd_status basis_evaluate(fitd_run *run, const rvm_basis *basis, const double *rows, size_t count, double *lines)
+{
+    size_t columns = basis->dictionary.columns, step = RADIAL_PANEL + TERMS_BETWEEN_CHECKS / (basis->size * columns);
+    for (size_t i = 0; i < count && fitd_check(run) == FITD_OK; i += step)
+        evaluate(basis, rows + i * columns, count - i < step ? count - i : step, lines + i * basis->stride);
+    return run->error.status;
+}
+
 /* A pass over all rows, which keeps either their lines or their scores. */
 typedef struct pass {
     const rvm_basis *basis;
@@ -62,10 +70,11 @@ static fitd_status pass_block(fitd_run *scope, void *context, size_t index, void
 {
     const pass *job = context;
     size_t end = fitd_block_end(job->blocks, index), outputs = job->weights.columns, stride = job->basis->stride;
-    for (size_t i = fitd_block_begin(job->blocks, index); i < end && fitd_check(scope) == FITD_OK; i += RVM_TILE) {
+    for (size_t i = fitd_block_begin(job->blocks, index); i < end; i += RVM_TILE) {
         size_t count = end - i < RVM_TILE ? end - i : RVM_TILE;
         double *lines = job->lines ? job->lines + i * stride : scratch;
-        basis_evaluate(job->basis, fitd_row(job->inputs, i), count, lines);
+        if (basis_evaluate(scope, job->basis, fitd_row(job->inputs, i), count, lines) != FITD_OK)
+            break;
         if (job->scores)
             product_general(view_of(lines, count, job->basis->size, stride), false, job->weights, 0,
                             view_dense(job->scores + i * outputs, count, outputs));

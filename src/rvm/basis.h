@@ -29,8 +29,8 @@ typedef struct rvm_basis {
 fitd_status basis_open(fitd_run *run, const rvm_dictionary *dictionary, const size_t *ids, size_t count,
                        rvm_basis *basis);
 
-/* Writes a line of values for each of `count` rows. The rest of a line, past basis->size, is finite. */
-void basis_evaluate(const rvm_basis *basis, const double *rows, size_t count, double *lines);
+/* Writes a line of values for each of `count` rows. The rest of a line, past basis->size, is 0. */
+fitd_status basis_evaluate(fitd_run *run, const rvm_basis *basis, const double *rows, size_t count, double *lines);
 
 /* Writes a line for every row of `inputs`, in parallel. */
 fitd_status basis_table(fitd_run *run, const rvm_basis *basis, const fitd_matrix *inputs, double *lines);

@@ -105,9 +105,9 @@ static fitd_status sum_block(fitd_run *scope, void *context, size_t index, void 
     while (row < end && fitd_check(scope) == FITD_OK) {
         for (gathered.count = 0; row < end && gathered.count < RVM_TILE; row++)
             gather(job, row, output, &gathered);
-        if (!job->lines)
-            basis_evaluate(&job->basis, gathered.inputs, gathered.count, gathered.lines);
-        add_tile(&job->basis, &gathered, sum);
+        if (job->lines ||
+            basis_evaluate(scope, &job->basis, gathered.inputs, gathered.count, gathered.lines) == FITD_OK)
+            add_tile(&job->basis, &gathered, sum);
     }
     return scope->error.status;
 }

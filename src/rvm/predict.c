@@ -145,13 +145,12 @@ static void write_sd(const fitd_rvm_predictor *self, const tile *rows, bool text
     }
 }
 
-/* Returns the first row of the tile that has a result which is not finite, or FITD_NONE. */
+/* The tile's lines are evaluated. Returns its first row that has a result which is not finite, or FITD_NONE. */
 static size_t predict_tile(const fitd_rvm_predictor *self, const tile *rows, const fitd_rvm_predictions *predictions)
 {
     const radial_kernels *kernels = radial_chosen();
     size_t outputs = fitd_rvm_outputs(self->model.classes), stride = self->basis.stride;
     double *sd = self->model.classes == 0 && predictions->sd ? predictions->sd + rows->place : NULL;
-    basis_evaluate(&self->basis, rows->inputs, rows->count, rows->lines);
     for (size_t i = 0; i < rows->count; i++)
         for (size_t k = 0; k < outputs; k++)
             rows->scores[i * outputs + k] = kernels->dot(rows->lines + i * stride, self->weights + k * stride, stride);
@@ -177,14 +176,15 @@ fitd_status fitd_rvm_predict(fitd_run *run, const fitd_rvm_predictor *predictor,
     size_t most = end - begin < RVM_TILE ? end - begin : RVM_TILE, stride = predictor->basis.stride;
     size_t outputs = fitd_rvm_outputs(model->classes), spare = model->classes + predictor->landmarks.padded;
     double *memory = fitd_alloc(run, most * (stride + outputs + spare) + RADIAL_PANEL, sizeof(double));
-    for (size_t first = begin; memory && first < end && fitd_check(run) == FITD_OK; first += most) {
+    for (size_t first = begin; memory && first < end; first += most) {
         tile rows = {.inputs = fitd_row(data, first),
                      .count = end - first < most ? end - first : most,
                      .place = first - begin,
                      .lines = memory,
                      .scores = memory + most * stride,
                      .spare = memory + most * (stride + outputs)};
-        if (checks_cells(run, data, first, first + rows.count) != FITD_OK)
+        if (checks_cells(run, data, first, first + rows.count) != FITD_OK ||
+            basis_evaluate(run, &predictor->basis, rows.inputs, rows.count, rows.lines) != FITD_OK)
             break;
         size_t overflowed = predict_tile(predictor, &rows, predictions);
         if (overflowed != FITD_NONE) {

@@ -39,69 +39,89 @@ typedef struct process {
     terms terms[MOST_BLOCKS];
 } process;
 
-/* slopes = tr M dC for each coordinate, where M is symmetric, given by its lower triangle, and spoilt. With P = M times the
- * kernel, entry by entry, Σ Pᵢₗ (xᵢ − xₗ)² = 2 Σ xᵢ (xᵢ Σₗ Pᵢₗ − (P x)ᵢ). */
-static void find_slopes(const process *self, rvm_view scaled, const double *kernel, size_t stride, double *matrix,
-                        double *products, double *slopes)
+/* A block's scratch. The first three are count × count, and the others count × columns. */
+typedef struct block {
+    size_t count;
+    double *kernel, *factor, *square;
+    double *scaled, *products; /* the first is √γ times the centred inputs */
+} block;
+
+/* slopes = tr (RᵀR dC) for each coordinate, given the `root` R. With P = RᵀR times the kernel, entry by entry,
+ * Σ Pᵢₗ (xᵢ − xₗ)² = 2 Σ xᵢ (xᵢ Σₗ Pᵢₗ − (P x)ᵢ). */
+static void find_slopes(const process *self, const block *own, rvm_view root, double *slopes)
 {
-    size_t count = scaled.rows, columns = scaled.columns;
+    size_t count = own->count, columns = self->rows->columns;
+    double *square = memset(own->square, 0, count * count * sizeof(double));
+    product_add_square(1, root, view_dense(square, count, count));
     memset(slopes, 0, (columns + 1) * sizeof(double));
     for (size_t i = 0; i < count; i++) {
-        slopes[columns] += (self->noise - LEAST_NOISE) * matrix[i * count + i];
-        matrix[i * count + i] = 0;
+        slopes[columns] += (self->noise - LEAST_NOISE) * square[i * count + i];
+        square[i * count + i] = 0;
         for (size_t l = 0; l < i; l++)
-            matrix[i * count + l] *= kernel[i * stride + l];
+            square[i * count + l] *= own->kernel[i * radial_padded(count) + l];
     }
-    linalg_mirror(count, matrix);
-    product_general(view_dense(matrix, count, count), false, scaled, 0, view_dense(products, count, columns));
+    linalg_mirror(count, square);
+    product_general(view_dense(square, count, count), false, view_dense(own->scaled, count, columns), 0,
+                    view_dense(own->products, count, columns));
     for (size_t i = 0; i < count; i++) {
         double sum = 0;
         for (size_t l = 0; l < count; l++)
-            sum += matrix[i * count + l];
+            sum += square[i * count + l];
         for (size_t j = 0, cell = i * columns; j < columns; j++, cell++)
-            slopes[j] -= 2 * scaled.values[cell] * (scaled.values[cell] * sum - products[cell]);
+            slopes[j] -= 2 * own->scaled[cell] * (own->scaled[cell] * sum - own->products[cell]);
     }
+}
+
+/* Sets the block's kernel and scaled inputs, and puts C in its `factor`. */
+static fitd_status lay_out(fitd_run *scope, const process *self, size_t begin, const block *own)
+{
+    const rvm_rows *rows = self->rows;
+    size_t count = own->count, columns = rows->columns, stride = radial_padded(count);
+    rvm_dictionary dictionary = {.columns = columns, .centres = rows_input(rows, begin), .gamma = self->gamma};
+    radial_centres centres;
+    if (basis_centres(scope, &dictionary, NULL, count, 0, &centres) != FITD_OK)
+        return scope->error.status;
+    for (size_t i = 0; i < count && fitd_check(scope) == FITD_OK; i++) {
+        const double *row = rows_input(rows, begin + i);
+        double *line = own->kernel + i * stride;
+        centres.padded = radial_padded(i + 1); /* the lower triangle is enough */
+        radial_chosen()->distances(&centres, row, 1, line, stride);
+        radial_chosen()->decay(line, centres.padded);
+        memcpy(own->factor + i * count, line, i * sizeof(double));
+        own->factor[i * count + i] = 1 + self->noise;
+        for (size_t j = 0; j < columns; j++)
+            own->scaled[i * columns + j] = (row[j] - rows->centres[j]) * sqrt(self->gamma[j]);
+    }
+    return scope->error.status;
 }
 
 static fitd_status evaluate_block(fitd_run *scope, void *context, size_t index, void *scratch)
 {
     process *self = context;
     const rvm_rows *rows = self->rows;
-    terms *own = &self->terms[index];
+    terms *found = &self->terms[index];
     size_t begin = fitd_block_begin(self->blocks, index), count = fitd_block_end(self->blocks, index) - begin;
-    size_t columns = rows->columns, outputs = rows->outputs, stride = radial_padded(count);
-    double *kernel = scratch, *factor = kernel + count * stride, *inverse = factor + count * count;
-    double *solved = inverse + count * count, *scaled = solved + count * outputs, *products = scaled + count * columns;
-    rvm_dictionary dictionary = {.columns = columns, .centres = rows_input(rows, begin), .gamma = self->gamma};
-    radial_centres centres;
-    if (basis_centres(scope, &dictionary, NULL, count, 0, &centres) != FITD_OK)
+    block own = {.count = count, .kernel = scratch};
+    own.factor = own.kernel + count * radial_padded(count);
+    own.square = own.factor + count * count;
+    own.scaled = own.square + count * count;
+    own.products = own.scaled + count * rows->columns;
+    double *solved = own.products + count * rows->columns;
+    if (lay_out(scope, self, begin, &own) != FITD_OK)
         return scope->error.status;
-    radial_chosen()->distances(&centres, dictionary.centres, count, kernel, stride);
-    radial_chosen()->decay(kernel, count * stride);
-    for (size_t i = 0; i < count; i++) {
-        memcpy(factor + i * count, kernel + i * stride, count * sizeof(double));
-        factor[i * count + i] += self->noise;
-        for (size_t j = 0; j < columns; j++)
-            scaled[i * columns + j] = (rows_input(rows, begin + i)[j] - rows->centres[j]) * sqrt(self->gamma[j]);
-    }
-    own->log_determinant = linalg_cholesky(count, factor) ? linalg_log_determinant(count, factor) : NAN;
-    if (isnan(own->log_determinant) || fitd_check(scope) != FITD_OK)
-        return scope->error.status;
+    found->log_determinant = linalg_cholesky(count, own.factor) ? linalg_log_determinant(count, own.factor) : NAN;
+    if (isnan(found->log_determinant))
+        return FITD_OK;
 
-    own->misfit = 0;
-    for (size_t k = 0; k < outputs; k++) {
+    found->misfit = 0;
+    for (size_t k = 0; k < rows->outputs; k++) {
         const double *target = self->targets + k * rows->count + begin;
-        product_solve(count, factor, memcpy(solved + k * count, target, count * sizeof(double)));
-        own->misfit += product_dot(count, target, solved + k * count);
+        product_solve(count, own.factor, memcpy(solved + k * count, target, count * sizeof(double)));
+        found->misfit += product_dot(count, target, solved + k * count);
     }
-    rvm_view inputs = view_dense(scaled, count, columns), square = view_dense(inverse, count, count);
-    memset(inverse, 0, count * count * sizeof(double));
-    product_add_square(1, view_dense(solved, outputs, count), square);
-    find_slopes(self, inputs, kernel, stride, inverse, products, own->fit_slopes);
-    linalg_invert_lower(count, factor);
-    memset(inverse, 0, count * count * sizeof(double));
-    product_add_square(1, view_dense(factor, count, count), square);
-    find_slopes(self, inputs, kernel, stride, inverse, products, own->volume_slopes);
+    find_slopes(self, &own, view_dense(solved, rows->outputs, count), found->fit_slopes);
+    linalg_invert_lower(count, own.factor);
+    find_slopes(self, &own, view_dense(own.factor, count, count), found->volume_slopes);
     return FITD_OK;
 }
 
@@ -122,9 +142,9 @@ static fitd_status evaluate(fitd_run *run, void *context, const double *point, d
     if (fitd_parallel(run, self->blocks.count, doubles * sizeof(double), evaluate_block, self) != FITD_OK)
         return run->error.status;
     double misfit = 0, log_determinant = 0, outputs = rows->outputs, cells = rows->count * outputs;
-    for (size_t block = 0; block < self->blocks.count; block++) {
-        misfit += self->terms[block].misfit;
-        log_determinant += self->terms[block].log_determinant;
+    for (size_t b = 0; b < self->blocks.count; b++) {
+        misfit += self->terms[b].misfit;
+        log_determinant += self->terms[b].log_determinant;
     }
     *height = -(cells * log(misfit) + outputs * log_determinant) / 2;
     if (!isfinite(*height)) {
@@ -149,9 +169,9 @@ static fitd_status learn(fitd_run *scope, const rvm_rows *rows, double *gamma)
                     .gamma = gamma,
                     .targets = fitd_alloc(scope, rows->count, rows->outputs * sizeof(double))};
     double *point = fitd_alloc_zero(scope, size, sizeof(double)), height;
-    for (size_t block = 0; block < self.blocks.count; block++)
-        self.terms[block] = (terms){.fit_slopes = fitd_alloc(scope, size, sizeof(double)),
-                                    .volume_slopes = fitd_alloc(scope, size, sizeof(double))};
+    for (size_t b = 0; b < self.blocks.count; b++)
+        self.terms[b] = (terms){.fit_slopes = fitd_alloc(scope, size, sizeof(double)),
+                                .volume_slopes = fitd_alloc(scope, size, sizeof(double))};
     if (fitd_failed(scope))
         return scope->error.status;
     for (size_t k = 0; k < rows->outputs; k++) {

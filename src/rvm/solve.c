@@ -36,7 +36,7 @@ static const double BROAD = 1000, BROAD_LOG_ODDS = 10, LEAST_SHARE = 1e-8;
 
 /* Gains in the log evidence. */
 static const double START_TOLERANCE = 0.1, TEXTBOOK_TOLERANCE = 1e-3, PASS_TOLERANCE = 0.05;
-static const double IDLE_GAIN = 0.5, IDLE_GAIN_PER_VECTOR = 0.03, IDLE_GAIN_PER_SCORE = 1e-4;
+static const double IDLE_GAIN = 0.5, IDLE_GAIN_PER_VECTOR = 0.03, IDLE_GAIN_PER_ROW = 1e-4, IDLE_SHARE_OF_LOSS = 1.5e-3;
 static const double ROUGH_FACTOR = 4;  /* of the idle gain, where a fit is only compared or carried over */
 static const double WITHIN_PASS = 0.1; /* of the idle gain: an iteration's tolerance */
 
@@ -135,9 +135,10 @@ static fitd_status refill_pool(course *self)
  * model and a table of this size, is the last. */
 static double idle_gain(const course *self)
 {
-    const rvm_rows *rows = &self->machine->rows;
-    double gain = IDLE_GAIN + IDLE_GAIN_PER_VECTOR * (double)self->machine->posterior.count +
-                  IDLE_GAIN_PER_SCORE * (double)(rows->count * rows->outputs);
+    const rvm_machine *machine = self->machine;
+    double gain = IDLE_GAIN + IDLE_GAIN_PER_VECTOR * (double)machine->posterior.count;
+    gain +=
+        machine->rows.classes ? -IDLE_SHARE_OF_LOSS * machine->log_joint : IDLE_GAIN_PER_ROW * machine->total_weight;
     return fmax(self->options->tolerance, self->rough || !self->ascent.recording ? ROUGH_FACTOR * gain : gain);
 }
 
