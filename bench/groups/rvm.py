@@ -83,7 +83,8 @@ def beside_peers(setup: Setup, problem: Problem) -> list[str]:
 
 
 def grow(setup: Setup, problem: Problem) -> list[str]:
-    (small_cost, small), (large_cost, large) = (by_fitd(setup, problem, setup.rows(rows)) for rows in (10_000, 100_000))
+    small_cost, small = by_fitd(setup, problem, setup.rows(10_000))
+    large_cost, large = by_fitd(setup, problem, setup.rows(10_000) * 10)
     shortfall = "error" if large.error >= small.error else "memory" if large_cost.memory > MEMORY_ALLOWED else ""
     return [small.quality(), large.quality(), *scaling.cells(small_cost, large_cost, shortfall)]
 
