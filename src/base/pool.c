@@ -2,7 +2,6 @@
  *
  * The thread that starts a loop always works on it, so a loop never waits for the pool and loops may nest. Helpers join
  * only while fewer threads are at work than there are cores, and leave between two tasks when that stops being so. */
-#include <sched.h>
 #include <stdlib.h>
 #include <time.h>
 
@@ -11,7 +10,7 @@
 
 /* How long a thread looks for work before it sleeps. An EM step's serial part is shorter than this, and waking a
  * sleeping core of a virtual machine takes about as long. */
-enum { SPIN_NANOSECONDS = 100000 };
+enum { SPIN_NANOSECONDS = 60000 };
 
 typedef struct loop {
     struct loop *next;
@@ -44,12 +43,13 @@ static int64_t nanoseconds(void)
     return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
 }
 
-/* Waits briefly for `value` to become, or to stop being, `mark`. Yielding lets any other thread have the core. */
+/* Waits briefly for `value` to become, or to stop being, `mark`. It does not yield: on a busy machine that gives away a
+ * whole time slice, which is thousands of times the wait. */
 static void spin(const atomic_size_t *value, size_t mark, bool until_equal)
 {
     int64_t end = nanoseconds() + SPIN_NANOSECONDS;
     while ((atomic_load(value) == mark) != until_equal && nanoseconds() < end)
-        sched_yield();
+        continue;
 }
 
 static void note_failure(loop *self, size_t index, const fitd_error *error)

@@ -172,7 +172,7 @@ fitd_status optimise_thoroughly(fitd_run *run, const gmm_problem *problem, const
     self.plan.bar = bar;
     self.budget = effort * BUDGET_CYCLES;
     if (problem_is_sampled(problem))
-        self.budget += effort * BUDGET_PASSES * em_step_cost(&problem->rows, fit->structure, fit->components);
+        self.budget += effort * BUDGET_PASSES * step_cost(&problem->rows, fit->structure, fit->components);
     best->hits = 0;
     best->cycles = 0;
     if (is_underdetermined(problem, fit))

@@ -131,13 +131,19 @@ fitd_status problem_make(fitd_run *run, const fitd_matrix *data, const fitd_gmm_
     self->rules.rows = &self->rows;
     self->rules.maximise.regularization = options->regularization;
     self->rules.maximise.inflation = options->unbiased ? total / (total - 1) : 1;
-    self->rules.accelerate = options->accelerate;
+    self->rules.method = options->accelerate ? EM_SQUAREM : EM_PLAIN;
     self->rules.max_iterations = options->max_iterations;
     self->rules.tolerance = options->tolerance * total;
     self->sample_rules = self->rules;
     self->sample_rules.rows = &self->sample;
     self->sample = self->rows;
-    return options->init ? FITD_OK : draw_sample(run, self);
+    if (!options->init && draw_sample(run, self) != FITD_OK)
+        return run->error.status;
+    /* The quasi-Newton method climbs the likelihood, which is not where EM leads with these two options. */
+    bool large = options->init ? self->rows.count > 3 * (size_t)SAMPLE_ROWS : problem_is_sampled(self);
+    if (large && options->accelerate && options->regularization == 0 && !options->unbiased)
+        self->rules.method = EM_QUASI_NEWTON;
+    return FITD_OK;
 }
 
 const char *problem_obstacle(const gmm_problem *self, fitd_gmm_structure structure, size_t components)

@@ -52,7 +52,7 @@ static bool beats(const standing *a, const standing *b, double margin)
 fitd_status race_advance(fitd_run *run, em_run *em, em_space *space, size_t iterations, double precision, double bar,
                          bool *ended)
 {
-    size_t most = MAX_RACE_ITERATIONS * (em->rules->accelerate ? 1 : STEPS_PER_ITERATION);
+    size_t most = MAX_RACE_ITERATIONS * (em->rules->method == EM_SQUAREM ? 1 : STEPS_PER_ITERATION);
     most = most < em->rules->max_iterations ? most : em->rules->max_iterations;
     for (;;) {
         double enough = fmax(fmax(precision, em->rules->tolerance), SMALL_PART_OF_GAP * (bar - em_log_likelihood(em)));
@@ -109,7 +109,7 @@ static fitd_status run_rounds(fitd_run *run, contest *self, const race_plan *pla
 {
     const em_rules *rules = &self->problem->sample_rules;
     size_t width = self->count;
-    self->iterations = plan->heat * (rules->accelerate ? 1 : 2);
+    self->iterations = plan->heat * (rules->method == EM_SQUAREM ? 1 : 2);
     for (;;) {
         size_t running = 0;
         for (size_t i = 0; i < width && i < self->count; i++)
@@ -166,7 +166,7 @@ static fitd_status hold_race(fitd_run *run, const gmm_problem *problem, const ra
     self.bar = plan->bar;
     if (best->standing.valid && !best->standing.verdict.doubtful)
         self.bar = fmax(self.bar, standing_merit(&best->standing));
-    double step_cycles = em_step_cost(rules->rows, best->fit.structure, best->fit.components);
+    double step_cycles = step_cost(rules->rows, best->fit.structure, best->fit.components);
     if (run_rounds(run, &self, plan, step_cycles) != FITD_OK)
         return run->error.status;
     crown(&self, best, improved);
