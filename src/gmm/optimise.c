@@ -10,12 +10,13 @@
 #include "gmm/regroup.h"
 
 static const double BUDGET_CYCLES = 40e6;
-static const double BUDGET_PASSES = 3; /* over the whole table, so that a large one can afford more starts */
+static const double BUDGET_PASSES = 1; /* over the whole table, so that a large one can afford more starts */
 static const double OVERDRAFT = 6;     /* times the budget, while the best optimum is unconfirmed */
 
 enum {
     MAX_STARTS = 64,
-    UNANIMOUS = 6, /* of the first batch */
+    STEPS_IN_HEAT = 9, /* of the thorough plan */
+    UNANIMOUS = 6,     /* of the first batch */
     CONFIRMED = 3,
     MOVES = 6, /* raced in one round */
     MAX_MOVE_ROUNDS = 24,
@@ -173,6 +174,9 @@ fitd_status optimise_thoroughly(fitd_run *run, const gmm_problem *problem, const
     self.budget = effort * BUDGET_CYCLES;
     if (problem_is_sampled(problem))
         self.budget += effort * BUDGET_PASSES * step_cost(&problem->rows, fit->structure, fit->components);
+    /* Where even one batch is dear, the first cut comes sooner. */
+    if (START_KINDS * STEPS_IN_HEAT * step_cost(&problem->sample, fit->structure, fit->components) > self.budget)
+        self.plan.heat = THOROUGH.heat / 2;
     best->hits = 0;
     best->cycles = 0;
     if (is_underdetermined(problem, fit))

@@ -11,8 +11,8 @@
 #include <math.h>
 #include <string.h>
 
-/* exp(−42) is under 2⁻⁶⁰: no sum can tell such a responsibility from 0, and wide tables skip the rows that have none. */
-static const double NEGLIGIBLE = 42;
+/* No sum can tell a responsibility under 2⁻⁶⁰ from 0, and wide tables skip the rows that have none. */
+enum { NEGLIGIBLE_BITS = 60 };
 
 static const double BLOCK_CYCLES = 150e3; /* enough to be worth another core's while */
 enum {
@@ -87,7 +87,7 @@ static fitd_status pass_block(fitd_run *run, void *context, size_t index, void *
         if (fitd_check(run) != FITD_OK)
             break;
         space.kernels->normalise(space.terms, rows.rows, self->mixture->model.components,
-                                 rows_tile_weights(self->rows, first / TILE_ROWS), NEGLIGIBLE, NULL, &totals);
+                                 rows_tile_weights(self->rows, first / TILE_ROWS), NEGLIGIBLE_BITS, NULL, &totals);
         expect_sums(run, &space, self->mixture, rows, self->centres, part->sums);
     }
     part->totals = totals;

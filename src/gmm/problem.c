@@ -19,7 +19,7 @@ enum {
     SAMPLE_ROWS = 2000,
     SAMPLE_ROWS_PER_PARAMETER = 8, /* for each component and column */
     SAMPLE_DIAGONAL_COLUMNS = 8,   /* diagonal covariances need no more rows for more columns than these */
-    SAMPLE_FRACTION = 64,
+    SAMPLE_FRACTION = 100,
     SAMPLE_LARGE = 30000,
     SEARCH_TYPICAL_COUNT = 16,
 };

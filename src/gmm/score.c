@@ -8,8 +8,8 @@
 #include "gmm/expect.h"
 #include "gmm/rows.h"
 
-/* exp(−700) is still a normal double when divided among the components. Smaller responsibilities are given as 0. */
-static const double SMALLEST_LOG = 700;
+/* Responsibilities under 2⁻⁹⁵⁰, about 1e-286, are given as 0, which keeps all others normal doubles. */
+enum { SMALLEST_BITS = 950 };
 
 fitd_status fitd_gmm_prepare(fitd_run *run, const fitd_gmm *model, const fitd_gmm_scorer **scorer)
 {
@@ -123,7 +123,7 @@ static fitd_status score_rows(fitd_run *run, const mixture *own, const fitd_matr
         expect_terms(run, &self.space, own, self.rows, known_labels ? known_labels + first : NULL);
         if (fitd_check(run) != FITD_OK)
             break;
-        self.space.kernels->normalise(self.space.terms, self.rows.rows, own->model.components, NULL, SMALLEST_LOG,
+        self.space.kernels->normalise(self.space.terms, self.rows.rows, own->model.components, NULL, SMALLEST_BITS,
                                       self.log_density, &(row_totals){0});
         for (size_t row = 0; row < self.rows.rows; row++) {
             /* The bound leaves room for the sum over any table. */

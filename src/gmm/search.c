@@ -23,7 +23,7 @@ enum {
 static const double LEADER_EFFORT = 0.25;
 static const double WITHIN_REACH =
     0.15; /* a better optimum seldom gains more of the criterion than this for each row */
-static const double PRECISION = 0.05, PRECISION_PER_ROW = 2e-6; /* of a candidate's fit to all rows of a large table */
+static const double PRECISION = 0.05, PRECISION_PER_ROW = 2e-5; /* of a candidate's fit to all rows of a large table */
 
 typedef struct entry {
     fitd_gmm_candidate summary;

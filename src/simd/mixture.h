@@ -67,9 +67,9 @@ typedef struct mixture_kernels {
     void (*full_terms)(tile rows, const double *mean, const double *root, double offset, double *terms, double *work);
     void (*diagonal_terms)(tile rows, const diagonal_components *components, double *terms);
 
-    /* Turns log terms into responsibilities times `weights`, and adds to `totals`. A term more than `cutoff` below its
-     * row's largest becomes 0, as does padding. `weights` and `log_density` may be NULL. */
-    void (*normalise)(double *terms, size_t rows, size_t components, const double *weights, double cutoff,
+    /* Turns log terms into responsibilities times `weights`, and adds to `totals`. One under 2^−bits of its row's
+     * largest becomes 0, as does padding. `weights` and `log_density` may be NULL. */
+    void (*normalise)(double *terms, size_t rows, size_t components, const double *weights, int bits,
                       double *log_density, row_totals *totals);
 
     /* Adds to one component's sums. No holes. */

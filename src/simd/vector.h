@@ -50,7 +50,11 @@ SIMD_INLINE vec vec_all(double value)
 
 SIMD_INLINE vec vec_select(vec_mask mask, vec yes, vec no)
 {
+#if LANES == 4
+    return _mm256_blendv_pd(no, yes, (vec)mask);
+#else
     return (vec)((mask & (vec_mask)yes) | (~mask & (vec_mask)no));
+#endif
 }
 
 /* b where either is NaN. */
@@ -144,6 +148,20 @@ SIMD_INLINE vec vec_exp(vec x)
     return Sleef_expd2_u10(x);
 #else
     return (vec){exp(x[0]), exp(x[1])};
+#endif
+}
+
+/* 2ˣ, to 3.5 units in the last place: quicker than vec_exp. */
+SIMD_INLINE vec vec_exp2(vec x)
+{
+#if LANES == 8
+    return Sleef_exp2d8_u35avx512f(x);
+#elif LANES == 4
+    return Sleef_exp2d4_u35avx2(x);
+#elif defined(__SSE2__) || defined(__ARM_NEON)
+    return Sleef_exp2d2_u35(x);
+#else
+    return (vec){exp2(x[0]), exp2(x[1])};
 #endif
 }
 

@@ -151,48 +151,60 @@ static double approach(tile rows, const diagonal_components *centres, const doub
 
 /* Responsibilities */
 
-static void normalise(double *terms, size_t rows, size_t components, const double *weights, double cutoff,
+/* Turns one vector of rows' terms into exp(term − top), and returns their sum. The power is held at −bits, and 2^−bits
+ * is taken off again, so a negligible share is exactly 0 and no share is a slow, subnormal number. */
+SIMD_INLINE vec exponentiate(double *terms, size_t components, vec top, vec lowest, vec least)
+{
+    vec sum = {0};
+    for (double *at = terms; at < terms + components * TILE_ROWS; at += TILE_ROWS) {
+        vec power = (vec_load(at) - top) * M_LOG2E, share = {0};
+        if (vec_greater_bits(power, lowest))
+            share = vec_max(vec_exp2(vec_max(power, lowest)) - least, share);
+        vec_store(at, share);
+        sum += share;
+    }
+    return sum;
+}
+
+static void normalise(double *terms, size_t rows, size_t components, const double *weights, int bits,
                       double *log_density, row_totals *totals)
 {
     size_t vectors = (rows + LANES - 1) / LANES;
-    vec top[TILE_ROWS / LANES], sum[TILE_ROWS / LANES];
+    vec top[TILE_ROWS / LANES], sum[TILE_ROWS / LANES], lowest = vec_all(-bits), least = vec_exp2(lowest);
     for (size_t v = 0; v < vectors; v++) {
         vec largest = vec_all(-INFINITY);
         for (size_t k = 0; k < components; k++)
             largest = vec_max(vec_load(terms + k * TILE_ROWS + v * LANES), largest);
         top[v] = largest;
-        sum[v] = vec_all(0);
     }
-    for (size_t k = 0; k < components; k++) {
-        for (size_t v = 0; v < vectors; v++) {
-            double *at = terms + k * TILE_ROWS + v * LANES;
-            vec below = vec_load(at) - top[v], lowest = vec_all(-cutoff), share = {0};
-            if (vec_greater_bits(below, lowest))
-                share = vec_select(below > lowest, vec_exp(vec_max(below, lowest)), share);
-            vec_store(at, share);
-            sum[v] += share;
-        }
-    }
+    for (size_t v = 0; v < vectors; v++)
+        sum[v] = exponentiate(terms + v * LANES, components, top[v], lowest, least);
 
     /* A sum lies between 1 and the number of components, so a tile's product of them is finite and one log serves. */
     vec tops = {0}, logs = {0}, product = vec_all(1);
     for (size_t v = 0; v < vectors; v++) {
-        vec_mask real = vec_first((ptrdiff_t)(rows - v * LANES));
-        vec weight = vec_select(real, weights ? vec_load(weights + v * LANES) : vec_all(1), vec_all(0));
-        vec divisor = vec_select(real, sum[v], vec_all(1)), scale = weight / divisor;
-        for (size_t k = 0; k < components; k++)
-            vec_store(terms + k * TILE_ROWS + v * LANES, vec_load(terms + k * TILE_ROWS + v * LANES) * scale);
-        tops += weight * vec_select(real, top[v], vec_all(0));
+        vec weight = weights ? vec_load(weights + v * LANES) : vec_all(1), divisor = sum[v], largest = top[v];
+        if (rows - v * LANES < LANES) {
+            vec_mask real = vec_first((ptrdiff_t)(rows - v * LANES));
+            weight = vec_select(real, weight, vec_all(0));
+            divisor = vec_select(real, divisor, vec_all(1));
+            largest = vec_select(real, largest, vec_all(0));
+        }
+        sum[v] = weight / divisor;
+        tops += weight * largest;
         if (weights || log_density) {
             vec log_sum = vec_log(divisor);
             logs += weight * log_sum;
             if (log_density)
-                vec_store(log_density + v * LANES, top[v] + log_sum);
+                vec_store(log_density + v * LANES, largest + log_sum);
         } else {
             product *= divisor;
         }
     }
-    double ambiguity = vec_sum(logs + vec_log(product));
+    for (double *at = terms; at < terms + components * TILE_ROWS; at += TILE_ROWS)
+        for (size_t v = 0; v < vectors; v++)
+            vec_store(at + v * LANES, vec_load(at + v * LANES) * sum[v]);
+    double ambiguity = vec_sum(weights || log_density ? logs : vec_log(product));
     totals->log_likelihood += vec_sum(tops) + ambiguity;
     totals->ambiguity += ambiguity;
 }
