@@ -35,6 +35,15 @@ describe("three replicas behind HAProxy", { timeout: 600_000 }, () => {
     return until("the replica to stop listening", refused);
   }
 
+  /**
+   * Waits until a replica logs the end of a request, and returns the status. 499 is a client's hang-up.
+   * @param {string} id
+   */
+  async function loggedStatus(id) {
+    const find = () => cluster.replicas.flatMap(({ log }) => log).find((line) => line.includes(`"id":"${id}"`));
+    return JSON.parse(await until(`the request ${id} to end`, find)).status;
+  }
+
   it("lose no request in a rolling restart", async () => {
     const expected = await send(cluster.replicas[0].url, SMALL_FIT);
     const held = await holdOneOnEach();
@@ -108,10 +117,8 @@ describe("three replicas behind HAProxy", { timeout: 600_000 }, () => {
     stream.on("data", (bytes) => (text += bytes));
     await until("two progress events", () => text.split("event: progress").length > 2);
 
-    const ended = () => cluster.replicas.some(({ log }) => log.some((line) => line.includes(id)));
-    assert.equal(ended(), false);
     stream.destroy();
-    await until("the fit to stop", ended);
+    assert.equal(await loggedStatus(id), 499);
   });
 
   it("stop a silent fit when its client hangs up", async () => {
@@ -125,7 +132,7 @@ describe("three replicas behind HAProxy", { timeout: 600_000 }, () => {
 
     request.hangUp();
     await assert.rejects(reply);
-    await until("the fit to stop", () => cluster.replicas.some(({ log }) => log.some((line) => line.includes(id))));
+    assert.equal(await loggedStatus(id), 499);
   });
 
   it("keep their metrics from clients, and queries out of the balancer's log", async () => {

@@ -13,11 +13,11 @@ import { text } from "node:stream/consumers";
 
 /** @typedef {{status: number, headers: import("node:http").IncomingHttpHeaders, body: string}} Reply */
 
-/** A fit that runs until its client hangs up or a limit stops it. @type {Request} */
+/** A fit that would take many minutes, so its client must hang up. @type {Request} */
 export const ENDLESS_FIT = {
-  path: "/v1/gmm/fit?components=8&tolerance=0&max_iterations=1000000&accelerate=false&starts=1000",
+  path: "/v1/gmm/fit?components=8&tolerance=0&max_iterations=1000000&accelerate=false&starts=1",
   headers: { accept: "text/event-stream" },
-  body: JSON.stringify(Array.from({ length: 5000 }, (_, row) => Math.sin(row))),
+  body: JSON.stringify(Array.from({ length: 50_000 }, (_, row) => Math.sin(row))),
 };
 
 /**
