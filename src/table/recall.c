@@ -15,7 +15,7 @@ typedef struct table_wish {
 
 void table_offer_row(table_sink *sink, const char *begin)
 {
-    if (sink->row == sink->wish->first_row)
+    if (sink->row == sink->wish->first_row && sink->table->source->has_lines) /* where one piece alone has the row */
         sink->wish->row_begin = begin;
 }
 
