@@ -56,17 +56,20 @@ static fitd_status open_dictionary(fitd_run *scope, const rvm_rows *rows, const 
     return FITD_OK;
 }
 
-/* A user who names the width, the noise or the textbook's solver gets the evidence's own answer. */
+/* Sets `*noise_sd` to the level that the model is to state, or to 0 for the solution's own. A user who names the width,
+ * the noise or the textbook's solver gets the evidence's answer as it is. */
 static fitd_status solve_with_care(fitd_run *scope, const rvm_rows *rows, const rvm_dictionary *dictionary,
-                                   const fitd_rvm_options *options, rvm_solution *solution)
+                                   const fitd_rvm_options *options, rvm_solution *solution, double *noise_sd)
 {
+    rvm_verdict verdict;
+    *noise_sd = options->noise_sd;
     if (solve(scope, rows, dictionary, options, false, solution) != FITD_OK || rows->classes ||
-        options->width == FITD_WIDTH_GIVEN || options->noise_sd > 0 || options->solver == FITD_REESTIMATE)
+        options->width == FITD_WIDTH_GIVEN || options->noise_sd > 0 || options->solver == FITD_REESTIMATE ||
+        noise_review(scope, &solution->machine, options->seed, &verdict) != FITD_OK)
         return scope->error.status;
     fitd_rvm_options again = *options;
-    if (noise_review(scope, &solution->machine, options->seed, &again.noise_sd) != FITD_OK || again.noise_sd == 0)
-        return scope->error.status;
-    return solve(scope, rows, dictionary, &again, false, solution);
+    again.noise_sd = *noise_sd = verdict.noise_sd;
+    return verdict.refit ? solve(scope, rows, dictionary, &again, false, solution) : FITD_OK;
 }
 
 /* The user's function at `slot` is this times the solver's, but for a linear function's origin. */
@@ -193,14 +196,15 @@ fitd_status fitd_rvm_fit(fitd_run *run, const fitd_matrix *data, const fitd_rvm_
     rvm_rows rows;
     rvm_dictionary dictionary;
     rvm_solution solution;
+    double noise_sd;
     if (rows_gather(&scope, data, options, &rows) != FITD_OK || checks_rows(&scope, &rows, options) != FITD_OK ||
         open_dictionary(&scope, &rows, options, &dictionary) != FITD_OK ||
-        solve_with_care(&scope, &rows, &dictionary, options, &solution) != FITD_OK)
+        solve_with_care(&scope, &rows, &dictionary, options, &solution, &noise_sd) != FITD_OK)
         return fitd_scope_close(&scope, scope.error.status);
     warn_of_limits(&scope, &solution);
     if (fitd_scope_close(&scope, write_result(run, &solution, result)) != FITD_OK)
         return run->error.status;
-    if (options->noise_sd > 0)
-        result->model.noise_sd = options->noise_sd; /* to the last bit */
+    if (noise_sd > 0)
+        result->model.noise_sd = noise_sd;
     return check_result(run, result);
 }

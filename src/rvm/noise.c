@@ -2,7 +2,8 @@
  *
  * With many columns, some few functions fit any residuals. The evidence, which pays nothing for the freedom to choose
  * them, then takes the noise for signal: it ends with a vector for every few rows, and error bars far too narrow. A fit
- * with the noise fixed at the held-out error is sparse and honest, and is taken if it predicts as well. */
+ * with the noise fixed at the held-out error is sparse and honest, and is taken if it predicts better. If it does not, the
+ * weights stay, and only the stated noise level is replaced. */
 #include "rvm/noise.h"
 
 #include <math.h>
@@ -12,12 +13,11 @@
 
 enum { LEAST_ROWS = 20, ROWS_PER_VECTOR = 8 };
 
-static const double SD_PER_ERROR = 1.2533141373155003; /* √(π / 2), of a normal distribution */
-static const double BELIED = 1.25, FAR_OFF = 2.5;      /* the held-out sd over the machine's */
-static const double LEEWAY = 1.1;                      /* in the error, for mending error bars that are far off */
-static const double ALL_BUT_EXACT = 0.01;              /* of the target's sd */
+static const double BELIED = 1.35;        /* the held-out sd over the machine's */
+static const double BETTER = 0.97;        /* of the mean absolute error, which a few rows sway less than the square */
+static const double ALL_BUT_EXACT = 0.01; /* mean absolute error, in the target's sds */
 
-static fitd_status review(fitd_run *scope, const rvm_machine *machine, uint64_t seed, double *noise_sd)
+static fitd_status review(fitd_run *scope, const rvm_machine *machine, uint64_t seed, rvm_verdict *verdict)
 {
     const rvm_rows *rows = &machine->rows;
     double own = sqrt(posterior_noise(machine, machine->posterior.misfit));
@@ -26,34 +26,29 @@ static fitd_status review(fitd_run *scope, const rvm_machine *machine, uint64_t 
     fitd_report(scope, "noise", 0, NAN);
     if (holdout_open(scope, rows, seed, &holdout) != FITD_OK || holdout_try(scope, holdout, &estimated) != FITD_OK)
         return scope->error.status;
-    double held_out = SD_PER_ERROR * estimated.error;
-    if (held_out < BELIED * own || held_out < ALL_BUT_EXACT)
+    double held_out = sqrt(2 * estimated.loss);
+    if (held_out < BELIED * own || estimated.error < ALL_BUT_EXACT)
         return FITD_OK;
     fixed.noise_sd = held_out * rows->scale;
     fitd_report(scope, "noise", 1, NAN);
     if (holdout_try(scope, holdout, &fixed) != FITD_OK)
         return scope->error.status;
-    if (fixed.error <= (held_out > FAR_OFF * own ? LEEWAY : 1) * estimated.error) {
-        *noise_sd = SD_PER_ERROR * fixed.error * rows->scale;
-        fitd_warn(
-            scope, "noise_from_holdout", FITD_NONE,
-            "the evidence took noise for signal, with %zu vectors and a noise_sd of %.3g; noise_sd was instead set "
-            "to the error on held-out rows",
-            machine->pool.size - 1, own * rows->scale);
-    } else if (held_out > FAR_OFF * own) {
-        fitd_warn(scope, "narrow_error_bars", FITD_NONE,
-                  "the rows are few for this target: held-out rows were missed by about %.3g, and noise_sd is %.3g",
-                  fixed.noise_sd, own * rows->scale);
-    }
+    verdict->refit = fixed.error < BETTER * estimated.error;
+    verdict->noise_sd = sqrt(2 * (verdict->refit ? fixed : estimated).loss) * rows->scale;
+    fitd_warn(scope, "noise_from_holdout", FITD_NONE,
+              "the rows are few for %zu vectors, and the evidence put noise_sd too low, at %.3g; %s the error on "
+              "held-out rows",
+              machine->pool.size - 1, own * rows->scale,
+              verdict->refit ? "the fit was made again with noise_sd at" : "noise_sd is instead");
     return FITD_OK;
 }
 
-fitd_status noise_review(fitd_run *run, const rvm_machine *machine, uint64_t seed, double *noise_sd)
+fitd_status noise_review(fitd_run *run, const rvm_machine *machine, uint64_t seed, rvm_verdict *verdict)
 {
-    *noise_sd = 0;
+    *verdict = (rvm_verdict){0};
     if (machine->rows.count < LEAST_ROWS || ROWS_PER_VECTOR * (machine->pool.size - 1) < machine->rows.count)
         return FITD_OK;
     fitd_run scope;
     fitd_scope_open(&scope, run);
-    return fitd_scope_close(&scope, review(&scope, machine, seed, noise_sd));
+    return fitd_scope_close(&scope, review(&scope, machine, seed, verdict));
 }

@@ -4,8 +4,12 @@
 
 #include "rvm/machine.h"
 
-/* Sets `*noise_sd` to a level at which the fit should be made again, or to 0 if it stands. Warns where held-out rows
- * belie the machine's own level. */
-fitd_status noise_review(fitd_run *run, const rvm_machine *machine, uint64_t seed, double *noise_sd);
+typedef struct rvm_verdict {
+    double noise_sd; /* in the user's units; 0 if the machine's own stands */
+    bool refit;      /* a fit with the noise fixed there predicts better */
+} rvm_verdict;
+
+/* Warns unless the machine's own level stands. */
+fitd_status noise_review(fitd_run *run, const rvm_machine *machine, uint64_t seed, rvm_verdict *verdict);
 
 #endif

@@ -169,6 +169,27 @@ START_TEST(more_columns_than_rows_keep_honest_error_bars)
 }
 END_TEST
 
+static double crossed(const double *row)
+{
+    return 4 * sin(3 * row[0] * row[1]) + 3 * row[2] * row[2] + row[3];
+}
+
+/* The target is exact, but the rows are too few to learn it: the error bars must tell of that error. */
+START_TEST(a_kernel_on_many_columns_keeps_honest_error_bars)
+{
+    fitd_run *run = test_run_open(2);
+    test_problem problem = problem_of_function(run, 150, 6, crossed, 0, 19);
+    test_problem fresh = problem_of_function(run, 1000, 6, crossed, 0, 20);
+    fitd_rvm model = problem_fit(run, &problem).model;
+    fitd_rvm_predictions predicted = problem_predict(run, &model, &fresh.data, false);
+    double covered = 0;
+    for (size_t i = 0; i < 1000; i++)
+        covered += fabs(predicted.mean[i] - fresh.target[i]) < 1.96 * predicted.sd[i];
+    ck_assert_double_gt(covered / 1000, 0.85);
+    test_run_close(run);
+}
+END_TEST
+
 START_TEST(error_bars_cover_among_the_rows_and_widen_beyond_them)
 {
     fitd_run *run = test_run_open(2);
@@ -238,6 +259,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, detail_between_the_candidates_is_found);
     tcase_add_test(tests, per_column_widths_ignore_idle_columns);
     tcase_add_loop_test(tests, more_columns_than_rows_keep_honest_error_bars, 0, 2);
+    tcase_add_test(tests, a_kernel_on_many_columns_keeps_honest_error_bars);
     tcase_add_loop_test(tests, error_bars_cover_among_the_rows_and_widen_beyond_them, 0, 3);
     tcase_add_loop_test(tests, classes_come_near_the_bayes_error, 0, 5);
     tcase_add_test(tests, a_class_of_eight_rows_in_six_thousand_is_found);
