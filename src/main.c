@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <malloc.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -32,12 +33,13 @@ static bool catch_signals(void)
            sigaction(SIGINT, &pass, NULL) == 0 && sigaction(SIGPIPE, &ignore, NULL) == 0;
 }
 
+/* Waits in poll, because ThreadSanitizer holds a handler back for as long as its thread is in read. */
 static int next_signal(void)
 {
-    char byte = 0;
-    while (read(signal_pipe[0], &byte, 1) < 0 && errno == EINTR)
+    while (poll(&(struct pollfd){.fd = signal_pipe[0], .events = POLLIN}, 1, -1) < 0)
         continue;
-    return byte;
+    char byte;
+    return read(signal_pipe[0], &byte, 1) == 1 ? byte : SIGINT;
 }
 
 /* Left to itself, malloc learns to keep blocks of up to 32 MiB, and resident memory no longer follows the budget. */
