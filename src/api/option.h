@@ -35,10 +35,10 @@ typedef struct option_word {
 /* A list of options ends with an empty entry. */
 typedef struct option {
     const char *name;
-    option_type type;
     size_t offset;      /* of its place in the options struct */
     double least, most; /* the range; `most` may be INFINITY */
-    bool above_least;   /* `least` itself is out of the range */
+    option_type type;
+    bool above_least; /* `least` itself is out of the range */
     bool required;
     const option_word *words;
     const char *elsewhere; /* what other libraries call it, with spaces between, for "did you mean" */
