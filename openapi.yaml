@@ -336,6 +336,7 @@ paths:
       parameters:
         - $ref: '#/components/parameters/RequestId'
         - $ref: '#/components/parameters/max_rows'
+        - $ref: '#/components/parameters/row_indexes'
         - $ref: '#/components/parameters/columns'
         - $ref: '#/components/parameters/exclude'
         - $ref: '#/components/parameters/delimiter'
@@ -518,6 +519,7 @@ components:
     rvm_model: {name: model, in: query, content: {application/json: {schema: {$ref: '#/components/schemas/PostedRvmModel'}}}}
     variance: {name: variance, in: query, schema: {$ref: '#/components/schemas/Variance'}}
     max_rows: {name: max_rows, in: query, schema: {$ref: '#/components/schemas/MaxRows'}}
+    row_indexes: {name: row_indexes, in: query, explode: false, schema: {$ref: '#/components/schemas/RowIndexes'}}
 
   responses:
     Unchanged:
@@ -686,6 +688,7 @@ components:
       unevaluatedProperties: false
       properties:
         max_rows: {$ref: '#/components/schemas/MaxRows'}
+        row_indexes: {$ref: '#/components/schemas/RowIndexes'}
 
     # Tables
 
@@ -719,6 +722,12 @@ components:
       minimum: 0
       maximum: 9007199254740991
       description: The most rows to return, spread evenly over the table. By default, all.
+    RowIndexes:
+      type: array
+      minItems: 1
+      maxItems: 4096
+      items: {type: integer, minimum: 0, maximum: 2147483647}
+      description: In place of `max_rows`, the rows to return, from 0, in this order.
 
     # Options of several routes
 
@@ -1177,7 +1186,7 @@ components:
           items: {type: array, items: {type: [number, string, 'null']}}
         row_indexes:
           $ref: '#/components/schemas/Indexes'
-          description: With `max_rows`, where each row of `data` stands in the table.
+          description: With `max_rows` or `row_indexes`, where each row of `data` stands in the table.
         warnings: {$ref: '#/components/schemas/Warnings'}
     CsvReply:
       type: string

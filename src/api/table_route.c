@@ -6,6 +6,7 @@
 
 typedef struct reading {
     size_t max_rows;
+    option_list row_indexes;
     const table *table;
     size_t shown;           /* how many rows the reply holds */
     table_selection wordy;  /* the columns that hold anything but numbers and missing cells */
@@ -20,6 +21,7 @@ enum { DATA, ROW_INDEX, CHECK_EVERY = 1 << 16 };
 
 static const option OPTIONS[] = {
     {OPTION("max_rows", OPTION_COUNT, reading, max_rows), .most = OPTION_MAX_WHOLE, .elsewhere = "nrows n limit rows"},
+    {OPTION("row_indexes", OPTION_COUNTS, reading, row_indexes), .most = TABLE_MAX_ROWS, .elsewhere = "row_indices"},
     {0},
 };
 
@@ -87,10 +89,12 @@ static fitd_status find_used(api_call *call, reading *self)
     return soften(call->run, status);
 }
 
-/* One row from each of `shown` equal stretches. Its place there follows the golden ratio, since a fixed place would
- * pick a single group from a table whose groups take turns. */
+/* Unless the client named them, one row from each of `shown` equal stretches. Its place there follows the golden ratio,
+ * since a fixed place would pick a single group from a table whose groups take turns. */
 static size_t shown_row(const reading *self, size_t index)
 {
+    if (self->row_indexes.length > 0)
+        return self->row_indexes.counts[index];
     size_t rows = self->table->rows;
     size_t begin = index * rows / self->shown, end = (index + 1) * rows / self->shown;
     uint32_t fraction = (uint32_t)index * 0x9E3779B9u;
@@ -141,17 +145,31 @@ static fitd_status examine(api_call *call, reading *self)
     return count_missing(run, self);
 }
 
+static fitd_status count_shown(api_call *call, reading *self)
+{
+    size_t rows = call->table.rows;
+    option_list named = self->row_indexes;
+    if (named.length > 0 && call_has_option(call, "max_rows"))
+        return fitd_fail_as(call->run, FITD_UNUSABLE, "invalid_option", "row_indexes",
+                            "row_indexes and max_rows both choose the rows; give one of them");
+    for (size_t i = 0; i < named.length; i++)
+        if (named.counts[i] >= rows)
+            return fitd_fail_as(call->run, FITD_UNUSABLE, "invalid_option", "row_indexes",
+                                "row_indexes holds %zu, and the table's rows are 0 to %zu", named.counts[i], rows - 1);
+    self->shown = named.length > 0 ? named.length : self->max_rows < rows ? self->max_rows : rows;
+    return FITD_OK;
+}
+
 static fitd_status serve(api_call *call)
 {
     reading self = {.max_rows = SIZE_MAX, .table = &call->table};
     if (call_read_options(call, &self) != FITD_OK || call_read_table(call) != FITD_OK ||
-        examine(call, &self) != FITD_OK)
+        count_shown(call, &self) != FITD_OK || examine(call, &self) != FITD_OK)
         return call->run->error.status;
-    self.shown = self.max_rows < call->table.rows ? self.max_rows : call->table.rows;
 
     row_plan plan = call_plan_rows(call, self.shown, copy_block, &self);
     row_add(&plan, (row_field){.member = "data", .type = ROW_CELLS, .width = call->table.columns});
-    if (call_has_option(call, "max_rows"))
+    if (call_has_option(call, "max_rows") || self.row_indexes.length > 0)
         row_add(&plan, (row_field){.member = "row_indexes", .type = ROW_INDEXES});
     if (call_reserve(call, 0, &plan) != FITD_OK)
         return call->run->error.status;

@@ -26,6 +26,7 @@ static const char *const READINGS[][3] = {
      "{\"rows\":2,\"columns\":[{\"name\":null,\"index\":0,\"type\":\"numeric\",\"used\":true,\"missing\":0}],"
      "\"warnings\":[],\"data\":[],\"row_indexes\":[]}"},
     {"/v1/table?max_rows=9", "[1,2]", "\"data\":[[1],[2]],\"row_indexes\":[0,1]}"},
+    {"/v1/table?row_indexes=2,0,2", "[5,6,7]", "\"data\":[[7],[5],[7]],\"row_indexes\":[2,0,2]}"},
     {"/v1/table?exclude=a", "a,b\n1,2\n", "\"name\":\"a\",\"index\":0,\"type\":\"numeric\",\"used\":false"},
     {"/v1/table", "x,y\n1,2\n3,4 kg\n", "\"data\":[[1,2],[3,\"4 kg\"]]"},
     {"/v1/table", "x,y\n1,2\n3,4 kg\n", "\"code\":\"unusable_column\""},
@@ -65,8 +66,21 @@ START_TEST(a_sample_is_even_and_does_not_follow_a_cycle)
 }
 END_TEST
 
+START_TEST(listed_rows_must_exist_and_exclude_a_sample)
+{
+    test_service service = service_start(NULL);
+    http_reply reply =
+        http_post(&service, _i ? "/v1/table?row_indexes=3" : "/v1/table?row_indexes=0&max_rows=1", "[5,6,7]");
+    assert_problem(&reply, 422, "invalid_option");
+    ck_assert_str_eq(http_text(&reply, "field"), "row_indexes");
+    http_free(&reply);
+    service_stop(&service);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, the_reply_shows_columns_cells_and_troubles, 0, sizeof READINGS / sizeof *READINGS);
     tcase_add_test(tests, a_sample_is_even_and_does_not_follow_a_cycle);
+    tcase_add_loop_test(tests, listed_rows_must_exist_and_exclude_a_sample, 0, 2);
 }
