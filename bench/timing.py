@@ -3,7 +3,7 @@ import time
 from collections.abc import Callable
 
 MOST_RUNS = 7
-ENOUGH_SECONDS = 1.0
+ENOUGH_SECONDS = 0.6
 LONG_SECONDS = 3.0  # beside a run this long, a cold start is lost in the noise
 
 

@@ -14,7 +14,7 @@ from bench.report import UNMEASURED, Row, Table, duration
 SHAPES = [(1_000_000, 2, 4, 15), (200_000, 8, 8, 15), (100_000, 16, 16, 15), (50_000, 64, 10, 6), (20_000, 128, 8, 6)]
 # Few, since a wide mixture soon overfits, and fitd then skips the rows in which a component has no share.
 MOST_STEPS = 9
-PEER_SECONDS = 2.0
+PEER_SECONDS = 1.5
 
 
 def fitd_step(setup: Setup, cells: Array, means: Array, covariance: str) -> tuple[float, list[float]]:
