@@ -3,7 +3,7 @@
  * Fits are compared with the floor at the data's resolution, which keeps spikes from winning. But that floor also widens
  * what is really narrow: a rare flag, a point mass, a thin line over whole numbers. So a floored winner is run on with
  * almost no floor. If it then collapses, it is run on with a low floor instead. Either result is kept only if the
- * components still hold the rows that they held. */
+ * components still hold the rows that they held, or no row is in doubt: a spike inside another group fails both. */
 #include "gmm/final.h"
 
 #include <math.h>
@@ -14,6 +14,8 @@
 /* Shares of the resolution's floor. The low one is a deviation of a twenty-fifth of a step. */
 static const double COLLAPSE_FLOOR = 1e-10, LOW_FLOOR = 1e-2;
 static const double SAME_ROWS = 0.05; /* the largest change of a weight, relative to it */
+
+static const double CLEAR_ROWS = 1e-3; /* the ambiguity of a row, on average */
 
 static fitd_status record(fitd_run *run, const gmm_problem *problem, final_run *self)
 {
@@ -76,13 +78,17 @@ static final_run *make(fitd_run *run, const gmm_problem *problem, fitd_gmm_struc
     return em_make(run, &self->rules, structure, components, &self->em) == FITD_OK ? self : NULL;
 }
 
-static bool holds_the_same_rows(const final_run *self, const final_run *before)
+static bool keeps_the_groups(const final_run *self, const final_run *before)
 {
+    if (self->em.state == EM_INVALID || em_log_likelihood(&self->em) < em_log_likelihood(&before->em))
+        return false;
+    if (self->em.at.statistics.totals.ambiguity < CLEAR_ROWS * self->rules.rows->total_weight)
+        return true;
     const fitd_gmm *now = &self->em.at.mixture.model, *then = &before->em.at.mixture.model;
     for (size_t k = 0; k < now->components; k++)
         if (!(fabs(now->weights[k] - then->weights[k]) <= SAME_ROWS * then->weights[k]))
             return false;
-    return self->em.state != EM_INVALID && em_log_likelihood(&self->em) >= em_log_likelihood(&before->em);
+    return true;
 }
 
 static fitd_status lower_the_floor(fitd_run *run, const gmm_problem *problem, final_run **result)
@@ -93,7 +99,7 @@ static fitd_status lower_the_floor(fitd_run *run, const gmm_problem *problem, fi
         final_run *lowered = make(run, problem, fit->structure, fit->components, attempt ? LOW_FLOOR : COLLAPSE_FLOOR);
         if (!lowered || converge(run, problem, fit, true, attempt ? TO_THE_END : UNTIL_FLOORED, lowered) != FITD_OK)
             return run->error.status;
-        if (holds_the_same_rows(lowered, floored) && (attempt || !mixture_any_floored(&lowered->em.at.mixture))) {
+        if (keeps_the_groups(lowered, floored) && (attempt || !mixture_any_floored(&lowered->em.at.mixture))) {
             lowered->doubtful &= floored->doubtful;
             *result = lowered;
         }
@@ -142,17 +148,22 @@ static fitd_status complete_init(fitd_run *run, const gmm_problem *problem, fitd
     return FITD_OK;
 }
 
-/* Gives each component that owns no row half of a component that can spare it. */
+/* Gives each component that owns no row half of one that can spare it. With too few of those, all start afresh. */
 static fitd_status move_empty_components(fitd_run *run, const gmm_problem *problem, final_run *self, gmm_start *result)
 {
     regrouping study;
     if (regroup_study(run, problem, &self->em.at.mixture.model, self->moved, &study) != FITD_OK)
         return run->error.status;
     size_t empty = 0;
-    while (empty < study.drop_count && empty < study.split_count && study.parts[study.drops[empty]].rows == 0)
+    while (empty < study.drop_count && study.parts[study.drops[empty]].rows == 0)
         empty++;
     self->moved += empty ? empty : 1;
-    return regroup_start(run, &study, study.drops, empty, study.splits, empty, result);
+    if (empty <= study.split_count)
+        return regroup_start(run, &study, study.drops, empty, study.splits, empty, result);
+    start_views views;
+    if (starts_prepare(run, problem, &views) != FITD_OK)
+        return run->error.status;
+    return starts_draw(run, problem, &views, study.components, 0, 1, result, &(size_t){0});
 }
 
 fitd_status final_from_init(fitd_run *run, const gmm_problem *problem, fitd_gmm_structure structure, final_run **result)

@@ -19,6 +19,7 @@
 #include "gmm/partition.h"
 
 static const double GAUSSIAN_SPLIT_LOSS = 0.187; /* log 2 + ½ log(1 − 2/π) */
+static const double LUMPY = 0.12;                /* the gain of a row over that; a uniform's is 0.187 */
 static const double STUDY_PASSES = 30;           /* the splits cost about this many passes with one component */
 static const uint64_t STREAM_KEY = 1ULL << 32;   /* above the keys of starts */
 
@@ -170,6 +171,7 @@ static fitd_status study_splits(fitd_run *run, void *context, size_t k, void *sc
         if (excess > part->split_gain && (kind < 2 || gain > 0)) {
             part->split_gain = excess;
             part->clear = gain > 0;
+            part->weight = self.rows.total_weight;
             record_sides(&self, study->leaves);
         }
     }
@@ -218,6 +220,17 @@ fitd_status regroup_study(fitd_run *run, const gmm_problem *problem, const fitd_
     }
     self->drop_count = rank(keys, components, self->drops);
     return FITD_OK;
+}
+
+bool regroup_is_lumpy(const regrouping *self)
+{
+    const gmm_rows *sample = &self->problem->sample;
+    double parameters = (double)model_free_parameters(self->problem->overall.structure, 1, sample->columns);
+    double by_chance = 0.5 * parameters * log((double)sample->count) * problem_unit(sample);
+    for (const regroup_part *part = self->parts; part < self->parts + self->components; part++)
+        if (part->split_gain > by_chance && part->split_gain > LUMPY * part->weight)
+            return true;
+    return false;
 }
 
 fitd_status regroup_start(fitd_run *run, const regrouping *self, const size_t *drops, size_t drop_count,

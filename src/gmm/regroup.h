@@ -10,6 +10,7 @@ typedef struct regroup_part {
     double drop_loss;  /* +∞ if it cannot be dropped */
     size_t heir;       /* the component that lies closest to it */
     size_t rows;
+    double weight; /* of its rows, if it can be split */
 } regroup_part;
 
 /* How the rows of the sample lie under a fit. */
@@ -31,5 +32,8 @@ fitd_status regroup_study(fitd_run *run, const gmm_problem *problem, const fitd_
  * first. At most one more may be dropped than is split, and no dropped one's heir may be dropped too. */
 fitd_status regroup_start(fitd_run *run, const regrouping *self, const size_t *drops, size_t drop_count,
                           const size_t *splits, size_t split_count, gmm_start *result);
+
+/* Whether a component is plainly not one Gaussian. A row of many groups is such, though halving it gains nothing. */
+bool regroup_is_lumpy(const regrouping *self);
 
 #endif

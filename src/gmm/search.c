@@ -39,6 +39,7 @@ typedef struct search {
     size_t width;           /* structures for each count */
     size_t *counts, length; /* in rising order */
     bool open_ended;
+    bool lumpy;      /* the best fit of the count before the last has a component that holds several groups */
     size_t surveyed; /* counts so far */
     entry *entries;
 } search;
@@ -143,7 +144,7 @@ static fitd_status add_splits(fitd_run *run, const regrouping *study, size_t mos
     return run->error.status;
 }
 
-static fitd_status survey_count(fitd_run *run, const search *self, size_t place)
+static fitd_status survey_count(fitd_run *run, search *self, size_t place)
 {
     const gmm_problem *problem = self->problem;
     size_t components = self->counts[place], asked = problem->options->starts;
@@ -161,6 +162,7 @@ static fitd_status survey_count(fitd_run *run, const search *self, size_t place)
         (last && (regroup_study(run, problem, &last->best.fit, 0, &study) != FITD_OK ||
                   add_splits(run, &study, SURVEY_SPLITS, &starts) != FITD_OK)))
         return run->error.status;
+    self->lumpy = last && !last->summary.doubtful && regroup_is_lumpy(&study);
     return make_offer(run, self, place, &starts);
 }
 
@@ -197,7 +199,8 @@ static bool is_still_gaining(const search *self)
 
 static fitd_status survey(fitd_run *run, search *self)
 {
-    while (self->surveyed < self->length && (!self->open_ended || self->surveyed == 0 || is_still_gaining(self))) {
+    while (self->surveyed < self->length &&
+           (!self->open_ended || self->surveyed == 0 || self->lumpy || is_still_gaining(self))) {
         if (open_count(run, self) && (self->length * self->width > 1 || self->counts[0] == 1)) {
             fitd_run scope;
             fitd_scope_open(&scope, run);
