@@ -16,7 +16,7 @@ info:
     | `multipart/form-data` | its part `data`, as JSON or delimited text | its other parts, or the query string |
 
     In a query string or a form, write a list with commas (`columns=x,y`; `include=` is the empty list) and an object as
-    JSON text. An unknown option is an error, and so is one that is given twice.
+    JSON text. An unknown option is an error, and so is one that is given twice, so a list is one parameter or one part.
 
     `Accept` picks the form of the reply: JSON by default, `text/csv` for the per-row results alone, or
     `text/event-stream` for a fit's progress. Errors are problem documents (RFC 9457), and an unknown path gets one with
@@ -76,6 +76,15 @@ paths:
               eruptions: {$ref: '#/components/examples/GmmFitRequest'}
           multipart/form-data:
             schema: {$ref: '#/components/schemas/GmmFitRequest'}
+            encoding:
+              components: {explode: false}
+              covariance: {explode: false}
+              row_weights: {explode: false}
+              known_labels: {explode: false}
+              include: {explode: false}
+              columns: {explode: false}
+              exclude: {explode: false}
+              keep: {explode: false}
           text/csv:
             schema: {$ref: '#/components/schemas/DelimitedText'}
           application/x-ndjson:
@@ -135,6 +144,11 @@ paths:
               eruptions: {$ref: '#/components/examples/GmmPredictRequest'}
           multipart/form-data:
             schema: {$ref: '#/components/schemas/GmmPredictRequest'}
+            encoding:
+              include: {explode: false}
+              columns: {explode: false}
+              exclude: {explode: false}
+              keep: {explode: false}
           text/csv:
             schema: {$ref: '#/components/schemas/DelimitedText'}
           application/x-ndjson:
@@ -243,6 +257,12 @@ paths:
               sine: {$ref: '#/components/examples/RvmFitRequest'}
           multipart/form-data:
             schema: {$ref: '#/components/schemas/RvmFitRequest'}
+            encoding:
+              target: {explode: false}
+              gamma: {explode: false}
+              row_weights: {explode: false}
+              columns: {explode: false}
+              exclude: {explode: false}
           text/csv:
             schema: {$ref: '#/components/schemas/DelimitedText'}
           application/x-ndjson:
@@ -299,6 +319,10 @@ paths:
               sine: {$ref: '#/components/examples/RvmPredictRequest'}
           multipart/form-data:
             schema: {$ref: '#/components/schemas/RvmPredictRequest'}
+            encoding:
+              columns: {explode: false}
+              exclude: {explode: false}
+              keep: {explode: false}
           text/csv:
             schema: {$ref: '#/components/schemas/DelimitedText'}
           application/x-ndjson:
@@ -354,6 +378,10 @@ paths:
               petals: {$ref: '#/components/examples/TableRequest'}
           multipart/form-data:
             schema: {$ref: '#/components/schemas/TableRequest'}
+            encoding:
+              row_indexes: {explode: false}
+              columns: {explode: false}
+              exclude: {explode: false}
           text/csv:
             schema: {$ref: '#/components/schemas/DelimitedText'}
           application/x-ndjson:
@@ -709,6 +737,9 @@ components:
       anyOf:
         - $ref: '#/components/schemas/TableArray'
         - {title: Columns, type: object, additionalProperties: {$ref: '#/components/schemas/Cells'}}
+        - title: Indexed columns, as pandas writes them
+          type: object
+          additionalProperties: {type: object, additionalProperties: {$ref: '#/components/schemas/Cell'}}
     DelimitedText:
       type: string
       description: >-

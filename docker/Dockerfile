@@ -13,9 +13,10 @@ COPY . .
 RUN make -j"$(nproc)" && strip build/fitd && make -s runtime-packages > build/packages
 
 FROM ${BASE}
+# MIT is the licence of Chart.js, which the binary embeds for its web page.
 LABEL org.opencontainers.image.title="fitd" \
       org.opencontainers.image.description="Gaussian mixtures and relevance vector machines over HTTP" \
-      org.opencontainers.image.licenses="GPL-3.0-or-later"
+      org.opencontainers.image.licenses="GPL-3.0-or-later AND MIT"
 COPY --from=build /fitd/build/packages /fitd/LICENSE /usr/share/doc/fitd/
 RUN apt-get update -qq \
     && DEBIAN_FRONTEND=noninteractive xargs -a /usr/share/doc/fitd/packages apt-get install -y -qq --no-install-recommends \

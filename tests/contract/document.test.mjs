@@ -8,6 +8,9 @@ import { send } from "../support/client.mjs";
 import { BINARY, withService } from "../support/service.mjs";
 import { operations, resolve, specification, validate } from "./contract.mjs";
 import { makeExamples } from "./examples.mjs";
+import { postJson, result } from "./requests.mjs";
+
+const ROUTES = operations.filter(({ method }) => method === "POST");
 
 // On another kind of CPU a fit may stop an iteration sooner or later, a little way from where this one did.
 const OF_THE_PATH = new Set(["iterations", "log_likelihood_history"]);
@@ -51,7 +54,7 @@ it("the examples are what the service answers (make openapi-examples renews them
 });
 
 it("each route has examples of its request and its reply, which fit their schemas", () => {
-  for (const { path, operation } of operations.filter(({ method }) => method === "POST")) {
+  for (const { path, operation } of ROUTES) {
     for (const { content } of [operation.requestBody, operation.responses[200]]) {
       const { schema, examples } = content["application/json"];
       for (const example of Object.values(examples)) validate(schema, resolve(example).value, path);
@@ -59,20 +62,37 @@ it("each route has examples of its request and its reply, which fit their schema
   }
 });
 
-it("each route's query takes the same options as its body", () => {
-  /** @type {(schema: any) => [string, unknown][]} */
-  const members = (schema) => [
-    ...Object.entries(resolve(schema).properties),
-    ...(resolve(schema).allOf ?? []).flatMap(members),
-  ];
+/**
+ * The members of a request's schema, with those that it shares with others.
+ * @param {any} schema
+ * @returns {[string, any][]}
+ */
+function membersOf(schema) {
+  const { properties, allOf = [] } = resolve(schema);
+  return [...Object.entries(properties), ...allOf.flatMap(membersOf)];
+}
 
-  for (const { path, operation } of operations.filter(({ method }) => method === "POST")) {
-    const inBody = members(operation.requestBody.content["multipart/form-data"].schema).filter(
-      ([name]) => name !== "data",
-    );
-    const inQuery = /** @type {any[]} */ (operation.parameters.map(resolve))
-      .filter((each) => each.in === "query")
-      .map(({ name, schema, content }) => [name, schema ?? content["application/json"].schema]);
+it("each route's query takes the same options as its body, and writes the same ones with commas", () => {
+  for (const { path, operation } of ROUTES) {
+    const { schema: body, encoding = {} } = operation.requestBody.content["multipart/form-data"];
+    const query = /** @type {any[]} */ (operation.parameters.map(resolve)).filter((each) => each.in === "query");
+    const inQuery = query.map(({ name, schema, content }) => [name, schema ?? content["application/json"].schema]);
+    const inBody = membersOf(body).filter(([name]) => name !== "data");
     assert.deepEqual(Object.fromEntries(inQuery), Object.fromEntries(inBody), path);
+    const lists = query.filter(({ explode }) => explode === false).map(({ name }) => name);
+    assert.deepEqual(Object.keys(encoding).sort(), lists.sort(), path);
   }
 });
+
+it("sending an option's stated default is the same as leaving it out", () =>
+  withService({}, async ({ url }) => {
+    for (const { path, operation } of ROUTES) {
+      const { content } = operation.requestBody;
+      const example = resolve(Object.values(content["application/json"].examples)[0]).value;
+      for (const [name, schema] of membersOf(content["multipart/form-data"].schema)) {
+        if (!("default" in resolve(schema))) continue;
+        const reply = (/** @type {unknown} */ value) => result(url, postJson(path, { ...example, [name]: value }));
+        assert.deepEqual(await reply(resolve(schema).default), await reply(undefined), `${path} ${name}`);
+      }
+    }
+  }));

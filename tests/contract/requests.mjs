@@ -122,6 +122,7 @@ export async function goodRequests(url) {
   return [
     ...(await mixtureRequests(url)),
     ...(await rvmRequests(url)),
+    postJson("/v1/table", { data: { size: { 0: 1, 1: 3 } } }),
     ...everyBody("/v1/table", "name,size\nant,1\nbee,\nfly,3", { max_rows: 2 }),
     postJson("/v1/table", [
       [1, null],
