@@ -1,5 +1,6 @@
 /* Choosing the delimiter: the first, in order of preference, that cuts most lines alike and leaves some numbers. A later
- * one wins only if it leaves nothing but numbers where that one does not, as spaces do in `3,6 79`. */
+ * one wins if it leaves nothing but numbers where that one does not, as spaces do in `3,6 79`. Commas get a closer look
+ * than the others, since they stand within numbers too. */
 #include "format/cell_text.h"
 #include "format/fields.h"
 #include "format/layout.h"
@@ -17,11 +18,12 @@ static bool is_headed(const sample *cut)
     return cut->heading && cut->heading->count == cut->width;
 }
 
-/* Whether the commas of lines such as `Oslo 3,6 1,200` are only those of their numbers. */
-static bool spaces_beat_commas(const sample *spaces, const sample *commas)
+/* Whether the commas of lines such as `Oslo 3,6 1,200` belong to their cells, and `other` is the true cut. */
+static bool beats_commas(const sample *other, const sample *commas)
 {
-    return spaces->even && !spaces->loose_commas && !(commas->even && is_headed(commas)) &&
-           (!commas->even || is_headed(spaces) || spaces->numbers > commas->numbers);
+    bool splits_prose = other->delimiter == ' ' && other->loose_commas;
+    return other->even && !splits_prose && !(commas->even && is_headed(commas)) &&
+           (!commas->even || is_headed(other) || other->numbers > commas->numbers);
 }
 
 static bool is_better(const sample *next, const sample *best)
@@ -32,7 +34,7 @@ static bool is_better(const sample *next, const sample *best)
         return best->width == 1 && next->delimiter != ' ';
     if (!best->has_numbers || (next->clean && !best->clean))
         return true;
-    return best->delimiter == ',' && next->delimiter == ' ' && spaces_beat_commas(next, best);
+    return best->delimiter == ',' && beats_commas(next, best);
 }
 
 static fitd_status try_delimiters(fitd_run *run, span text, sample *best)

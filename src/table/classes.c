@@ -126,7 +126,7 @@ static fitd_status reconcile_spellings(fitd_run *scope, const char *field, size_
     *seen = distinct;
     if (group_texts(scope, seen, true, groups, &unlike) != FITD_OK)
         return scope->error.status;
-    for (size_t i = 0; i < seen->count; i++)
+    for (size_t i = 0; unlike.items && i < seen->count; i++)
         if (!span_equal(seen->items[i], unlike.items[groups[i]]))
             fitd_warn(scope, "similar_classes", FITD_NONE, "%s has both \"%s\" and \"%s\", which count as two classes",
                       field, span_show(unlike.items[groups[i]]).text, span_show(seen->items[i]).text);
