@@ -14,7 +14,7 @@ from bench.service import Service
 FIT, PREDICT = "/v1/gmm/fit", "/v1/gmm/predict"
 RVM_FIT, RVM_PREDICT = "/v1/rvm/fit", "/v1/rvm/predict"
 JSON, CSV, FORM = "application/json", "text/csv", "multipart/form-data"
-PATIENCE_SECONDS = 120
+PATIENCE_SECONDS = 60
 
 
 @dataclass(frozen=True)
