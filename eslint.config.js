@@ -7,4 +7,5 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-shadow": "error", "no-var": "error", "prefer-const": "error" } },
   { files: ["**/*.mjs"], languageOptions: { globals: globals.nodeBuiltin } },
+  { files: ["src/web/**", "tests/browser/**"], languageOptions: { globals: globals.browser } },
 ];

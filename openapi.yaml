@@ -476,6 +476,26 @@ paths:
         '304': {$ref: '#/components/responses/Unchanged'}
         '405': {$ref: '#/components/responses/WrongMethod'}
 
+  /:
+    get:
+      operationId: getPage
+      tags: [Service]
+      summary: The web page
+      security: []
+      parameters:
+        - $ref: '#/components/parameters/IfNoneMatch'
+      responses:
+        '200':
+          description: A page that fits a file and draws the result.
+          headers:
+            X-Request-Id: {$ref: '#/components/headers/RequestId'}
+            ETag: {$ref: '#/components/headers/ETag'}
+          content:
+            text/html:
+              schema: {type: string}
+        '304': {$ref: '#/components/responses/Unchanged'}
+        '405': {$ref: '#/components/responses/WrongMethod'}
+
 components:
   securitySchemes:
     token:

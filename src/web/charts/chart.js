@@ -1,0 +1,142 @@
+// Chart.js in the page's style, with a way to paint beneath and above its data.
+import { byId } from "../page/dom.js";
+import { shortened, significant } from "../page/format.js";
+import { onSchemeChange, palette } from "./colours.js";
+
+/** @typedef {import("chart.js").Chart} Plot */
+/** @typedef {import("chart.js").ChartDataset<"scatter">} Series */
+/** @typedef {{min: number, max: number}} Range */
+/** @typedef {Partial<Range> & {title?: string, whole?: boolean}} Axis `whole` keeps ticks to whole numbers. */
+/** @typedef {(value: number) => number} ToPixel */
+/** @typedef {{context: CanvasRenderingContext2D, x: ToPixel, y: ToPixel}} Surface */
+
+/**
+ * @typedef {object} Design
+ * @property {Axis} x
+ * @property {Axis} y
+ * @property {Series[]} series
+ * @property {(surface: Surface) => void} [beneath]
+ * @property {(surface: Surface) => void} [above]
+ * @property {(series: number, index: number) => string[]} [tooltip]
+ * @property {(series: number, index: number) => void} [onPick] Called with the point nearest to a click.
+ */
+
+/** The library's script makes this global. @type {typeof import("chart.js").Chart} */
+const Chart = Reflect.get(globalThis, "Chart");
+
+function applyPalette() {
+  Object.assign(Chart.defaults, { color: palette.soft, borderColor: palette.line });
+  for (const chart of Object.values(Chart.instances)) chart.update();
+}
+
+export const FONT_FAMILY = getComputedStyle(document.body).fontFamily;
+Chart.defaults.font.family = FONT_FAMILY;
+applyPalette();
+onSchemeChange(applyPalette);
+
+/**
+ * @param {Axis} axis
+ * @param {number} mostTicks
+ * @returns {import("chart.js").ScaleOptions<"linear">}
+ */
+function scale({ title, whole, min, max }, mostTicks) {
+  return {
+    min,
+    max,
+    title: { display: Boolean(title), text: shortened(title ?? ""), padding: 2 },
+    grid: { drawBorder: false, tickLength: 0 },
+    ticks: {
+      includeBounds: false,
+      maxTicksLimit: mostTicks,
+      maxRotation: 0,
+      padding: 6,
+      precision: whole ? 0 : undefined,
+      callback: (value) => significant(Number(value), 12),
+    },
+  };
+}
+
+/**
+ * @param {import("chart.js").Chart} chart
+ * @param {Design["above"]} painter
+ */
+function paint({ ctx: context, chartArea: area, scales }, painter) {
+  context.save();
+  context.beginPath();
+  context.rect(area.left, area.top, area.width, area.height);
+  context.clip();
+  painter?.({
+    context,
+    x: (value) => scales.x.getPixelForValue(value),
+    y: (value) => scales.y.getPixelForValue(value),
+  });
+  context.restore();
+}
+
+/** @param {string} id */
+export function clearChart(id) {
+  Chart.getChart(byId(id, HTMLCanvasElement))?.destroy();
+}
+
+/**
+ * Draws a chart on a canvas, in place of any that was there. Colours are given as functions, which are called again
+ * when the scheme changes.
+ * @param {string} id
+ * @param {Design} design
+ * @returns {Plot}
+ */
+export function drawChart(id, { x, y, series, beneath, above, tooltip, onPick }) {
+  clearChart(id);
+  const canvas = byId(id, HTMLCanvasElement);
+  const roomy = id === "picture";
+  canvas.style.cursor = onPick ? "pointer" : "";
+  return new Chart(canvas, {
+    type: "scatter",
+    data: { datasets: series },
+    options: {
+      animation: false,
+      maintainAspectRatio: false,
+      locale: "en",
+      scales: { x: scale(x, 9), y: scale(y, roomy ? 9 : 5) },
+      interaction: { mode: "nearest", intersect: roomy },
+      onClick: (_event, [nearest]) => nearest && onPick?.(nearest.datasetIndex, nearest.index),
+      plugins: {
+        legend: { display: false },
+        filler: { drawTime: "beforeDatasetsDraw" }, // which puts fills below what `beneath` paints
+        tooltip: {
+          enabled: Boolean(tooltip),
+          displayColors: false,
+          filter: (_item, place) => place === 0,
+          callbacks: { title: () => "", label: (item) => tooltip?.(item.datasetIndex, item.dataIndex) ?? "" },
+        },
+      },
+    },
+    plugins: [
+      {
+        id: "painters",
+        beforeDatasetsDraw: (chart) => paint(chart, beneath),
+        afterDatasetsDraw: (chart) => paint(chart, above),
+      },
+    ],
+  });
+}
+
+/**
+ * @param {number[]} xs
+ * @param {number[]} ys
+ */
+export function pairs(xs, ys) {
+  return xs.map((x, index) => ({ x, y: ys[index] }));
+}
+
+/**
+ * A line without marks.
+ * @param {{x: number, y: number}[]} data
+ * @param {() => string} colour
+ * @param {Partial<Series>} [more]
+ * @returns {Series}
+ */
+export function curve(data, colour, more) {
+  const unmarked = { pointRadius: 0, pointHitRadius: 0, pointHoverRadius: 0 };
+  return { data, showLine: true, borderColor: colour, borderWidth: 2, ...unmarked, ...more };
+}

@@ -1,0 +1,69 @@
+// The page's flow: data comes in, the service reads it, the service fits it, and the result is drawn.
+import { filledFields, readChoices, setUpOptions, showOptions } from "./input/options.js";
+import { listenForSources, showSource, showUnread } from "./input/source.js";
+import { readTable } from "./input/table.js";
+import { showMixture } from "./mixture/view.js";
+import { byId } from "./page/dom.js";
+import { fit } from "./page/job.js";
+import { clearNotices, showWarnings } from "./page/notices.js";
+import { showPreview } from "./page/preview.js";
+import { closeResult } from "./page/result.js";
+import { runTask, setUpTasks } from "./page/task.js";
+import { showMachine } from "./rvm/view.js";
+import { Client } from "./service/client.js";
+
+/** @import {Task} from "./page/task.js" */
+
+// Addresses are relative to the page, so it also works where a proxy serves it under a path.
+const client = new Client(new URL(".", document.baseURI));
+const reading = byId("reading", HTMLFormElement);
+
+/** @type {import("./input/source.js").Source} */
+let source;
+/** @type {import("./input/table.js").Table} */
+let table;
+
+/** @param {Task} task */
+async function fitAndShow(task) {
+  const job = { client, table, ...readChoices(table) };
+  const result = await fit(job, task);
+  task.announce("Drawing");
+  await (job.method === "gmm" ? showMixture(job, result) : showMachine(job, result));
+  // On a narrow screen the result is below the form.
+  if (byId("result").getBoundingClientRect().top > innerHeight / 2) byId("result").scrollIntoView();
+}
+
+/** @param {Task} task */
+async function readAndFit(task) {
+  closeResult();
+  clearNotices("table");
+  byId("options").hidden = byId("preview").hidden = true;
+  showSource(source);
+  task.announce("Reading the table");
+  const previous = table;
+  table = await readTable(client, source, filledFields(reading), task.signal).catch((error) => {
+    if (!task.signal.aborted) showUnread(error);
+    throw error;
+  });
+
+  showSource(source, table);
+  showOptions(table, previous);
+  showPreview(table);
+  showWarnings("table", table.warnings, "data");
+  await fitAndShow(task);
+}
+
+setUpTasks(client);
+setUpOptions(() => {
+  // What was said of the default columns no longer holds, and the fit repeats the rest.
+  clearNotices("table");
+  runTask(fitAndShow);
+});
+reading.addEventListener("change", () => runTask(readAndFit));
+listenForSources((load) =>
+  runTask(async (task) => {
+    source = await load(task.signal);
+    reading.reset();
+    await readAndFit(task);
+  }),
+);

@@ -1,0 +1,137 @@
+// Pictures of a classifier: each class's probability along one input, or their field over two.
+import { curve, drawChart, pairs } from "../charts/chart.js";
+import { groupPaint, palette } from "../charts/colours.js";
+import { hoverSeries, paintPoints, paintRings, rowLines, SHAPES } from "../charts/points.js";
+import { quantile, rangeOf, steps } from "../charts/range.js";
+import { numbersOf } from "../input/table.js";
+import { shortened } from "../page/format.js";
+import { inputsOf, predict } from "../page/job.js";
+import { keyed } from "../page/result.js";
+import { paintField } from "./field.js";
+
+/** @import {Surface} from "../charts/chart.js" */
+/** @import {Classification} from "../service/types.js" */
+/** @import {Description, Scene} from "./view.js" */
+
+const CURVE_POINTS = 400;
+/** The side of the field's grid, which shrinks to keep the numbers sent and received within `FIELD_NUMBERS`. */
+const FIELD_SIDE = { most: 100, least: 12 };
+const FIELD_NUMBERS = 200_000;
+
+/**
+ * Each row's place among the model's classes, or −1. The service reads TRUE, True and true as one class.
+ * @param {Scene} scene
+ */
+function classesOf({ job, model, rows }) {
+  const places = new Map(model.classes?.map((value, place) => [String(value), place]));
+  const texts = rows.map(({ cells }) => String(cells[job.target.index]));
+  return texts.map((text) => places.get(text) ?? places.get(text.toLowerCase()) ?? -1);
+}
+
+/** @param {Scene} scene */
+function legendOf({ model }) {
+  return (model.classes ?? []).map((value, place) =>
+    keyed(shortened(String(value)), place, SHAPES[place % SHAPES.length].sign),
+  );
+}
+
+/**
+ * @param {Scene} scene
+ * @param {number[]} xs
+ * @param {number[]} ys
+ * @returns {(surface: Surface) => void}
+ */
+function rowPainter(scene, xs, ys) {
+  const classes = classesOf(scene);
+  const colourOf = (/** @type {number} */ index) =>
+    classes[index] < 0 ? palette.soft : groupPaint(classes[index], 0.9);
+  return (surface) => {
+    paintPoints(surface, xs, ys, colourOf, (index) => Math.max(classes[index], 0));
+    paintRings(surface, xs, ys, scene.ringed);
+  };
+}
+
+/**
+ * @param {Scene} scene
+ * @returns {Promise<Description>}
+ */
+export async function drawClassCurves(scene) {
+  const { job, model, rows, signal } = scene;
+  const {
+    inputs: [input],
+    target,
+  } = job;
+  const xs = numbersOf(rows, input);
+  const range = rangeOf(xs);
+  const grid = steps(range, CURVE_POINTS);
+  /** @type {Classification[]} */
+  const [onGrid, atRows] = await Promise.all(
+    [grid, inputsOf(job, rows)].map((data) => predict(job, { model, data, decimals: 4 }, signal)),
+  );
+  const ys = classesOf(scene).map((place, index) => atRows.probabilities[index][place] ?? NaN);
+  const curves = onGrid.probabilities[0].map((_, place) =>
+    curve(
+      pairs(
+        grid,
+        onGrid.probabilities.map((shares) => shares[place]),
+      ),
+      () => groupPaint(place, 0.6),
+    ),
+  );
+
+  drawChart("picture", {
+    x: { title: input.label, ...range },
+    y: { title: "probability", min: -0.05, max: 1.05 },
+    series: [hoverSeries(xs, ys), ...curves],
+    tooltip: (series, index) => (series === 0 ? rowLines(rows[index], [input, target]) : []),
+    above: rowPainter(scene, xs, ys),
+  });
+  return {
+    title: `The probability of each class of ${target.label} along ${input.label}`,
+    caption:
+      "Each curve is a class’s probability. A row sits on the curve of its true class, so low ones are surprises.",
+    legend: legendOf(scene),
+  };
+}
+
+/**
+ * @param {Scene} scene
+ * @param {number[]} columns Two places among the inputs.
+ * @returns {Promise<Description>}
+ */
+export async function drawClassField(scene, columns) {
+  const { job, model, rows, signal } = scene;
+  const [across, up] = columns.map((column) => job.inputs[column]);
+  const [xs, ys] = [numbersOf(rows, across), numbersOf(rows, up)];
+  const ranges = [rangeOf(xs), rangeOf(ys)];
+  const affordable = Math.floor(Math.sqrt(FIELD_NUMBERS / (job.inputs.length + (model.classes?.length ?? 0))));
+  const side = Math.max(FIELD_SIDE.least, Math.min(affordable, FIELD_SIDE.most));
+  const grid = { xs: steps(ranges[0], side), ys: steps(ranges[1], side) };
+  const medians = job.inputs.map((column) => quantile(numbersOf(job.table.sample, column), 0.5));
+  const data = grid.ys.flatMap((y) =>
+    grid.xs.map((x) => Object.assign([...medians], { [columns[0]]: x, [columns[1]]: y })),
+  );
+  /** @type {Classification} */
+  const predicted = await predict(job, { model, data, decimals: 4 }, signal);
+
+  const paintRows = rowPainter(scene, xs, ys);
+  drawChart("picture", {
+    x: { title: across.label, ...ranges[0] },
+    y: { title: up.label, ...ranges[1] },
+    series: [hoverSeries(xs, ys)],
+    tooltip: (_, index) => rowLines(rows[index], [across, up, job.target]),
+    beneath(surface) {
+      paintField(surface, { ...grid, ...predicted });
+      paintRows(surface);
+    },
+  });
+  const slice =
+    " The field is a slice, with the other inputs at their medians, so a point may lie over another class’s colour.";
+  return {
+    title: `The probability of each class of ${job.target.label}, over ${across.label} and ${up.label}`,
+    caption:
+      "Marks show the true classes. Deeper colour is higher probability, and the line is the decision boundary." +
+      (job.inputs.length > 2 ? slice : ""),
+    legend: legendOf(scene),
+  };
+}
