@@ -36,6 +36,6 @@ test("numbers keep the digits that matter", () => {
   assert.equal(significant(0.00001234), "1.234e−5");
   assert.equal(significant(1234567), "1,234,567");
   assert.equal(toPrecisionOf(1700000002.3456, 0.5), "1,700,000,002.346");
-  assert.equal(toPrecisionOf(3e-12, 1e-12), "3.000e−12");
+  assert.equal(toPrecisionOf(3e-12, 1e-12), "3e−12");
   assert.equal(toPrecisionOf(7, 0), "7");
 });

@@ -36,7 +36,7 @@ onSchemeChange(applyPalette);
 
 /**
  * @param {Axis} axis
- * @param {number} mostTicks
+ * @param {number} [mostTicks] By default, as many as fit.
  * @returns {import("chart.js").ScaleOptions<"linear">}
  */
 function scale({ title, whole, min, max }, mostTicks) {
@@ -48,6 +48,7 @@ function scale({ title, whole, min, max }, mostTicks) {
     ticks: {
       includeBounds: false,
       maxTicksLimit: mostTicks,
+      autoSkipPadding: mostTicks ? 0 : 24,
       maxRotation: 0,
       padding: 6,
       precision: whole ? 0 : undefined,
@@ -97,7 +98,7 @@ export function drawChart(id, { x, y, series, beneath, above, tooltip, onPick })
       animation: false,
       maintainAspectRatio: false,
       locale: "en",
-      scales: { x: scale(x, 9), y: scale(y, roomy ? 9 : 5) },
+      scales: { x: scale(x), y: scale(y, roomy ? 10 : 7) },
       interaction: { mode: "nearest", intersect: roomy },
       onClick: (_event, [nearest]) => nearest && onPick?.(nearest.datasetIndex, nearest.index),
       plugins: {

@@ -7,6 +7,8 @@ import { rangeOf } from "./range.js";
 
 /** A longer history is thinned, since the chart is only a few hundred pixels wide. */
 const MOST_POINTS = 1000;
+/** The axis spans at least this to each side, so that rounding error is not drawn as a climb. */
+const LEAST_GAIN = 0.05;
 
 /**
  * @param {string} name Of the quantity.
@@ -25,7 +27,7 @@ export function drawHistory(name, history, onPick) {
   const pointAt = (/** @type {number} */ series, /** @type {number} */ index) => (series === 0 ? mark : points)[index];
   const chart = drawChart("history", {
     x: { min: 0, max: Math.max(last, 1), whole: true },
-    y: rangeOf(history),
+    y: rangeOf([...history, history[last] - LEAST_GAIN, history[last] + LEAST_GAIN]),
     series: [
       { data: mark, pointRadius: 4.5, backgroundColor: () => palette.ink, borderWidth: 0, clip: 8 },
       curve(points, () => groupPaint(0)),

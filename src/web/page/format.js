@@ -22,7 +22,7 @@ export function fixed(value, decimals) {
  */
 export function significant(value, digits = 4) {
   const size = Math.abs(value);
-  if (size !== 0 && (size < 1e-4 || size >= 1e15)) return withMinus(value.toExponential(Math.min(digits, 4) - 1));
+  if (size !== 0 && (size < 1e-4 || size >= 1e15)) return withMinus(Number(value.toPrecision(digits)).toExponential());
   if (size >= 10 ** digits) return fixed(value, 0);
   return withMinus((value + 0).toLocaleString(LOCALE, { maximumSignificantDigits: digits }));
 }

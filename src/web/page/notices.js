@@ -42,7 +42,9 @@ export function addNotice(kind, owner, text, places) {
   Object.assign(notice.dataset, { owner, text });
   // Reading a table and fitting it may both report one thing.
   for (const other of place.querySelectorAll("p")) if (other.dataset.text === text) other.remove();
-  place.append(notice);
+  if (kind === "error") place.prepend(notice);
+  else if (kind === "warning") place.insertBefore(notice, place.querySelector(".note"));
+  else place.append(notice);
   place.closest("details")?.setAttribute("open", "");
   if (kind === "error") notice.scrollIntoView({ block: "nearest" });
 }
