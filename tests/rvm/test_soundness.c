@@ -162,7 +162,9 @@ START_TEST(more_columns_than_rows_keep_honest_error_bars)
     test_problem problem = problem_of_function(run, 80, _i ? 600 : 200, three_columns, 0.2, 12);
     problem.options.kernel = FITD_LINEAR;
     fitd_rvm_result fit = problem_fit(run, &problem);
-    ck_assert_mem_eq(fit.relevance_vectors, ((size_t[]){0, 1, 2}), 3 * sizeof(size_t));
+    ck_assert_uint_ge(fit.model.count, 3);
+    for (size_t m = 0; m < 3; m++)
+        ck_assert_uint_eq(fit.relevance_vectors[m], m);
     ck_assert_double_eq_tol(fit.model.noise_sd, 0.25, 0.1);
     ck_assert_str_eq(run->warnings[0].code, "noise_from_holdout");
     test_run_close(run);
