@@ -42,7 +42,7 @@ async function readAndFit(task) {
   task.announce("Reading the table");
   const previous = table;
   table = await readTable(client, source, filledFields(reading), task.signal).catch((error) => {
-    if (!task.signal.aborted) showUnread(error);
+    showUnread(error);
     throw error;
   });
 

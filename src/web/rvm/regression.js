@@ -29,15 +29,15 @@ export async function drawCurve({ job, model, rows, ringed, signal }) {
   const { mean, sd } = await predict(job, { model, data: grid }, signal);
   const [lower, upper] = [-2, 2].map((reach) => mean.map((value, at) => value + reach * sd[at]));
 
-  const unlined = () => "transparent";
+  const edge = () => groupPaint(0, 0.45);
   drawChart("picture", {
     x: { title: input.label, ...range },
     y: { title: target.label, ...rangeOf([...ys, ...lower, ...upper], 0.03) },
     series: [
       hoverSeries(xs, ys),
       curve(pairs(grid, mean), () => groupPaint(0), { borderWidth: 2.5 }),
-      curve(pairs(grid, lower), unlined, { fill: "+1", backgroundColor: () => groupPaint(0, 0.16) }),
-      curve(pairs(grid, upper), unlined),
+      curve(pairs(grid, lower), edge, { borderWidth: 1, fill: "+1", backgroundColor: () => groupPaint(0, 0.16) }),
+      curve(pairs(grid, upper), edge, { borderWidth: 1 }),
     ],
     tooltip: (series, index) => (series === 0 ? rowLines(rows[index], [input, target]) : []),
     beneath: (surface) => paintPoints(surface, xs, ys, () => groupPaint(1, 0.9)),
