@@ -5,8 +5,9 @@
 #include <sys/socket.h>
 
 enum {
-    READER_BLOCK = 32 << 10,
-    MOST_PIECES = 1024, /* libmicrohttpd keeps the list in the connection's memory */
+    STREAM_BLOCK = 32 << 10,
+    COPY_BLOCK = 256 << 10, /* few sends, of bytes that are still in the core's cache */
+    MOST_PIECES = 1024,     /* libmicrohttpd keeps the list in the connection's memory */
     PARTING_HEAD_SIZE = 2048,
 };
 
@@ -84,7 +85,7 @@ bool reply_bytes(server_exchange *exchange, unsigned status, reply_headers *head
 bool reply_stream(server_exchange *exchange, reply_headers *headers, MHD_ContentReaderCallback reader)
 {
     return send_response(exchange, MHD_HTTP_OK, headers,
-                         MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, READER_BLOCK, reader, exchange, NULL));
+                         MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, STREAM_BLOCK, reader, exchange, NULL));
 }
 
 bool reply_refusal(server_exchange *exchange)
@@ -127,7 +128,7 @@ static struct MHD_Response *response_of(server_exchange *exchange, const api_rep
     if (result->piece_count > MOST_PIECES) {
         exchange->pieces = result->pieces;
         exchange->piece_count = result->piece_count;
-        return MHD_create_response_from_callback(exchange->sent, READER_BLOCK, read_pieces, exchange, NULL);
+        return MHD_create_response_from_callback(exchange->sent, COPY_BLOCK, read_pieces, exchange, NULL);
     }
     struct MHD_IoVec pieces[MOST_PIECES];
     for (size_t i = 0; i < result->piece_count; i++)

@@ -129,7 +129,7 @@ END_TEST
 START_TEST(metrics_count_by_route_and_status)
 {
     test_service service = service_start("--threads", "3", "--max-memory", "64M");
-    static const char *const PATHS[] = {SHORT_FIT, SHORT_FIT, SHORT_FIT "&nonsense=1", "/a", "/b"};
+    static const char *const PATHS[] = {SHORT_FIT, SHORT_FIT, "/v1/gmm/fit?nonsense=1", "/a", "/b"};
     for (size_t i = 0; i < sizeof PATHS / sizeof *PATHS; i++) {
         http_reply reply = http_post(&service, PATHS[i], SIX_ROWS);
         http_free(&reply);

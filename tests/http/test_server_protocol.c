@@ -100,6 +100,29 @@ START_TEST(timings_and_warnings_are_headers)
 }
 END_TEST
 
+/* With one component and no decimals, each row is a pair of small whole numbers and each label is 0. */
+START_TEST(a_reply_of_more_than_a_thousand_pieces_arrives_whole)
+{
+    enum { ROWS = 900000 };
+    test_service service = service_start(NULL);
+    int wire = wire_post(&service, "/v1/gmm/sample?rows=900000&decimals=0", "", "{\"model\":" SMALL_MODEL "}");
+    http_reply reply = wire_reply(wire);
+    assert_status(&reply, 200);
+    const char *at = strstr(reply.body, "\"data\":[") + strlen("\"data\":[");
+    size_t rows = 0, labels = 0;
+    for (; *at == '['; rows++)
+        at = (const char *)rawmemchr(at, ']') + strlen("],");
+    ck_assert_mem_eq(at, ",\"labels\":[", strlen(",\"labels\":["));
+    for (at += strlen(",\"labels\":["); *at == '0'; at += strlen("0,"))
+        labels++;
+    ck_assert(rows == ROWS && labels == ROWS);
+    ck_assert_str_eq(at, "}");
+    http_free(&reply);
+    close(wire);
+    service_stop(&service);
+}
+END_TEST
+
 /* Each is followed by what would be a second request, if the first were read another way. */
 static const char *const AMBIGUOUS[] = {
     "HTTP/1.1\r\nContent-Length: 5\r\nContent-Length: 0",
@@ -248,6 +271,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, wrong_paths_and_methods_say_what_is_right);
     tcase_add_test(tests, the_specification_is_served_as_it_is_and_may_be_cached);
     tcase_add_test(tests, timings_and_warnings_are_headers);
+    tcase_add_test(tests, a_reply_of_more_than_a_thousand_pieces_arrives_whole);
     tcase_add_test(tests, ambiguous_framing_is_refused_and_ends_the_connection);
     tcase_add_test(tests, an_unreadable_request_harms_no_other);
     tcase_add_test(tests, only_the_whole_token_opens_the_routes);
