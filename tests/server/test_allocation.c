@@ -4,6 +4,7 @@
  * from the budget is seen here, and any other leak under AddressSanitizer. */
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,7 +33,7 @@ static const char *const THREADS[] = {"fitd-slot", "MHD"};
 static const char *_Atomic victim;
 static atomic_long countdown;
 
-UNWATCHED static bool is_victim(const char *wanted)
+UNWATCHED static bool is_thread(const char *wanted)
 {
     char name[16] = "";
     prctl(PR_GET_NAME, name);
@@ -42,7 +43,7 @@ UNWATCHED static bool is_victim(const char *wanted)
 UNWATCHED static bool must_fail(void)
 {
     const char *wanted = victim;
-    if (!wanted || !is_victim(wanted) || --countdown != 0)
+    if (!wanted || !is_thread(wanted) || --countdown != 0)
         return false;
     errno = ENOMEM;
     return true;
@@ -53,9 +54,11 @@ UNWATCHED void *malloc(size_t size)
     return must_fail() ? NULL : NEXT(malloc)(size);
 }
 
+/* The list that libmicrohttpd makes for each poll belongs to no request, and would shift the count by chance. */
 UNWATCHED void *calloc(size_t nmemb, size_t size)
 {
-    return must_fail() ? NULL : NEXT(calloc)(nmemb, size);
+    bool for_poll = size == sizeof(struct pollfd) && victim && is_thread(THREADS[1]);
+    return !for_poll && must_fail() ? NULL : NEXT(calloc)(nmemb, size);
 }
 
 UNWATCHED void *realloc(void *ptr, size_t size)
@@ -112,10 +115,6 @@ static http_reply send_failing(server_state *server, size_t index, const char *b
     victim = thread;
     wire_send(wire, "%s HTTP/1.1\r\n%sContent-Length: %zu\r\n\r\n%s", CASES[index].target, CASES[index].headers,
               strlen(body), body);
-    /* If its loop has no memory just after a resumption, libmicrohttpd sleeps until any client stirs. */
-    while (!wire_stirs(wire, 100))
-        if (countdown <= 0)
-            close(wire_open(&service));
     reply = wire_reply(wire);
     victim = NULL;
     close(wire);
