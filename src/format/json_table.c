@@ -180,10 +180,33 @@ static fitd_status outline_column(column_walk *walk, span name, table *result)
         span_show(name).text, rows, rows == 1 ? "" : "s", result->rows);
 }
 
+/* With orient="split", pandas writes {"columns": ["a", "b"], "index": [0], "data": [[1, 2]]}. */
+static fitd_status refuse_if_split_frame(json_cursor cursor, const table *result)
+{
+    enum { FRAME_MEMBERS = 3 };
+    bool has_columns = false;
+    span name;
+    for (size_t i = 0; i < FRAME_MEMBERS && json_next(&cursor, i, '}') && json_pass_name(&cursor, &name); i++) {
+        has_columns |= span_is(name, "columns");
+        if (!has_columns || json_peek(&cursor) != '[')
+            break;
+        json_cursor within = cursor;
+        within.at++;
+        if (span_is(name, "data") && json_peek(&within) == '[')
+            return fitd_fail(
+                cursor.run, FITD_UNUSABLE, result->field,
+                "the table is a data frame written with orient=\"split\"; write it with orient=\"records\", or as CSV");
+        if (!json_pass_container(&cursor, NULL))
+            break;
+    }
+    return cursor.run->error.status;
+}
+
 static fitd_status read_columns(fitd_run *run, json_source *self, span object, table *result)
 {
     column_walk walk = {.cursor = json_cursor_on(run, object, self->base.document, result->field)};
     json_cursor *cursor = &walk.cursor;
+    refuse_if_split_frame(walk.cursor, result);
     for (span name; !fitd_failed(run) && json_next(cursor, result->columns, '}') && json_pass_name(cursor, &name);) {
         size_t column = add_column(cursor, &walk.names, name, result);
         if (column == result->columns)

@@ -33,6 +33,8 @@ static const reading_case JSON_TABLES[] = {
     READS("{'data':{'a':[1],'a':[2]}}", "422 repeated_column"),
     READS("{'data':{'a':[1,2],'b':[3]}}", "422 ragged_row: \"b\" has 1"),
     READS("{'data':{'a':{'0':1,'1':2},'b':{'1':3,'0':4}}}", "422 ragged_row: same order"),
+    READS("{'data':{'columns':['a','b'],'index':[0],'data':[[1,2]]}}", "422 -: orient=\"records\""),
+    READS("{'data':{'columns':[1],'data':[2]}}", "columns data: 1 2"),
     READS("{'data':{'a':1,'b':2}}", "422 ragged_row: put it in an array"),
     READS("[[1,2],[3,'x']]", "422 bad_cell: row 1 of column 1: \"x\""),
     READS("[1,true]", "422 bad_cell: \"true\""),
