@@ -20,10 +20,13 @@ enum {
     CONFIRMED = 3,
     MOVES = 6, /* raced in one round */
     MAX_MOVE_ROUNDS = 24,
+OVERDRAWN_MOVE_ROUNDS = 6,
 };
 
 static const race_plan QUICK = {.heat = 1, .finalists = 1, .precision = 0.1};
 static const race_plan THOROUGH = {.heat = 4, .finalists = 2, .precision = 0.01};
+
+static const race_plan DEAR = {.heat = 2, .finalists = 1, .precision = 0.1};
 
 /* With too few rows for their covariances, all partitions fit equally well, and the likelihood cannot choose. */
 static bool is_underdetermined(const gmm_problem *problem, const fitd_gmm *fit)
@@ -113,7 +116,12 @@ static fitd_status add_joint_move(fitd_run *run, const regrouping *study, gmm_st
     return pairs < 2 ? FITD_OK : regroup_start(run, study, drops, pairs, splits, pairs, &starts[(*count)++]);
 }
 
-/* Races the most promising moves that drop one component and split another. `*clear` says if any split was clear. */
+static bool is_overdrawn(const attempt *self)
+{
+    return self->best->cycles >= 2 * OVERDRAFT * self->budget;
+}
+
+/* Races the most promising moves that drop one component and split another. */
 static fitd_status race_moves(fitd_run *run, const attempt *self, size_t round, bool only_clear, bool *improved)
 {
     regrouping study;
@@ -122,8 +130,9 @@ static fitd_status race_moves(fitd_run *run, const attempt *self, size_t round, 
     if (regroup_study(run, self->problem, &self->best->fit, round, &study) != FITD_OK ||
         add_joint_move(run, &study, starts, &count) != FITD_OK)
         return run->error.status;
+    size_t most = is_overdrawn(self) ? 1 : MOVES;
     for (size_t ranks = 0; ranks < MOVES; ranks++) {
-        for (size_t i = 0; i <= ranks && i < study.split_count && count < MOVES; i++) {
+        for (size_t i = 0; i <= ranks && i < study.split_count && count < most; i++) {
             const size_t *split = &study.splits[i], *drop = &study.drops[ranks - i < study.drop_count ? ranks - i : 0];
             if (ranks - i >= study.drop_count || *split == *drop || (only_clear && !study.parts[*split].clear))
                 continue;
@@ -137,9 +146,9 @@ static fitd_status race_moves(fitd_run *run, const attempt *self, size_t round, 
 static fitd_status move_components(fitd_run *run, const attempt *self)
 {
     bool improved = self->best->standing.valid && self->problem->options->starts != 1;
-    for (size_t round = 0; improved && round < MAX_MOVE_ROUNDS; round++) {
+    for (size_t round = 0; improved && round < (is_overdrawn(self) ? OVERDRAWN_MOVE_ROUNDS : MAX_MOVE_ROUNDS); round++) {
         bool only_clear = self->easy || (self->best->hits >= CONFIRMED && self->best->cycles >= 2 * self->budget) ||
-                          self->best->cycles >= 2 * OVERDRAFT * self->budget;
+                          is_overdrawn(self);
         fitd_run scope;
         fitd_scope_open(&scope, run);
         if (fitd_scope_close(&scope, race_moves(&scope, self, round, only_clear, &improved)) != FITD_OK)
@@ -170,13 +179,13 @@ fitd_status optimise_thoroughly(fitd_run *run, const gmm_problem *problem, const
 {
     const fitd_gmm *fit = &best->fit;
     attempt self = {.problem = problem, .views = views, .plan = THOROUGH, .best = best};
-    self.plan.bar = bar;
     self.budget = effort * BUDGET_CYCLES;
     if (problem_is_sampled(problem))
         self.budget += effort * BUDGET_PASSES * step_cost(&problem->rows, fit->structure, fit->components);
-    /* Where even one batch is dear, the first cut comes sooner. */
+    /* Where even one batch is past the budget, the cuts come sooner. */
     if (START_KINDS * STEPS_IN_HEAT * step_cost(&problem->sample, fit->structure, fit->components) > self.budget)
-        self.plan.heat = THOROUGH.heat / 2;
+        self.plan = DEAR;
+    self.plan.bar = bar;
     best->hits = 0;
     best->cycles = 0;
     if (is_underdetermined(problem, fit))

@@ -10,6 +10,8 @@ enum {
     MAX_RACE_ITERATIONS = 100,
     STEPS_PER_ITERATION = 3, /* when accelerated */
 };
+/* For each parameter, a gain too small to change a ranking. A fit to a sample is off by ½ for each in any case. */
+static const double TABLE_PRECISION = 2e-4, SAMPLE_PRECISION = 1e-2;
 static const double SMALL_PART_OF_GAP = 0.02;
 static const double SAME_RUN = 1e-4;    /* in rows' worth of log-likelihood: the two runs have met */
 static const double SAME_OPTIMUM = 0.1; /* the same, for a run that stopped short of where it was heading */
@@ -134,7 +136,7 @@ static fitd_status run_rounds(fitd_run *run, contest *self, const race_plan *pla
 static void crown(const contest *self, champion *best, bool *improved)
 {
     const entrant *winner = self->ranking[0];
-    double same = SAME_OPTIMUM * problem_unit(&self->problem->sample);
+    double same = fmax(SAME_OPTIMUM * problem_unit(&self->problem->sample), self->precision);
     *improved = beats(&winner->standing, &best->standing, same);
     if (*improved)
         best->hits = 0;
@@ -162,7 +164,9 @@ static fitd_status hold_race(fitd_run *run, const gmm_problem *problem, const ra
     if (fitd_failed(run))
         return run->error.status;
     contest self = {.problem = problem, .ranking = ranking, .running = ranking + count, .count = count};
-    self.precision = plan->precision * problem_unit(rules->rows);
+    double parameters = (double)model_free_parameters(best->fit.structure, best->fit.components, best->fit.columns);
+    double noise = parameters * (problem_is_sampled(problem) ? SAMPLE_PRECISION : TABLE_PRECISION);
+    self.precision = fmax(plan->precision, noise) * problem_unit(rules->rows);
     self.bar = plan->bar;
     if (best->standing.valid && !best->standing.verdict.doubtful)
         self.bar = fmax(self.bar, standing_merit(&best->standing));
