@@ -83,6 +83,9 @@ typedef struct fitd_gmm_options {
 
 fitd_gmm_options fitd_gmm_defaults(void);
 
+/* The fewest components that a fit with these options can have. */
+size_t fitd_gmm_fewest_components(const fitd_gmm_options *options);
+
 typedef struct fitd_gmm_candidate {
     size_t components;
     fitd_gmm_structure structure;

@@ -97,16 +97,6 @@ static fitd_status read_request(api_call *call, fitting *self)
     return call_take_inputs(call, TABLE_ALLOW_MISSING, &self->data);
 }
 
-/* A search's reply is reserved at its smallest, so that no request is refused for a count that it would not choose. */
-static size_t fewest_components(const fitd_gmm_options *options)
-{
-    size_t fewest = options->init ? options->init->components : options->classes > 0 ? options->classes : 1;
-    for (size_t i = 0; i < options->count_length; i++)
-        if (i == 0 || options->counts[i] < fewest)
-            fewest = options->counts[i];
-    return fewest;
-}
-
 /* Writing */
 
 static void put_scores(output *out, const fitd_gmm_candidate *candidate)
@@ -166,7 +156,8 @@ static fitd_status serve(api_call *call)
     if (read_request(call, &self) != FITD_OK)
         return run->error.status;
 
-    self.model.mixture.components = fewest_components(&self.options);
+    /* A search's reply is reserved at its smallest, so that no request is refused for a count that it would not choose. */
+    self.model.mixture.components = fitd_gmm_fewest_components(&self.options);
     row_plan plan = gmm_plan_rows(call, &self.rows);
     fitd_gmm_result result;
     if (call_reserve(call, fitd_gmm_fit_memory(&self.data, &self.options), &plan) != FITD_OK ||

@@ -15,9 +15,13 @@ static void describe(const gmm_problem *problem, const final_run *last, fitd_gmm
         problem_score(problem, last->em.at.statistics.totals, candidate);
 }
 
-static fitd_status choose_by_search(fitd_run *run, const gmm_problem *problem, search_result *found, final_run **last)
+static fitd_status choose_by_search(fitd_run *run, gmm_problem *problem, search_result *found, final_run **last)
 {
-    if (search_candidates(run, problem, found) != FITD_OK || found->chosen == FITD_NONE)
+    bool again = false;
+    if (search_candidates(run, problem, found) == FITD_OK && found->chosen != FITD_NONE &&
+        problem_enlarge_sample(run, problem, &found->candidates[found->chosen], &again) == FITD_OK && again)
+        search_candidates(run, problem, found);
+    if (fitd_failed(run) || found->chosen == FITD_NONE)
         return run->error.status;
     fitd_gmm_candidate *chosen = &found->candidates[found->chosen];
     if (final_from_search(run, problem, chosen->structure, &found->start, last) == FITD_OK)
@@ -53,9 +57,15 @@ static fitd_status choose_from_init(fitd_run *run, const gmm_problem *problem, s
     return run->error.status;
 }
 
-static void warn_of(fitd_run *run, const final_run *last, const fitd_gmm_candidate *chosen, const size_t *order)
+static void warn_of(fitd_run *run, const search_result *found, const final_run *last, const size_t *order)
 {
+    const fitd_gmm_candidate *chosen = &found->candidates[found->chosen];
     const mixture *fit = &last->em.at.mixture;
+    if (found->cut_short)
+        fitd_warn(run, "search_limit", FITD_NONE,
+                  "the criterion was still improving at %d components, where the search ends; list larger counts in "
+                  "`components` to go on",
+                  FITD_GMM_MAX_SEARCHED);
     if (last->moved)
         fitd_warn(run, "empty_component", FITD_NONE,
                   "a component of init owned no row, so it was moved and the run was begun again");
@@ -106,7 +116,7 @@ static fitd_status deliver(fitd_run *scope, fitd_run *run, const gmm_problem *pr
     fitd_keep(run, result->history);
     fitd_keep(run, result->trace);
     fitd_keep(run, result->candidates);
-    warn_of(scope, last, &result->chosen, order);
+    warn_of(scope, found, last, order);
     for (size_t i = 0; i < entries && !fitd_failed(run); i++) {
         result->history[i] += problem->aside.log_likelihood;
         if (!result->trace)
@@ -126,12 +136,13 @@ static fitd_status fit(fitd_run *scope, fitd_run *run, const fitd_matrix *data, 
     final_run *last = NULL;
     if (options_check_gmm(scope, data, options) != FITD_OK || problem_make(scope, data, options, &problem) != FITD_OK)
         return scope->error.status;
-    size_t fewest = options_fewest_components(options);
+    size_t fewest = fitd_gmm_fewest_components(options);
     if (fewest > problem.distinct)
         return fitd_fail(scope, FITD_UNUSABLE, "components",
                          "%zu components need %zu distinct rows, and the data has %zu", fewest, fewest,
                          problem.distinct);
-    if ((options->init ? choose_from_init : choose_by_search)(scope, &problem, &found, &last) != FITD_OK)
+    if ((options->init ? choose_from_init(scope, &problem, &found, &last)
+                       : choose_by_search(scope, &problem, &found, &last)) != FITD_OK)
         return scope->error.status;
     if (last && last->em.state != EM_INVALID)
         return deliver(scope, run, &problem, &found, last, result);

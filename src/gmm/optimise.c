@@ -20,7 +20,7 @@ enum {
     CONFIRMED = 3,
     MOVES = 6, /* raced in one round */
     MAX_MOVE_ROUNDS = 24,
-OVERDRAWN_MOVE_ROUNDS = 6,
+    OVERDRAWN_MOVE_ROUNDS = 6,
 };
 
 static const race_plan QUICK = {.heat = 1, .finalists = 1, .precision = 0.1};
@@ -146,7 +146,8 @@ static fitd_status race_moves(fitd_run *run, const attempt *self, size_t round, 
 static fitd_status move_components(fitd_run *run, const attempt *self)
 {
     bool improved = self->best->standing.valid && self->problem->options->starts != 1;
-    for (size_t round = 0; improved && round < (is_overdrawn(self) ? OVERDRAWN_MOVE_ROUNDS : MAX_MOVE_ROUNDS); round++) {
+    for (size_t round = 0; improved && round < (is_overdrawn(self) ? OVERDRAWN_MOVE_ROUNDS : MAX_MOVE_ROUNDS);
+         round++) {
         bool only_clear = self->easy || (self->best->hits >= CONFIRMED && self->best->cycles >= 2 * self->budget) ||
                           is_overdrawn(self);
         fitd_run scope;

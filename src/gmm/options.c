@@ -18,7 +18,7 @@ fitd_gmm_options fitd_gmm_defaults(void)
                               .accelerate = true};
 }
 
-size_t options_fewest_components(const fitd_gmm_options *options)
+size_t fitd_gmm_fewest_components(const fitd_gmm_options *options)
 {
     size_t fewest = options->init ? options->init->components : options->classes ? options->classes : 1;
     for (size_t i = 0; i < options->count_length; i++)
@@ -33,7 +33,7 @@ static bool wants_matrices(const fitd_gmm_options *options)
 
 size_t fitd_gmm_fit_memory(const fitd_matrix *data, const fitd_gmm_options *options)
 {
-    size_t components = options_fewest_components(options);
+    size_t components = fitd_gmm_fewest_components(options);
     bool matrices = wants_matrices(options) && data->columns <= FITD_GMM_MAX_FULL_COLUMNS;
     fitd_gmm model = {matrices ? FITD_VVV : FITD_VVI, components < data->rows ? components : 1, data->columns, 0, 0, 0};
     size_t cells = fitd_times(data->rows + TILE_ROWS, data->columns + (options->row_weights ? 2 : 0));
@@ -42,7 +42,7 @@ size_t fitd_gmm_fit_memory(const fitd_matrix *data, const fitd_gmm_options *opti
 
 static fitd_status check_counts(fitd_run *run, const fitd_gmm_options *options)
 {
-    size_t most = options->count_length ? 0 : options_fewest_components(options);
+    size_t most = options->count_length ? 0 : fitd_gmm_fewest_components(options);
     for (size_t i = 0; i < options->count_length; i++) {
         size_t count = options->counts[i];
         most = count > most ? count : most;

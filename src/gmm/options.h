@@ -6,7 +6,4 @@
 
 fitd_status options_check_gmm(fitd_run *run, const fitd_matrix *data, const fitd_gmm_options *options);
 
-/* The fewest components that the options ask for. */
-size_t options_fewest_components(const fitd_gmm_options *options);
-
 #endif

@@ -10,6 +10,8 @@
 #include "gmm/subsample.h"
 
 static const double LOWEST_FLOOR = 1e-300;
+static const double OVERLAPPING = 0.02;  /* the ambiguity of an average row */
+static const double ROWS_TO_RESOLVE = 6; /* for each free parameter, where groups overlap */
 
 enum {
     AXIS_ALIGNED = (1u << (FITD_VVI + 1)) - 1,
@@ -21,6 +23,7 @@ enum {
     SAMPLE_DIAGONAL_COLUMNS = 8,   /* diagonal covariances need no more rows for more columns than these */
     SAMPLE_FRACTION = 100,
     SAMPLE_LARGE = 30000,
+    SMALLEST_SAVING = 3, /* a table is not sampled unless it has this many times the sample's rows */
     SEARCH_TYPICAL_COUNT = 16,
 };
 
@@ -107,7 +110,7 @@ static fitd_status draw_sample(fitd_run *run, gmm_problem *self)
     double size = fmax(SAMPLE_ROWS, (double)(SAMPLE_ROWS_PER_PARAMETER * components * (d + 1)));
     size = fmax(size, fmin((double)self->rows.count / SAMPLE_FRACTION, SAMPLE_LARGE));
     self->sample = self->rows;
-    if ((double)self->rows.count <= 3 * size || components == 1)
+    if ((double)self->rows.count <= SMALLEST_SAVING * size || components == 1)
         return FITD_OK;
     return subsample_draw(run, &self->rows, self->facts, self->options, (size_t)size, &self->sample);
 }
@@ -140,10 +143,22 @@ fitd_status problem_make(fitd_run *run, const fitd_matrix *data, const fitd_gmm_
     if (!options->init && draw_sample(run, self) != FITD_OK)
         return run->error.status;
     /* The quasi-Newton method climbs the likelihood, which is not where EM leads with these two options. */
-    bool large = options->init ? self->rows.count > 3 * (size_t)SAMPLE_ROWS : problem_is_sampled(self);
+    bool large = options->init ? self->rows.count > (size_t)SMALLEST_SAVING * SAMPLE_ROWS : problem_is_sampled(self);
     if (large && options->accelerate && options->regularization == 0 && !options->unbiased)
         self->rules.method = EM_QUASI_NEWTON;
     return FITD_OK;
+}
+
+fitd_status problem_enlarge_sample(fitd_run *run, gmm_problem *self, const fitd_gmm_candidate *leader, bool *enlarged)
+{
+    double size = fmin(ROWS_TO_RESOLVE * (double)leader->free_parameters, (double)self->rows.count / SMALLEST_SAVING);
+    double ambiguity = (leader->criteria[FITD_ICL] - leader->criteria[FITD_BIC]) / 2;
+    *enlarged = problem_is_sampled(self) && size > 2 * (double)self->sample.count &&
+                ambiguity > OVERLAPPING * self->rows.total_weight;
+    if (!*enlarged)
+        return FITD_OK;
+    rows_free(&self->sample);
+    return subsample_draw(run, &self->rows, self->facts, self->options, (size_t)size, &self->sample);
 }
 
 const char *problem_obstacle(const gmm_problem *self, fitd_gmm_structure structure, size_t components)

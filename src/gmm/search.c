@@ -294,7 +294,7 @@ static fitd_status plan_search(fitd_run *run, search *self)
     return starts_prepare(run, problem, &self->views);
 }
 
-static fitd_status conclude(fitd_run *run, fitd_run *owner, const search *self, search_result *result)
+static fitd_status conclude(fitd_run *owner, const search *self, search_result *result)
 {
     const gmm_problem *problem = self->problem;
     const entry *leader = leader_of(self, 0, self->surveyed);
@@ -310,11 +310,7 @@ static fitd_status conclude(fitd_run *run, fitd_run *owner, const search *self, 
     }
     if (!leader || fitd_failed(owner))
         return owner->error.status;
-    if (self->open_ended && leader->summary.components == FITD_GMM_MAX_SEARCHED)
-        fitd_warn(run, "search_limit", FITD_NONE,
-                  "the criterion was still improving at %d components, where the search ends; list larger counts in "
-                  "`components` to go on",
-                  FITD_GMM_MAX_SEARCHED);
+    result->cut_short = self->open_ended && leader->summary.components == FITD_GMM_MAX_SEARCHED;
     return model_clone(owner, problem_is_sampled(problem) ? &leader->best.fit : &leader->best.start, &result->start);
 }
 
@@ -326,7 +322,7 @@ static fitd_status run_search(fitd_run *run, fitd_run *owner, const gmm_problem 
     for (size_t done = 0; survey(run, &self) == FITD_OK; done++) {
         entry *next = next_to_refine(&self, done);
         if (!next)
-            return conclude(run, owner, &self, result);
+            return conclude(owner, &self, result);
         next->thorough = true;
         fitd_run scope;
         fitd_scope_open(&scope, run);

@@ -7,6 +7,7 @@
 typedef struct search_result {
     size_t count, chosen; /* `chosen` is FITD_NONE if no candidate could be fitted */
     fitd_gmm_candidate *candidates;
+    bool cut_short; /* the chosen count is the last that an open search may try */
     fitd_gmm start; /* from which EM on all rows leads to the chosen fit */
 } search_result;
 

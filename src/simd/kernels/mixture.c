@@ -15,7 +15,7 @@ enum {
     NARROW = REGISTERS == 32 ? 6 : 4, /* up to here, all of a component's sums fit in registers */
     HEIGHT = REGISTERS == 32 ? 4 : 2, /* rows of S in a block, which is four wide */
     UNROLLED = 8,                     /* up to here, the substitution is compiled for each number of columns */
-    WORTH_GATHERING = 12,             /* from here, leaving out rows with no share saves more than it costs */
+    WIDE = 12, /* from here, gathering rows pays if half have no share, and below if 7 in 8 have none */
 };
 
 /* A loop with a constant bound, of which every turn is compiled apart. */
@@ -269,15 +269,15 @@ static void add_products(const double *y, size_t rows, size_t columns, double *s
     }
 }
 
-/* Packs the rows that have a share to the front of `work`, and their shares into `packed`, if that leaves out half. */
+/* Packs the rows that have a share to the front of `work`, and their shares into `packed`, if they are few. */
 static tile gather(tile rows, const double *shares, double *packed, double *work)
 {
     uint8_t kept[TILE_ROWS];
-    size_t count = 0;
-    for (size_t row = 0; row < rows.rows && count <= rows.rows / 2; row += LANES)
+    size_t count = 0, most = rows.rows / (rows.columns >= WIDE ? 2 : 8);
+    for (size_t row = 0; row < rows.rows && count <= most; row += LANES)
         for (unsigned bits = vec_greater_bits(vec_load(shares + row), vec_all(0)); bits; bits &= bits - 1)
             kept[count++] = (uint8_t)(row + (size_t)__builtin_ctz(bits));
-    if (count > rows.rows / 2)
+    if (count > most)
         return rows;
     size_t padded = (count + LANES - 1) / LANES * LANES;
     for (size_t i = 0; i < padded; i++) {
@@ -300,10 +300,8 @@ static void wide_sums(tile rows, const double *centre, const double *shares, dou
 {
     size_t width = sums_width(rows.columns);
     double *roots = y + width * TILE_ROWS;
-    if (rows.columns >= WORTH_GATHERING) {
-        rows = gather(rows, shares, roots, y);
-        shares = rows.cells == y ? roots : shares;
-    }
+    rows = gather(rows, shares, roots, y);
+    shares = rows.cells == y ? roots : shares;
     if (rows.rows == 0)
         return;
     vec count = {0};
