@@ -69,7 +69,9 @@ static fitd_status cover(fitd_run *scope, const rvm_rows *rows, const double *ga
             next = self.nearest[self.farthest[block]] > self.nearest[next] ? self.farthest[block] : next;
     } while (reach->count < FITD_RVM_MAX_LANDMARKS &&
              self.nearest[next] > (2 * reach->count < rows->count ? FINE : COARSE));
-    reach->radius = sqrt(self.nearest[next]);
+    /* Balls that only just hold the rows can miss the middle between two neighbours, by half a radius on a line and by
+     * less with more columns. */
+    reach->radius = sqrt(self.nearest[next]) * (1 + 0.5 / rows->columns);
     return FITD_OK;
 }
 

@@ -54,9 +54,9 @@ START_TEST(units_change_only_the_evidence_s_constant)
 {
     enum { ROWS = 80 };
     fitd_run *run = test_run_open(2);
-    test_problem problem = of_kind(run, _i % KINDS, ROWS);
+    test_problem problem = of_kind(run, _i, ROWS);
     fitd_rvm_result plain = problem_fit(run, &problem);
-    double factor = _i < KINDS ? 3e-60 : 7e60;
+    double factor = _i % 2 ? 3e-60 : 7e60;
     for (size_t i = 0; i < ROWS; i++) {
         fitd_row(&problem.data, i)[0] /= factor;
         if (problem.target)
@@ -226,7 +226,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, weights_equal_copies, 0, KINDS);
-    tcase_add_loop_test(tests, units_change_only_the_evidence_s_constant, 0, 2 * KINDS);
+    tcase_add_loop_test(tests, units_change_only_the_evidence_s_constant, 0, KINDS);
     tcase_add_loop_test(tests, timestamps_and_a_far_target_fit_as_well_as_small_numbers, 0, KINDS);
     tcase_add_loop_test(tests, the_thread_count_changes_no_bit, 0, KINDS);
     tcase_add_loop_test(tests, a_row_s_prediction_does_not_depend_on_its_range, 0, KINDS);

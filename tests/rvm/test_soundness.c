@@ -217,6 +217,27 @@ START_TEST(error_bars_cover_among_the_rows_and_widen_beyond_them)
 }
 END_TEST
 
+START_TEST(nothing_is_added_between_evenly_spaced_rows)
+{
+    fitd_run *run = test_run_open(1);
+    size_t rows = 8 + (size_t)_i;
+    test_problem problem = problem_of_function(run, rows, 1, line, 0.3, 21);
+    double between[101];
+    for (size_t i = 0; i < rows; i++)
+        problem.data.values[i] = (double)i / (double)(rows - 1);
+    for (size_t i = 0; i <= 100; i++)
+        between[i] = (double)i / 100;
+    problem_set_gamma(run, &problem, 20);
+    fitd_rvm model = problem_fit(run, &problem).model;
+    fitd_matrix grid = {101, 1, between};
+    const double *sd = problem_predict(run, &model, &grid, false).sd;
+    const double *textbook = problem_predict(run, &model, &grid, true).sd;
+    for (size_t i = 0; i <= 100; i++)
+        ck_assert_double_eq_tol(sd[i], textbook[i], 1e-9);
+    test_run_close(run);
+}
+END_TEST
+
 /* The best rule errs where a row crosses the line halfway to a neighbouring class. */
 START_TEST(classes_come_near_the_bayes_error)
 {
@@ -263,6 +284,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, more_columns_than_rows_keep_honest_error_bars, 0, 2);
     tcase_add_test(tests, a_kernel_on_many_columns_keeps_honest_error_bars);
     tcase_add_loop_test(tests, error_bars_cover_among_the_rows_and_widen_beyond_them, 0, 3);
+    tcase_add_loop_test(tests, nothing_is_added_between_evenly_spaced_rows, 0, 6);
     tcase_add_loop_test(tests, classes_come_near_the_bayes_error, 0, 5);
     tcase_add_test(tests, a_class_of_eight_rows_in_six_thousand_is_found);
 }
