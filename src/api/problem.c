@@ -1,6 +1,9 @@
 /* Failures as problem documents (RFC 9457). */
+#include <cjson/cJSON.h>
+
 #include "api/api.h"
-#include "format/json_writer.h"
+#include "format/number_text.h"
+#include "format/text.h"
 
 static const struct {
     unsigned http_status;
@@ -53,25 +56,50 @@ static const char *title_of(unsigned http_status)
     return "Error";
 }
 
+enum { MOST_MEMBERS = 8 };
+
+/* The nodes and their texts are on the stack, since the problem may be that there is no memory. */
+typedef struct problem {
+    cJSON object, members[MOST_MEMBERS];
+    char values[MOST_MEMBERS][TEXT_MOST_GROWTH * FITD_TEXT_SIZE];
+    size_t count;
+} problem;
+
+/* Returns the room for the member's text. */
+static char *add_member(problem *self, const char *key, int type)
+{
+    cJSON *member = &self->members[self->count];
+    *member = (cJSON){.type = type, .valuestring = self->values[self->count++]};
+    cJSON_AddItemToObjectCS(&self->object, key, member);
+    return member->valuestring;
+}
+
+static void add_text(problem *self, const char *key, const char *text)
+{
+    text_copy_valid(add_member(self, key, cJSON_String), sizeof *self->values, span_of(text));
+}
+
+static void add_count(problem *self, const char *key, size_t count)
+{
+    if (count != FITD_NONE)
+        *number_print_integer(add_member(self, key, cJSON_Raw), (int64_t)count) = '\0';
+}
+
 size_t api_problem(const fitd_error *error, unsigned http_status, char text[API_PROBLEM_SIZE])
 {
-    output out = output_open_fixed(text, API_PROBLEM_SIZE - 1);
-    json_begin_object(&out, NULL);
-    json_put_text(&out, "title", title_of(http_status));
-    json_put_count(&out, "status", http_status);
-    json_put_text(&out, "code", api_error_code(error));
-    json_put_text(&out, "detail", error->detail);
+    problem self = {.object.type = cJSON_Object};
+    add_text(&self, "title", title_of(http_status));
+    add_count(&self, "status", http_status);
+    add_text(&self, "code", api_error_code(error));
+    add_text(&self, "detail", error->detail);
     if (*error->field)
-        json_put_text(&out, "field", error->field);
-    if (error->row != FITD_NONE)
-        json_put_count(&out, "row", error->row);
-    if (error->line != FITD_NONE)
-        json_put_count(&out, "line", error->line);
+        add_text(&self, "field", error->field);
+    add_count(&self, "row", error->row);
+    add_count(&self, "line", error->line);
     if (*error->column_name)
-        json_put_text(&out, "column", error->column_name);
-    else if (error->column != FITD_NONE)
-        json_put_count(&out, "column", error->column);
-    json_end_object(&out);
-    *out.at = '\0';
-    return (size_t)(out.at - text);
+        add_text(&self, "column", error->column_name);
+    else
+        add_count(&self, "column", error->column);
+    cJSON_PrintPreallocated(&self.object, text, API_PROBLEM_SIZE, false);
+    return strlen(text);
 }

@@ -1,8 +1,8 @@
-/* JSON's grammar (RFC 8259): strings, words and whole values. */
+/* JSON's grammar (RFC 8259): strings, words and whole values. cJSON decodes the strings that hold escapes. */
 #include "format/json_cursor.h"
 
+#include <cjson/cJSON.h>
 #include <ctype.h>
-#include <unistr.h>
 
 #include "format/number_text.h"
 #include "format/text.h"
@@ -27,58 +27,64 @@ bool json_expected(json_cursor *cursor, const char *what)
     return false;
 }
 
-/* The UTF-16 unit of an escape such as \u00e9, or −1. */
-static int32_t unit_at(const char *at, const char *end)
+enum { UNIT_SIZE = 6 }; /* of an escape such as \u00e9 */
+
+static bool is_unit(const char *at, const char *end)
 {
-    if (end - at < 6 || at[0] != '\\' || at[1] != 'u')
-        return -1;
-    int32_t unit = 0;
-    for (size_t i = 2; i < 6; i++) {
-        int digit = tolower((unsigned char)at[i]);
-        if (!isxdigit(digit))
-            return -1;
-        unit = 16 * unit + (isdigit(digit) ? digit - '0' : digit - 'a' + 10);
-    }
-    return unit;
+    bool valid = end - at >= UNIT_SIZE && at[0] == '\\' && at[1] == 'u';
+    for (size_t i = 2; valid && i < UNIT_SIZE; i++)
+        valid = isxdigit((unsigned char)at[i]);
+    return valid;
 }
 
-/* Reads the escape whose backslash is at `at`, and returns its length, or 0 if it is not a valid one. */
-static size_t read_escape(const char *at, const char *end, ucs4_t *character)
+/* Whether a unit is a surrogate whose second digit is one of `digits`. */
+static bool is_surrogate(const char *unit, const char *digits)
 {
-    static const char LETTERS[] = "\"\\/bfnrt", MEANINGS[] = "\"\\/\b\f\n\r\t";
-    const char *letter = end - at > 1 ? memchr(LETTERS, at[1], sizeof LETTERS - 1) : NULL;
-    if (letter) {
-        *character = (ucs4_t)MEANINGS[letter - LETTERS];
-        return 2;
-    }
-    int32_t first = unit_at(at, end), second = first < 0 ? -1 : unit_at(at + 6, end);
-    uint16_t units[] = {(uint16_t)first, (uint16_t)second};
-    int used = first < 0 ? -1 : u16_mbtoucr(character, units, second < 0 ? 1 : 2);
-    return used < 0 ? 0 : 6 * (size_t)used;
+    return (unit[2] == 'd' || unit[2] == 'D') && strchr(digits, unit[3]);
 }
 
-/* No escape is shorter than its character, so the text fits in the size of its source. */
-static bool unescape(json_cursor *cursor, span *text)
+/* The length of the escape whose backslash is at `at`, or 0 if it is not a valid one. cJSON cannot be the judge: it
+ * takes \uzzzz for a NUL, and fails in one way for bad text and for want of memory. */
+static size_t escape_size(const char *at, const char *end)
 {
-    if (cursor->scratch_size < text->size) {
-        fitd_free(cursor->scratch);
-        cursor->scratch = fitd_alloc(cursor->run, text->size, 1);
-        cursor->scratch_size = cursor->scratch ? text->size : 0;
-    }
-    if (!cursor->scratch)
+    static const char LETTERS[] = "\"\\/bfnrt", HIGH[] = "89abAB", LOW[] = "cdefCDEF";
+    if (!is_unit(at, end))
+        return end - at > 1 && memchr(LETTERS, at[1], sizeof LETTERS - 1) ? 2 : 0;
+    if (is_surrogate(at, HIGH))
+        return is_unit(at + UNIT_SIZE, end) && is_surrogate(at + UNIT_SIZE, LOW) ? 2 * UNIT_SIZE : 0;
+    return is_surrogate(at, LOW) ? 0 : UNIT_SIZE;
+}
+
+/* The charge is for cJSON's own copy, of which there is one at a time. */
+static bool grow_scratch(json_cursor *cursor, size_t size)
+{
+    if (size <= cursor->scratch_size)
+        return true;
+    if (fitd_charge(cursor->run, size - cursor->scratch_size) != FITD_OK)
         return false;
-    char *to = cursor->scratch;
-    for (const char *at = text->bytes, *end = span_end(*text); at < end;) {
-        ucs4_t character = 0;
-        if (*at != '\\') {
-            *to++ = *at++;
-            continue;
-        }
-        size_t size = read_escape(at, end, &character);
-        to += u8_uctomb((uint8_t *)to, character, (ptrdiff_t)size);
-        at += size;
+    fitd_free(cursor->scratch);
+    cursor->scratch = fitd_alloc(cursor->run, size, 1);
+    cursor->scratch_size = cursor->scratch ? size : 0;
+    return cursor->scratch != NULL;
+}
+
+/* Decodes a checked string, which is never longer than its source. cJSON gives no length, so the end is found by
+ * passing the `nuls` NULs that the string holds. */
+static bool unescape(json_cursor *cursor, span quoted, size_t nuls, span *text)
+{
+    if (!grow_scratch(cursor, quoted.size))
+        return false;
+    cJSON *string = cJSON_ParseWithLength(quoted.bytes, quoted.size);
+    if (!string) {
+        fitd_fail_as(cursor->run, FITD_BUSY, "memory_full", NULL,
+                     "the system has no memory to give now; try again shortly");
+        return false;
     }
-    *text = span_between(cursor->scratch, to);
+    size_t size = strlen(string->valuestring);
+    for (size_t i = 0; i < nuls; i++)
+        size += 1 + strlen(string->valuestring + size + 1);
+    *text = (span){memcpy(cursor->scratch, string->valuestring, size), size};
+    cJSON_Delete(string);
     return true;
 }
 
@@ -86,14 +92,18 @@ bool json_pass_string(json_cursor *cursor, span *text)
 {
     const char *begin = cursor->at + 1, *at = begin, *end = cursor->end;
     bool escaped = false;
+    size_t nuls = 0;
     unsigned all_bits = 0;
     while (at < end && *at != '"' && (unsigned char)*at >= ' ') {
-        ucs4_t character;
-        size_t size = *at == '\\' ? read_escape(at, end, &character) : 1;
+        if (*at != '\\') {
+            all_bits |= (unsigned char)*at++;
+            continue;
+        }
+        size_t size = escape_size(at, end);
         if (size == 0)
             break;
-        escaped |= size > 1;
-        all_bits |= (unsigned char)*at;
+        escaped = true;
+        nuls += size == UNIT_SIZE && memcmp(at, "\\u0000", UNIT_SIZE) == 0;
         at += size;
     }
     cursor->at = at;
@@ -105,7 +115,7 @@ bool json_pass_string(json_cursor *cursor, span *text)
         return false;
     if (text)
         *text = raw;
-    return !text || !escaped || unescape(cursor, text);
+    return !text || !escaped || unescape(cursor, span_between(begin - 1, cursor->at), nuls, text);
 }
 
 bool json_pass_name(json_cursor *cursor, span *name)

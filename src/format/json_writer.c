@@ -1,13 +1,16 @@
-/* JSON on one line, written as it is made. */
+/* JSON on one line, written as it is made. cJSON prints the strings. */
 #include "format/json_writer.h"
 
+#include <cjson/cJSON.h>
 #include <math.h>
-#include <unistr.h>
 
 #include "format/number_text.h"
+#include "format/text.h"
 
 enum {
     LONGEST_ESCAPE = 6,    /* \u001f */
+    TEXT_AT_ONCE = 256,    /* so that a string of any length is printed from the stack */
+    PRINTER_SLACK = 7,     /* two quotes, and the five spare bytes that cJSON asks for */
     NUMBERS_AT_ONCE = 512, /* between two checks for a cancel */
 };
 
@@ -16,32 +19,24 @@ size_t json_text_room(span text)
     return LONGEST_ESCAPE * text.size + 2;
 }
 
-static char *print_ascii(char *to, char byte)
+/* Prints the first part of `text`, without quotes, and moves past it. cJSON's strings cannot hold a NUL. */
+static char *print_part(char *to, span *text)
 {
-    if (byte < ' ') {
-        to = mempcpy(to, "\\u00", 4);
-        *to++ = (char)('0' + byte / 16);
-        byte = "0123456789abcdef"[byte % 16];
-    } else if (byte == '"' || byte == '\\') {
-        *to++ = '\\';
+    if (text->bytes[0] == '\0') {
+        *text = span_between(text->bytes + 1, span_end(*text));
+        return mempcpy(to, "\\u0000", LONGEST_ESCAPE);
     }
-    *to = byte;
-    return to + 1;
+    char part[TEXT_AT_ONCE], quoted[LONGEST_ESCAPE * TEXT_AT_ONCE + PRINTER_SLACK];
+    *text = text_copy_valid(part, sizeof part, *text);
+    cJSON_PrintPreallocated(&(cJSON){.type = cJSON_String, .valuestring = part}, quoted, sizeof quoted, false);
+    return mempcpy(to, quoted + 1, strlen(quoted) - 2);
 }
 
 char *json_print_text(char *to, span text)
 {
-    const uint8_t *bytes = (const uint8_t *)text.bytes;
     *to++ = '"';
-    for (size_t i = 0; i < text.size;) {
-        if (bytes[i] < 0x80) {
-            to = print_ascii(to, text.bytes[i++]);
-        } else {
-            ucs4_t character;
-            i += (size_t)u8_mbtouc(&character, bytes + i, text.size - i);
-            to += u8_uctomb((uint8_t *)to, character, LONGEST_ESCAPE);
-        }
-    }
+    while (text.size > 0)
+        to = print_part(to, &text);
     *to = '"';
     return to + 1;
 }

@@ -13,11 +13,6 @@ output output_open(fitd_run *run, fitd_run *owner)
     return (output){.run = run, .owner = owner};
 }
 
-output output_open_fixed(char *buffer, size_t size)
-{
-    return (output){.start = buffer, .at = buffer, .end = buffer + size};
-}
-
 static void add_piece(output *out, struct iovec piece)
 {
     if (out->failed || piece.iov_len == 0)
@@ -63,7 +58,7 @@ char *output_room(output *out, size_t size)
         return NULL;
     if (out->at && size <= (size_t)(out->end - out->at))
         return out->at;
-    char *room = out->run ? open_buffer(out, size) : NULL;
+    char *room = open_buffer(out, size);
     out->failed = !room;
     return room;
 }
@@ -83,7 +78,7 @@ void output_attach(output *out, struct iovec piece)
 
 bool output_goes_on(output *out)
 {
-    if (out->run && fitd_check(out->run) != FITD_OK)
+    if (fitd_check(out->run) != FITD_OK)
         out->failed = true;
     return !out->failed;
 }

@@ -9,7 +9,7 @@
 #include "table/span.h"
 
 typedef struct output {
-    fitd_run *run;   /* does the work; NULL for a fixed buffer */
+    fitd_run *run;   /* does the work */
     fitd_run *owner; /* of the pieces: `run`, or a run around it */
     bool failed;
     bool separate;          /* for json_writer.h: a comma must come before the next value */
@@ -20,9 +20,6 @@ typedef struct output {
 } output;
 
 output output_open(fitd_run *run, fitd_run *owner);
-
-/* Writes to the caller's buffer, and fails where that ends. The text runs from `start` to `at`. */
-output output_open_fixed(char *buffer, size_t size);
 
 /* Where `size` bytes may be written, or NULL after a failure. Set `at` to the end of what was written. */
 char *output_room(output *out, size_t size);

@@ -124,6 +124,19 @@ fitd_status text_check(fitd_run *run, span text, span document, const char *fiel
     return fitd_locate(run, FITD_NONE, line, FITD_NONE);
 }
 
+span text_copy_valid(char *to, size_t room, span text)
+{
+    enum { LONGEST_CHARACTER = 4 };
+    size_t used = 0, done = 0;
+    while (done < text.size && text.bytes[done] != '\0' && used + LONGEST_CHARACTER < room) {
+        ucs4_t character;
+        done += (size_t)u8_mbtouc(&character, (const uint8_t *)text.bytes + done, text.size - done);
+        used += (size_t)u8_uctomb((uint8_t *)to + used, character, LONGEST_CHARACTER);
+    }
+    to[used] = '\0';
+    return span_between(text.bytes + done, span_end(text));
+}
+
 const char *text_line_end(const char *at, const char *end)
 {
     while (at < end && !text_ends_line(*at))

@@ -12,7 +12,7 @@ START_TEST(a_problem_holds_the_places_that_apply)
     size_t size = api_problem(&error, api_http_status(error.status), text);
     ck_assert_uint_eq(size, strlen(text));
     ck_assert_str_eq(text, "{\"title\":\"Unprocessable Content\",\"status\":422,\"code\":\"unusable\","
-                           "\"detail\":\"a \\\"b\\\"\\u000a\",\"row\":0,\"column\":2}");
+                           "\"detail\":\"a \\\"b\\\"\\n\",\"row\":0,\"column\":2}");
 
     error = (fitd_error){.code = "own", .field = "f", .row = FITD_NONE, .line = 3, .column_name = "é\xFF"};
     api_problem(&error, 400, text);

@@ -190,8 +190,24 @@ START_TEST(damage_that_cjson_refuses_is_refused)
 }
 END_TEST
 
+/* cJSON's strings have no length, so it cannot judge these. */
+START_TEST(escapes_are_decoded_with_every_nul_in_its_place)
+{
+    static const char NAME[] = "\0a\0\0🙂\n/é\0";
+    fitd_run *run = test_run_open(1);
+    json_member *members;
+    size_t count;
+    span object = span_of("{\"\\u0000a\\u0000\\u0000\\ud83d\\uDE42\\n\\/é\\u0000\":1,\"\\\\u0000\":2}");
+    assert_ok(run, json_members(run, object, "object", 2, &members, &count));
+    ck_assert(span_equal(members[0].name, (span){NAME, sizeof NAME - 1}));
+    ck_assert(span_is(members[1].name, "\\u0000"));
+    test_run_close(run);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, escapes_are_decoded_with_every_nul_in_its_place);
     tcase_add_test(tests, small_tables_agree);
     tcase_add_loop_test(tests, tables_of_many_pieces_agree, 0, 3 * SHAPES);
     tcase_add_test(tests, damage_that_cjson_refuses_is_refused);

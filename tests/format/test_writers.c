@@ -43,17 +43,36 @@ START_TEST(json_is_one_line_with_commas_in_their_places)
     json_put_flag(&out, NULL, true);
     json_end_array(&out);
     json_end_object(&out);
-    ck_assert_str_eq(text_of(&out),
-                     "{\"a\":[[[1,0.5]],[[null,-2]]],\"b\":[],\"c\":[100000,0],\"d\":[\"\\\\\\u0009日本🙂\",null,true]}");
+    ck_assert_str_eq(
+        text_of(&out),
+        "{\"a\":[[[1,0.5]],[[null,-2]]],\"b\":[],\"c\":[100000,0],\"d\":[\"\\\\\\t日本🙂\",null,true]}");
     test_run_close(run);
 }
 END_TEST
 
+START_TEST(long_text_keeps_every_character_and_mends_bad_bytes)
+{
+    enum { REPEATS = 300 };
+    static const char UNIT[] = "🙂\0\x01\"\xFFé", PRINTED[] = "🙂\\u0000\\u0001\\\"\uFFFDé";
+    char text[REPEATS * 4 + sizeof UNIT], expected[REPEATS * 4 + sizeof PRINTED + 2], printed[6 * sizeof text];
+    for (size_t before = 0; before < REPEATS; before++) {
+        char *end = text, *expected_end = stpcpy(expected, "\"");
+        for (size_t i = 0; i < before; i++) {
+            end = stpcpy(end, i % 2 ? "日" : "a");
+            expected_end = stpcpy(expected_end, i % 2 ? "日" : "a");
+        }
+        stpcpy(stpcpy(expected_end, PRINTED), "\"");
+        *json_print_text(printed, span_between(text, mempcpy(end, UNIT, sizeof UNIT - 1))) = '\0';
+        ck_assert_str_eq(printed, expected);
+    }
+}
+END_TEST
+
 static const char *const CELLS[][2] = {
-    {"plain", "plain"},       {"", ""},           {"a,b", "\"a,b\""},   {"5\" nail", "\"5\"\" nail\""},
-    {"a\nb", "\"a\nb\""},     {"=1+1", "'=1+1"},  {"+x", "'+x"},        {"-x", "'-x"},
-    {"@SUM(1)", "'@SUM(1)"},  {" =1", "' =1"},    {"\tx", "\"'\tx\""},  {"＝1", "'＝1"},
-    {"a;=1", "\"a;=1\""},     {"a=1", "a=1"},     {"=1,2", "\"'=1,2\""}, {"日本", "日本"},
+    {"plain", "plain"},      {"", ""},          {"a,b", "\"a,b\""},    {"5\" nail", "\"5\"\" nail\""},
+    {"a\nb", "\"a\nb\""},    {"=1+1", "'=1+1"}, {"+x", "'+x"},         {"-x", "'-x"},
+    {"@SUM(1)", "'@SUM(1)"}, {" =1", "' =1"},   {"\tx", "\"'\tx\""},   {"＝1", "'＝1"},
+    {"a;=1", "\"a;=1\""},    {"a=1", "a=1"},    {"=1,2", "\"'=1,2\""}, {"日本", "日本"},
 };
 
 START_TEST(csv_text_is_quoted_and_never_a_formula)
@@ -160,6 +179,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, json_is_one_line_with_commas_in_their_places);
+    tcase_add_test(tests, long_text_keeps_every_character_and_mends_bad_bytes);
     tcase_add_loop_test(tests, csv_text_is_quoted_and_never_a_formula, 0, sizeof CELLS / sizeof *CELLS);
     tcase_add_loop_test(tests, rows_read_back_in_order_to_the_same_bits, 0, sizeof ROW_COUNTS / sizeof *ROW_COUNTS);
     tcase_add_loop_test(tests, text_and_total_do_not_depend_on_threads, 0, 2);
