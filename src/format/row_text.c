@@ -4,7 +4,6 @@
 #include "format/csv_writer.h"
 #include "format/json_writer.h"
 #include "format/number_text.h"
-#include "table/span_set.h"
 
 enum {
     LONGEST_INDEX = 10, /* INT32_MAX */
@@ -16,8 +15,7 @@ size_t row_value_size(row_type type)
     return type == ROW_NUMBERS ? sizeof(double) : type == ROW_CELLS ? sizeof(row_cell) : sizeof(int32_t);
 }
 
-/* A class before any quoting. */
-static span class_text(const table_classes *classes, size_t index, char digits[NUMBER_TEXT_ROOM])
+span row_class_text(const table_classes *classes, size_t index, char digits[NUMBER_TEXT_ROOM])
 {
     if (classes->kind == TABLE_NUMBER)
         return span_between(digits, number_print(digits, classes->numbers[index]));
@@ -32,13 +30,13 @@ static span *print_classes(fitd_run *run, const table_classes *classes, bool csv
     char digits[NUMBER_TEXT_ROOM];
     size_t room = 0;
     for (size_t i = 0; i < classes->count; i++)
-        room += json_text_room(class_text(classes, i, digits)) + csv_text_room(0);
+        room += json_text_room(row_class_text(classes, i, digits)) + csv_text_room(0);
     span *printed = fitd_alloc(run, classes->count + 1, sizeof *printed);
     char *to = fitd_alloc(run, room, 1);
     if (!printed || !to)
         return NULL;
     for (size_t i = 0; i < classes->count; i++) {
-        span text = class_text(classes, i, digits);
+        span text = row_class_text(classes, i, digits);
         char *end = classes->kind != TABLE_TEXT ? mempcpy(to, text.bytes, text.size)
                     : csv                       ? csv_print_text(to, "", text)
                                                 : json_print_text(to, text);
@@ -191,68 +189,4 @@ char *row_print_csv(char *to, const row_printer *printer, const row_block *block
         to = end_line(line, to);
     }
     return to;
-}
-
-static void write_heading(output *out, const char *prefix, span name, size_t *written)
-{
-    char *to = output_room(out, strlen(prefix) + csv_text_room(name.size) + 1);
-    if (!to)
-        return;
-    if ((*written)++ > 0)
-        *to++ = ',';
-    out->at = *prefix || name.size ? csv_print_text(to, prefix, name) : mempcpy(to, "\"\"", 2);
-}
-
-static span index_text(size_t index, char digits[NUMBER_TEXT_ROOM])
-{
-    return span_between(digits, number_print_integer(digits, (int64_t)index));
-}
-
-static span value_name(const row_field *field, size_t index, char digits[NUMBER_TEXT_ROOM])
-{
-    if (field->width == 0)
-        return span_of("");
-    if (field->names)
-        return span_of(field->names[index]);
-    return field->classes ? class_text(field->classes, index, digits) : index_text(index, digits);
-}
-
-/* Whether a result has this heading. `names` holds each field's value names, from the first time that they are needed. */
-static bool is_result_heading(fitd_run *run, const row_plan *plan, span_set names[ROW_MAX_FIELDS], const char *heading)
-{
-    char digits[NUMBER_TEXT_ROOM];
-    for (size_t f = 0; f < plan->field_count; f++) {
-        const row_field *field = &plan->fields[f];
-        if (!field->member || strncmp(heading, field->heading, strlen(field->heading)) != 0)
-            continue;
-        for (size_t i = 0, count = names[f].count ? 0 : row_values(field); i < count; i++) {
-            const char *name = span_copy(run, value_name(field, i, digits));
-            if (!name || span_set_add(run, &names[f], span_of(name)) == FITD_NONE)
-                return false;
-        }
-        if (span_set_find(&names[f], span_of(heading + strlen(field->heading))) != FITD_NONE)
-            return true;
-    }
-    return false;
-}
-
-/* Readers of CSV take one of two equal headings silently, so a kept column gives way to a result. */
-void row_write_headings(output *out, const row_plan *plan)
-{
-    char digits[NUMBER_TEXT_ROOM];
-    span_set names[ROW_MAX_FIELDS] = {0};
-    size_t written = 0;
-    for (size_t i = 0; i < plan->kept.count; i++) {
-        const char *name = plan->kept.names ? plan->kept.names[i] : NULL;
-        if (name)
-            write_heading(out, is_result_heading(out->run, plan, names, name) ? "input_" : "", span_of(name), &written);
-        else
-            write_heading(out, "column_", index_text(plan->kept.indexes[i], digits), &written);
-    }
-    for (size_t f = 0; f < plan->field_count; f++) {
-        const row_field *field = &plan->fields[f];
-        for (size_t i = 0; field->member && i < row_values(field); i++)
-            write_heading(out, field->heading, value_name(field, i, digits), &written);
-    }
-    output_write(out, span_of("\n"));
 }

@@ -2,6 +2,7 @@
 #ifndef FORMAT_ROW_TEXT_H
 #define FORMAT_ROW_TEXT_H
 
+#include "format/number_text.h"
 #include "format/row_writer.h"
 
 typedef struct row_printer {
@@ -17,6 +18,9 @@ static inline size_t row_values(const row_field *field)
 
 size_t row_value_size(row_type type);
 
+/* A class before any quoting. */
+span row_class_text(const table_classes *classes, size_t index, char digits[NUMBER_TEXT_ROOM]);
+
 fitd_status row_printer_open(fitd_run *run, const row_plan *plan, row_printer *printer);
 
 /* Enough for the block's CSV, or for all its JSON fields. */
@@ -26,6 +30,5 @@ size_t row_block_room(const row_printer *printer, const row_block *block);
 char *row_print_json(char *to, const row_printer *printer, const row_block *block, size_t field);
 
 char *row_print_csv(char *to, const row_printer *printer, const row_block *block);
-void row_write_headings(output *out, const row_plan *plan);
 
 #endif

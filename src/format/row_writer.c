@@ -6,6 +6,7 @@
 
 #include "format/json_writer.h"
 #include "format/number_text.h"
+#include "format/row_headings.h"
 #include "format/row_text.h"
 
 enum {

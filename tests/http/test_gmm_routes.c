@@ -160,6 +160,13 @@ START_TEST(csv_has_the_kept_cells_and_then_the_results)
     ask(.path = "/v1/gmm/fit?components=1&keep=*", .headers = {CSV},
         .body = "label,labels,responsibility_0,responsibility_1\na,b,1,5\nc,d,2,3\ne,f,4,4\n");
     assert_holds("input_label,labels,input_responsibility_0,responsibility_1,label,responsibility_0\n");
+    ask(.path = "/v1/gmm/fit?components=1&keep=*&include=labels", .headers = {CSV},
+        .body = "input_label,label\n1,5\n2,3\n4,4\n");
+    assert_holds("input_label,input_input_label,label\n");
+    ask(.path = "/v1/gmm/sample?rows=1", .headers = {CSV},
+        .form = {"model={\"type\":\"gmm\",\"version\":1,\"covariance\":\"diag\",\"columns\":[\"x\",\"label\"],"
+                 "\"weights\":[1],\"means\":[[0,0]],\"variances\":[[1,1]]}"});
+    assert_holds("x,input_label,label\n");
 
     /* So far out, the first component alone counts: y given x has mean x / 2 and variance 3 / 2. */
     ask(.path = "/v1/gmm/predict?include=imputed,labels,tail_probability&decimals=3", .headers = {CSV},
