@@ -12,8 +12,8 @@
 #define API_CALL_H
 
 #include "api/route.h"
-#include "format/json_writer.h"
-#include "format/row_writer.h"
+#include "format/write/json_writer.h"
+#include "format/write/row_writer.h"
 
 enum { CALL_MAX_CLAIMED = 4 };
 

@@ -6,7 +6,7 @@
 #define API_MODEL_H
 
 #include "api/option.h"
-#include "format/json_writer.h"
+#include "format/write/json_writer.h"
 #include "table/take.h"
 
 enum { MODEL_MAX_MEMBERS = 256 };

@@ -3,8 +3,8 @@
 
 #include "format/foreign.h"
 #include "format/form.h"
-#include "format/json_cursor.h"
-#include "format/json_table.h"
+#include "format/json/json_cursor.h"
+#include "format/json/json_table.h"
 #include "format/text.h"
 
 static fitd_status refuse_second_table(fitd_run *run)

@@ -2,8 +2,8 @@
 #ifndef FORMAT_BODY_H
 #define FORMAT_BODY_H
 
-#include "format/delimited.h"
-#include "format/json.h"
+#include "format/delimited/delimited.h"
+#include "format/json/json.h"
 
 enum { BODY_MAX_FIELDS = 256 };
 

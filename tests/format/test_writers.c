@@ -3,10 +3,10 @@
 #include <math.h>
 
 #include "base/random.h"
-#include "format/csv_writer.h"
-#include "format/json_writer.h"
 #include "format/number_text.h"
-#include "format/row_writer.h"
+#include "format/write/csv_writer.h"
+#include "format/write/json_writer.h"
+#include "format/write/row_writer.h"
 #include "support/suite.h"
 
 static const char *text_of(output *out)

@@ -1,0 +1,105 @@
+/* The rows and cells of delimited text. */
+#include "format/delimited/delimited_rows.h"
+
+#include "format/cell_text.h"
+#include "format/number_text.h"
+
+const char DELIMITED_OPEN_QUOTE[] = "unclosed_quote";
+
+/* The usual case: a plain number, perhaps in quotes, read in the same pass that finds the field's end. */
+static inline bool read_plain_number(field_scanner *scanner, column_style *style, table_sink *sink, size_t column)
+{
+    const char *begin = fields_after_blanks(scanner, scanner->at), *end = scanner->end;
+    bool quoted = begin < end && *begin == '"';
+    begin += quoted;
+    double value;
+    const char *after = number_read(begin, end, style->mark, &value);
+    if (!after || (quoted ? after == end || *after != '"' : style->mark == scanner->delimiter) ||
+        !fields_end_at(scanner, after + quoted))
+        return false;
+    unsigned telling = CLUE_BARE | (style->mark == '.' ? CLUE_POINT : CLUE_COMMA);
+    if (telling & ~atomic_load_explicit(&style->clues, memory_order_relaxed))
+        table_mark(&style->clues, cell_clues_of_plain(span_between(begin, after), style->mark));
+    table_put(sink, column, cell_number(value), span_between(begin, after));
+    return true;
+}
+
+static bool read_field(field_scanner *scanner, const table_sink *sink, text_field *field)
+{
+    field_outcome outcome = fields_next(scanner, field);
+    if (outcome == FIELD_READ || outcome == FIELD_FAILED)
+        return outcome == FIELD_READ;
+    span cell = span_between(scanner->at, text_line_end(scanner->at, scanner->end));
+    fitd_fail_as(scanner->run, FITD_MALFORMED, outcome == FIELD_UNCLOSED ? DELIMITED_OPEN_QUOTE : "malformed_text",
+                 "data", "the quoted cell at `%s` %s; end it with a quote, and double each quote within it",
+                 span_show(cell).text, outcome == FIELD_UNCLOSED ? "is never closed" : "goes on after a lone quote");
+    fitd_locate(scanner->run, sink->row, table_line_at(sink->table->source->document, cell.bytes), FITD_NONE);
+    return false;
+}
+
+static bool refuse_ragged(field_scanner *scanner, const table_sink *sink, const char *begin, size_t cells)
+{
+    const table *into = sink->table;
+    fitd_fail_as(scanner->run, FITD_UNUSABLE, "ragged_row", "data",
+                 "\"%s\" has %zu cell%s where the %s has %zu; give each row a cell for each column, and quote a cell "
+                 "that holds the delimiter. If the text was misjudged, set `delimiter` or `decimal_mark`",
+                 span_show(span_between(begin, text_line_end(begin, scanner->end))).text, cells, cells == 1 ? "" : "s",
+                 into->names ? "header" : "table", into->columns);
+    fitd_locate(scanner->run, sink->row, table_line_at(into->source->document, begin), FITD_NONE);
+    return false;
+}
+
+static bool read_row(field_scanner *scanner, const delimited_source *self, table_sink *sink)
+{
+    const char *begin = scanner->at;
+    size_t columns = sink->table->columns, count = 0;
+    text_field field;
+    for (scanner->line_ended = false; count < columns && !scanner->line_ended; count++) {
+        column_style *style = &self->styles[count];
+        if (read_plain_number(scanner, style, sink, count))
+            continue;
+        if (!read_field(scanner, sink, &field))
+            return false;
+        unsigned clues;
+        table_put(sink, count, cell_read_formatted(field.text, style->mark, &clues), field.text);
+        table_mark(&style->clues, clues);
+    }
+    size_t filled = count; /* empty cells may follow */
+    while (!scanner->line_ended && count <= 2 * TABLE_MAX_COLUMNS) {
+        if (!read_field(scanner, sink, &field))
+            return false;
+        count++;
+        filled = field.text.size > 0 ? count : filled;
+    }
+    return (filled == columns && scanner->line_ended) || refuse_ragged(scanner, sink, begin, count);
+}
+
+fitd_status delimited_read_piece(const table_source *source, const table_piece *piece, table_sink *sink)
+{
+    enum { LINES_BETWEEN_CHECKS = 1 << 12 };
+    const delimited_source *self = (const delimited_source *)source;
+    field_scanner scanner = fields_open(sink->run, piece->text, self->delimiter);
+    piece_notes notes = {0};
+    for (size_t line = 1; scanner.at < scanner.end; line++) {
+        const char *begin = scanner.at;
+        if (line % LINES_BETWEEN_CHECKS == 0 && fitd_check(sink->run) != FITD_OK)
+            break;
+        /* In a table of one column, pandas writes a missing cell as "". */
+        bool opens_number = *begin >= '-' && *begin <= '9';
+        if (!opens_number && fields_pass_empty_line(&scanner, sink->table->columns > 1)) {
+            notes.first_empty_line = notes.empty_lines++ ? notes.first_empty_line : begin;
+            notes.last_empty_lines++;
+            continue;
+        }
+        table_begin_row(sink, begin);
+        if (!read_row(&scanner, self, sink))
+            break;
+        sink->row++;
+        notes.last_row = begin;
+        notes.last_empty_lines = 0;
+    }
+    fields_close(&scanner);
+    if (sink->cells)
+        self->notes[piece - source->pieces] = notes;
+    return sink->run->error.status;
+}

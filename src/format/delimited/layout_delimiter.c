@@ -1,0 +1,127 @@
+/* Choosing the delimiter: the first, in order of preference, that cuts most lines alike and leaves some numbers. A later
+ * one wins if it leaves nothing but numbers where that one does not, as spaces do in `3,6 79`. Commas get a closer look
+ * than the others, since they stand within numbers too. */
+#include "format/cell_text.h"
+#include "format/delimited/fields.h"
+#include "format/delimited/layout.h"
+
+/* Looking for a delimiter is quicker than trying it, unless the text is long. */
+static bool is_worth_trying(span text, char delimiter)
+{
+    enum { LONG_TEXT = 1 << 20 };
+    return text.size > LONG_TEXT || memchr(text.bytes, delimiter, text.size) ||
+           (delimiter == ' ' && memchr(text.bytes, '\t', text.size));
+}
+
+static bool is_headed(const sample *cut)
+{
+    return cut->heading && cut->heading->count == cut->width;
+}
+
+/* Whether the commas of lines such as `Oslo 3,6 1,200` belong to their cells, and `other` is the true cut. */
+static bool beats_commas(const sample *other, const sample *commas)
+{
+    bool splits_prose = other->delimiter == ' ' && other->loose_commas;
+    return other->even && !splits_prose && !(commas->even && is_headed(commas)) &&
+           (!commas->even || is_headed(other) || other->numbers > commas->numbers);
+}
+
+static bool is_better(const sample *next, const sample *best)
+{
+    if (next->width == 1)
+        return false;
+    if (!next->has_numbers) /* a table of words has a delimiter too, but a line of words has spaces anyway */
+        return best->width == 1 && next->delimiter != ' ';
+    if (!best->has_numbers || (next->clean && !best->clean))
+        return true;
+    return best->delimiter == ',' && beats_commas(next, best);
+}
+
+static fitd_status try_delimiters(fitd_run *run, span text, sample *best)
+{
+    *best = (sample){.width = 1};
+    for (const char *delimiter = DELIMITED_DELIMITERS; *delimiter && !(best->has_numbers && best->clean); delimiter++) {
+        sample next;
+        if (!is_worth_trying(text, *delimiter))
+            continue;
+        if (sample_take(run, text, *delimiter, &next) != FITD_OK)
+            break;
+        sample loser = next;
+        if (is_better(&next, best)) {
+            loser = *best;
+            *best = next;
+        }
+        fitd_free(loser.cells);
+        fitd_free(loser.lines);
+    }
+    return run->error.status;
+}
+
+/* Whether a number stands alone on its line, where the delimiter should have cut it. */
+static bool has_uncut_number(const sample *cut)
+{
+    for (size_t i = 0; i < cut->line_count; i++)
+        if (cut->lines[i].votes && cut->lines[i].numbers > 0 && cut->lines[i].count != cut->width)
+            return true;
+    return false;
+}
+
+/* Whether some cells look like the parts of one number: the -0 of -0,5, the 05 of 3,05, or the 50 € of 1,50 €. */
+static bool has_number_parts(const sample *cut)
+{
+    for (const sample_line *line = cut->lines; line < cut->lines + cut->line_count; line++) {
+        if (!line->votes || line->numbers < 2)
+            continue;
+        const sample_cell *first = sample_cell_at(cut, line, 0), *last = sample_cell_at(cut, line, line->count - 1);
+        bool padded = last->text.size > 1 && last->text.bytes[0] == '0' && last->clues & CLUE_WHOLE;
+        if (span_is(first->text, "-0") || padded || !(last->clues & CLUE_BARE))
+            return true;
+    }
+    return false;
+}
+
+static fitd_status ask_for_delimiter(fitd_run *run, span document, const sample *cut)
+{
+    const sample_line *example = cut->lines;
+    while (example + 1 < cut->lines + cut->line_count && !(example->votes && example->numbers > 1))
+        example++;
+    size_t line = table_line_at(document, example->text.bytes);
+    fitd_fail_as(run, FITD_UNUSABLE, "ambiguous_table", "delimiter",
+                 "line %zu, \"%s\", may be one number or %zu; for one column set %s, and otherwise set delimiter=%s",
+                 line, sample_show(example).text, cut->width,
+                 cut->delimiter == ',' ? "delimiter=tab or, for decimal commas, decimal_mark=comma" : "delimiter=tab",
+                 cut->delimiter == ',' ? "comma" : "space");
+    return fitd_locate(run, FITD_NONE, line, FITD_NONE);
+}
+
+/* Commas and spaces stand within numbers too, so lines such as `3,6` or `1 200 €` may be a table of one column. A
+ * single name above them is one sign of that, and the look of their cells another. One sign alone leaves a doubt. */
+static fitd_status consider_one_column(fitd_run *run, span document, span text, char decimal_mark, sample *cut)
+{
+    bool named = cut->heading && !cut->heading->broken && cut->heading->count < cut->width;
+    bool parted = has_number_parts(cut), told = cut->delimiter == decimal_mark;
+    bool lone_units = cut->delimiter == ' ' && !cut->clean;
+    if (!told && !named && !lone_units && (!parted || is_headed(cut)))
+        return FITD_OK;
+    sample whole;
+    if (sample_take(run, text, FIELDS_NO_DELIMITER, &whole) != FITD_OK || !whole.has_numbers || !whole.clean)
+        return run->error.status;
+    if (!told && !lone_units && !(named && (parted || !cut->clean || has_uncut_number(cut))))
+        return ask_for_delimiter(run, document, cut);
+    *cut = whole;
+    return FITD_OK;
+}
+
+fitd_status layout_find_delimiter(fitd_run *run, span document, span text, const delimited_options *options,
+                                  sample *result)
+{
+    if (options->delimiter)
+        return sample_take(run, text, options->delimiter, result);
+    if (try_delimiters(run, text, result) != FITD_OK)
+        return run->error.status;
+    if (result->width == 1)
+        return sample_take(run, text, FIELDS_NO_DELIMITER, result);
+    if (result->delimiter == ',' || result->delimiter == ' ')
+        return consider_one_column(run, document, text, options->decimal_mark, result);
+    return FITD_OK;
+}

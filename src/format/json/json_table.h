@@ -1,0 +1,17 @@
+/* JSON tables of every shape. They are checked as they are read. */
+#ifndef FORMAT_JSON_JSON_TABLE_H
+#define FORMAT_JSON_JSON_TABLE_H
+
+#include "format/json/json.h"
+#include "table/table.h"
+
+/* Rows, one column, records or columns. `value` lies in `document`, and `outline` is its own if it is an array. */
+fitd_status json_table_read(fitd_run *run, span document, span value, json_outline outline, table *result);
+
+/* Rows, single values or records, one to a line. */
+fitd_status json_table_read_lines(fitd_run *run, span document, table *result);
+
+/* The values of a checked array, as one column. */
+fitd_status json_table_read_column(fitd_run *run, span array, const char *field, table *result);
+
+#endif

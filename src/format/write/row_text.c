@@ -1,0 +1,192 @@
+/* The text of a block of per-row results. JSON and CSV share the printing of values, and differ in what is around them. */
+#include "format/write/row_text.h"
+
+#include "format/number_text.h"
+#include "format/write/csv_writer.h"
+#include "format/write/json_writer.h"
+
+enum {
+    LONGEST_INDEX = 10, /* INT32_MAX */
+    ROW_PUNCTUATION = 3 /* two brackets and a comma, or "" and a line end */
+};
+
+size_t row_value_size(row_type type)
+{
+    return type == ROW_NUMBERS ? sizeof(double) : type == ROW_CELLS ? sizeof(row_cell) : sizeof(int32_t);
+}
+
+span row_class_text(const table_classes *classes, size_t index, char digits[NUMBER_TEXT_ROOM])
+{
+    if (classes->kind == TABLE_NUMBER)
+        return span_between(digits, number_print(digits, classes->numbers[index]));
+    if (classes->kind == TABLE_BOOLEAN)
+        return span_of(classes->numbers[index] != 0 ? "true" : "false");
+    return span_of(classes->texts[index]);
+}
+
+/* Prints each class once, rather than once for each row. Returns NULL if there is no memory. */
+static span *print_classes(fitd_run *run, const table_classes *classes, bool csv)
+{
+    char digits[NUMBER_TEXT_ROOM];
+    size_t room = 0;
+    for (size_t i = 0; i < classes->count; i++)
+        room += json_text_room(row_class_text(classes, i, digits)) + csv_text_room(0);
+    span *printed = fitd_alloc(run, classes->count + 1, sizeof *printed);
+    char *to = fitd_alloc(run, room, 1);
+    if (!printed || !to)
+        return NULL;
+    for (size_t i = 0; i < classes->count; i++) {
+        span text = row_class_text(classes, i, digits);
+        char *end = classes->kind != TABLE_TEXT ? mempcpy(to, text.bytes, text.size)
+                    : csv                       ? csv_print_text(to, "", text)
+                                                : json_print_text(to, text);
+        printed[i] = span_between(to, end);
+        to = end;
+    }
+    printed[classes->count] = span_of(csv ? "" : "null");
+    return printed;
+}
+
+static size_t longest_of(const span *texts, size_t count)
+{
+    size_t longest = 0;
+    for (size_t i = 0; i < count; i++)
+        if (texts[i].size > longest)
+            longest = texts[i].size;
+    return longest;
+}
+
+fitd_status row_printer_open(fitd_run *run, const row_plan *plan, row_printer *printer)
+{
+    *printer = (row_printer){.plan = plan, .row_room = ROW_PUNCTUATION + plan->kept.count * (csv_text_room(0) + 1)};
+    for (size_t f = 0; f < plan->field_count; f++) {
+        const row_field *field = &plan->fields[f];
+        if (!field->member)
+            continue;
+        size_t longest = field->type == ROW_INDEXES ? LONGEST_INDEX : NUMBER_TEXT_LONGEST;
+        if (field->type == ROW_CLASSES) {
+            printer->classes[f] = print_classes(run, field->classes, plan->csv);
+            if (!printer->classes[f])
+                return run->error.status;
+            longest = longest_of(printer->classes[f], field->classes->count + 1);
+        }
+        printer->row_room += row_values(field) * (longest + 1) + ROW_PUNCTUATION;
+    }
+    return FITD_OK;
+}
+
+static span span_of_cell(table_text text)
+{
+    return (span){text.bytes, text.size};
+}
+
+size_t row_block_room(const row_printer *printer, const row_block *block)
+{
+    const row_plan *plan = printer->plan;
+    size_t rows = block->end - block->begin, room = rows * printer->row_room + NUMBER_TEXT_ROOM;
+    for (size_t i = block->begin * plan->kept.count; i < block->end * plan->kept.count; i++)
+        room += csv_text_room(plan->kept_texts[i].size);
+    for (size_t f = 0; f < plan->field_count; f++) {
+        const row_cell *cells = block->values[f];
+        for (size_t i = 0; plan->fields[f].type == ROW_CELLS && i < rows * row_values(&plan->fields[f]); i++)
+            room += json_text_room(span_of_cell(cells[i].text));
+    }
+    return room;
+}
+
+static char *print_index(char *to, int32_t index)
+{
+    if (index < 0 || index > 9)
+        return number_print_integer(to, index);
+    *to = (char)('0' + index);
+    return to + 1;
+}
+
+static char *print_class(char *to, const span *printed, size_t classes, int32_t index)
+{
+    span text = printed[(size_t)index < classes ? (size_t)index : classes];
+    return mempcpy(to, text.bytes, text.size);
+}
+
+static char *print_typed(char *to, table_text text)
+{
+    return text.kind == TABLE_NUMBER ? csv_print_typed_number(to, span_of_cell(text))
+                                     : csv_print_text(to, "", span_of_cell(text));
+}
+
+static char *print_numbers(char *to, const row_plan *plan, const double *values, size_t count)
+{
+    return json_print_numbers(to, values, count, plan->decimals, plan->csv ? "" : "null");
+}
+
+static char *print_cell(char *to, const row_plan *plan, const row_cell *cell)
+{
+    if (!cell->text.bytes)
+        return print_numbers(to, plan, &cell->number, 1);
+    return plan->csv ? print_typed(to, cell->text) : json_print_text(to, span_of_cell(cell->text));
+}
+
+/* `count` of a field's values from `first` on, with commas between. */
+static char *print_values(char *to, const row_printer *printer, const row_block *block, size_t f, size_t first,
+                          size_t count)
+{
+    const row_field *field = &printer->plan->fields[f];
+    if (field->type == ROW_NUMBERS)
+        return print_numbers(to, printer->plan, (const double *)block->values[f] + first, count);
+    const int32_t *indexes = block->values[f];
+    for (size_t i = first; i < first + count; i++) {
+        if (field->type == ROW_INDEXES)
+            to = print_index(to, indexes[i]);
+        else if (field->type == ROW_CLASSES)
+            to = print_class(to, printer->classes[f], field->classes->count, indexes[i]);
+        else
+            to = print_cell(to, printer->plan, (const row_cell *)block->values[f] + i);
+        *to++ = ',';
+    }
+    return to - 1;
+}
+
+char *row_print_json(char *to, const row_printer *printer, const row_block *block, size_t field)
+{
+    size_t rows = block->end - block->begin, width = printer->plan->fields[field].width;
+    if (block->begin > 0)
+        *to++ = ',';
+    if (width == 0)
+        return print_values(to, printer, block, field, 0, rows);
+    for (size_t row = 0; row < rows; row++) {
+        *to++ = '[';
+        to = print_values(to, printer, block, field, row * width, width);
+        to = mempcpy(to, "],", 2);
+    }
+    return to - 1;
+}
+
+/* Turns the comma after a line's last cell into the line's end. A lone empty cell is quoted, or it would be no row. */
+static char *end_line(const char *line, char *to)
+{
+    if (to - line == 1)
+        return mempcpy(to - 1, "\"\"\n", 3);
+    to[-1] = '\n';
+    return to;
+}
+
+char *row_print_csv(char *to, const row_printer *printer, const row_block *block)
+{
+    const row_plan *plan = printer->plan;
+    for (size_t row = block->begin; row < block->end; row++) {
+        const char *line = to;
+        for (size_t i = row * plan->kept.count; i < (row + 1) * plan->kept.count; i++) {
+            to = print_typed(to, plan->kept_texts[i]);
+            *to++ = ',';
+        }
+        for (size_t f = 0; f < plan->field_count; f++) {
+            if (!plan->fields[f].member)
+                continue;
+            size_t count = row_values(&plan->fields[f]);
+            to = print_values(to, printer, block, f, (row - block->begin) * count, count);
+            *to++ = ',';
+        }
+        to = end_line(line, to);
+    }
+    return to;
+}

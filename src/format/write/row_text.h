@@ -1,0 +1,34 @@
+/* The text of a block of per-row results, for row_writer.c. Printers return the end of their text. */
+#ifndef FORMAT_WRITE_ROW_TEXT_H
+#define FORMAT_WRITE_ROW_TEXT_H
+
+#include "format/number_text.h"
+#include "format/write/row_writer.h"
+
+typedef struct row_printer {
+    const row_plan *plan;
+    span *classes[ROW_MAX_FIELDS]; /* for each ROW_CLASSES field its classes as they are printed, and then "missing" */
+    size_t row_room;               /* the most that a row takes, but for the text of a table's cells */
+} row_printer;
+
+static inline size_t row_values(const row_field *field)
+{
+    return field->width ? field->width : 1;
+}
+
+size_t row_value_size(row_type type);
+
+/* A class before any quoting. */
+span row_class_text(const table_classes *classes, size_t index, char digits[NUMBER_TEXT_ROOM]);
+
+fitd_status row_printer_open(fitd_run *run, const row_plan *plan, row_printer *printer);
+
+/* Enough for the block's CSV, or for all its JSON fields. */
+size_t row_block_room(const row_printer *printer, const row_block *block);
+
+/* The block's elements of one field's array, with the comma that joins them to the block before. */
+char *row_print_json(char *to, const row_printer *printer, const row_block *block, size_t field);
+
+char *row_print_csv(char *to, const row_printer *printer, const row_block *block);
+
+#endif

@@ -1,0 +1,171 @@
+/* Per-row results, worked out and printed block by block on any idle cores.
+ *
+ * A block's text has no known length until it is printed. So a task borrows a slab that has room for the worst case,
+ * prints there, and hands the rest of the slab on to a later task. The reply's pieces then put the blocks in order. */
+#include "format/write/row_writer.h"
+
+#include "format/number_text.h"
+#include "format/write/json_writer.h"
+#include "format/write/row_headings.h"
+#include "format/write/row_text.h"
+
+enum {
+    BLOCK_ROOM = 256 << 10, /* a block's values and text stay in a core's own cache */
+    BLOCK_ROWS = 1536,      /* a whole number of the library's tiles */
+    ALIGNMENT = 64,
+    /* Large enough for huge pages, and with the allocator's header still a whole number of them. */
+    LARGEST_SLAB = (16 << 20) - 256,
+    USUAL_NUMBER = 20, /* bytes of a double's text, and a comma */
+    USUAL_INDEX = 2,
+};
+
+typedef struct slab {
+    struct slab *next;
+    char *at, *end;
+} slab;
+
+typedef struct row_job {
+    fitd_run *owner; /* of the slabs */
+    row_printer printer;
+    fitd_blocks blocks;
+    size_t offsets[ROW_MAX_FIELDS]; /* of each field's values in a thread's scratch */
+    struct iovec *pieces;           /* for each block; in JSON, for each field and then each block */
+    double *sums;                   /* for each block */
+    pthread_mutex_t lock;
+    slab *spare;
+} row_job;
+
+size_t row_estimate(const row_plan *plan)
+{
+    size_t number = plan->decimals == NUMBER_EXACT ? USUAL_NUMBER : (size_t)plan->decimals + 3;
+    size_t row = plan->kept.count * USUAL_INDEX;
+    for (size_t f = 0; f < plan->field_count; f++) {
+        const row_field *field = &plan->fields[f];
+        if (field->member)
+            row += row_values(field) * (field->type == ROW_NUMBERS ? number : USUAL_INDEX);
+    }
+    return fitd_times(plan->rows, row);
+}
+
+/* A new slab is sized for half of what may be left, so that little of the last ones is charged for and never used. */
+static slab *borrow_slab(fitd_run *scope, row_job *job, size_t room, size_t blocks_left)
+{
+    pthread_mutex_lock(&job->lock);
+    slab *found = job->spare;
+    if (found)
+        job->spare = found->next;
+    pthread_mutex_unlock(&job->lock);
+    if (found && room <= (size_t)(found->end - found->at))
+        return found;
+
+    size_t size = fitd_times(room, blocks_left / 2);
+    size = size > LARGEST_SLAB ? LARGEST_SLAB : size;
+    size = size < room ? room : size;
+    found = fitd_alloc(scope, sizeof *found + size, 1);
+    if (!found)
+        return NULL;
+    fitd_keep(job->owner, found);
+    *found = (slab){.at = (char *)(found + 1), .end = (char *)(found + 1) + size};
+    return found;
+}
+
+static void return_slab(row_job *job, slab *used)
+{
+    pthread_mutex_lock(&job->lock);
+    used->next = job->spare;
+    job->spare = used;
+    pthread_mutex_unlock(&job->lock);
+}
+
+/* Cuts what was printed up to `end` from the front of a slab. */
+static struct iovec cut_piece(slab *from, char *end)
+{
+    struct iovec piece = {from->at, (size_t)(end - from->at)};
+    from->at = end;
+    return piece;
+}
+
+static fitd_status write_block(fitd_run *scope, void *context, size_t index, void *scratch)
+{
+    row_job *job = context;
+    const row_printer *printer = &job->printer;
+    const row_plan *plan = printer->plan;
+    row_block block = {.begin = fitd_block_begin(job->blocks, index), .end = fitd_block_end(job->blocks, index)};
+    for (size_t f = 0; f < plan->field_count; f++)
+        block.values[f] = (char *)scratch + job->offsets[f];
+    fitd_status status = plan->source(scope, plan->context, &block);
+    if (status != FITD_OK)
+        return status;
+    job->sums[index] = block.sum;
+
+    slab *room = borrow_slab(scope, job, row_block_room(printer, &block), job->blocks.count - index);
+    if (!room)
+        return scope->error.status;
+    if (plan->csv)
+        job->pieces[index] = cut_piece(room, row_print_csv(room->at, printer, &block));
+    for (size_t f = 0; !plan->csv && f < plan->field_count; f++)
+        if (plan->fields[f].member)
+            job->pieces[f * job->blocks.count + index] = cut_piece(room, row_print_json(room->at, printer, &block, f));
+    return_slab(job, room);
+    return FITD_OK;
+}
+
+/* Cuts the rows into blocks, and returns the scratch that one takes. */
+static size_t lay_out(row_job *job)
+{
+    const row_plan *plan = job->printer.plan;
+    size_t rows = BLOCK_ROWS, scratch = 0;
+    while (rows > 1 && rows * job->printer.row_room > BLOCK_ROOM)
+        rows /= 2;
+    job->blocks = fitd_cut(plan->rows, rows, SIZE_MAX);
+    rows = rows < plan->rows ? rows : plan->rows;
+    for (size_t f = 0; f < plan->field_count; f++) {
+        job->offsets[f] = scratch;
+        size_t bytes = rows * row_values(&plan->fields[f]) * row_value_size(plan->fields[f].type);
+        scratch += (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    }
+    return scratch;
+}
+
+static void attach_blocks(output *out, const row_job *job, size_t field)
+{
+    for (size_t i = 0; i < job->blocks.count; i++)
+        output_attach(out, job->pieces[field * job->blocks.count + i]);
+}
+
+static void assemble(output *out, const row_job *job)
+{
+    const row_plan *plan = job->printer.plan;
+    if (plan->csv) {
+        row_write_headings(out, plan);
+        attach_blocks(out, job, 0);
+        return;
+    }
+    for (size_t f = 0; f < plan->field_count; f++) {
+        if (plan->fields[f].member) {
+            json_begin_array(out, plan->fields[f].member);
+            attach_blocks(out, job, f);
+            json_end_array(out);
+        }
+    }
+}
+
+fitd_status row_write(output *out, const row_plan *plan, double *total)
+{
+    fitd_run *run = out->run;
+    row_job job = {.owner = out->owner, .lock = PTHREAD_MUTEX_INITIALIZER};
+    if (out->failed || row_printer_open(run, plan, &job.printer) != FITD_OK)
+        return run->error.status;
+    size_t scratch = lay_out(&job);
+    job.pieces = fitd_alloc(run, job.blocks.count, (plan->csv ? 1 : plan->field_count) * sizeof *job.pieces);
+    job.sums = fitd_alloc(run, job.blocks.count, sizeof *job.sums);
+    if (fitd_failed(run) || fitd_parallel(run, job.blocks.count, scratch, write_block, &job) != FITD_OK)
+        return run->error.status;
+    assemble(out, &job);
+    if (total) {
+        *total = 0;
+        for (size_t i = 0; i < job.blocks.count; i++)
+            *total += job.sums[i];
+    }
+    return run->error.status;
+}

@@ -1,0 +1,75 @@
+/* Per-row results as JSON members or as CSV.
+ *
+ * Blocks of rows are worked out and printed side by side, straight into the reply's memory, so the results of all rows
+ * are never held as numbers. */
+#ifndef FORMAT_WRITE_ROW_WRITER_H
+#define FORMAT_WRITE_ROW_WRITER_H
+
+#include "format/write/output.h"
+#include "table/take.h"
+
+enum { ROW_MAX_FIELDS = 8 };
+
+typedef enum row_type {
+    ROW_NUMBERS, /* double */
+    ROW_INDEXES, /* int32_t, from 0 */
+    ROW_CLASSES, /* int32_t, printed as that class; one past the classes is printed as missing */
+    ROW_CELLS,   /* row_cell */
+} row_type;
+
+/* A table's cell: its text if `text.bytes` is set, and otherwise its number. */
+typedef struct row_cell {
+    table_text text;
+    double number;
+} row_cell;
+
+/* One result. With a `width` of 0 it is one value for each row, under the CSV heading `heading`. Otherwise it is an array
+ * for each row, and a CSV heading is `heading` and then the value's name, its class or its index: the first that is set.
+ * An empty `heading` marks the user's own columns, which give way to results of the same name as kept columns do. */
+typedef struct row_field {
+    const char *member; /* its name in JSON; NULL for a result that is worked out but not printed */
+    const char *heading;
+    row_type type;
+    size_t width;
+    const char *const *names;
+    const table_classes *classes;
+} row_field;
+
+/* Rows `begin` to `end` − 1, for a source to fill in. */
+typedef struct row_block {
+    size_t begin, end;
+    void *values[ROW_MAX_FIELDS]; /* for each field, from row `begin` on */
+    double sum;                   /* 0, or the block's share of a total */
+} row_block;
+
+/* Is called from many threads at once. `scope` is closed after each block. */
+typedef fitd_status (*row_source)(fitd_run *scope, const void *context, row_block *block);
+
+typedef struct row_plan {
+    size_t rows;
+    size_t field_count;
+    row_field fields[ROW_MAX_FIELDS];
+    row_source source;
+    const void *context;
+
+    bool csv;
+    int decimals;                 /* NUMBER_EXACT, or the places to which ROW_NUMBERS are rounded */
+    table_selection kept;         /* the input columns that stand first in CSV */
+    const table_text *kept_texts; /* rows × kept.count */
+} row_plan;
+
+/* Adds a field, and returns its place in a block's `values`. */
+static inline size_t row_add(row_plan *plan, row_field field)
+{
+    plan->fields[plan->field_count] = field;
+    return plan->field_count++;
+}
+
+/* About how many bytes the text will take. */
+size_t row_estimate(const row_plan *plan);
+
+/* Writes a whole CSV document, or members of the JSON object that is open. Unless `total` is NULL, it gets the blocks'
+ * sums, added in an order that does not depend on threads. */
+fitd_status row_write(output *out, const row_plan *plan, double *total);
+
+#endif
