@@ -92,8 +92,9 @@ static bool take_unit(span *text, bool from_end, dressing *found)
     /* In the order of their clues. */
     static const char *const UNITS[] = {"%", "$", "£", "€",  "¥",  "₹",  "₩",  "₽", "₺",   "₪",   "₫",   "₴",
                                         "₱", "₦", "฿", "￥", "R$", "zł", "Kč", "kr",  "CHF", "EUR", "USD", "GBP"};
+    bool danish = !found->unit && take(text, "kr.", from_end);
     for (size_t i = COUNT(UNITS); !found->unit && i-- > 0;) {
-        if (take(text, UNITS[i], from_end)) {
+        if (danish ? strcmp(UNITS[i], "kr") == 0 : take(text, UNITS[i], from_end)) {
             found->unit = (unsigned)CLUE_PERCENT << i;
             return true;
         }
@@ -179,6 +180,16 @@ static bool may_be_number(span text)
     return digits > 0 && letters <= MOST_LETTERS;
 }
 
+/* A spreadsheet's accounting format shows 0 as a currency and a dash. Returns the currency's clue, or else 0. */
+static unsigned currency_of_dash(span text)
+{
+    enum { LONGEST = 12 };
+    if (text.size < 2 || text.size > LONGEST || (text.bytes[0] != '-' && span_end(text)[-1] != '-'))
+        return 0;
+    dressing found = undress(&text);
+    return text.size == 0 ? found.unit & CLUE_CURRENCIES : 0;
+}
+
 double cell_read_formatted(span text, char mark, unsigned *clues)
 {
     double value, with_point = 0, with_comma = 0;
@@ -187,6 +198,9 @@ double cell_read_formatted(span text, char mark, unsigned *clues)
         return cell_number(value);
     }
     if (!may_be_number(text)) {
+        *clues = currency_of_dash(text);
+        if (*clues)
+            return cell_number(0);
         value = cell_of_word(text);
         *clues = cell_kind(value) == TABLE_TEXT ? CLUE_WORD : 0;
         return value;

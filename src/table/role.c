@@ -9,7 +9,8 @@
 /* id, index, customer_id, Customer ID, customerId, id_client; but not price_index, grid or lipid. */
 static bool is_id_name(span name)
 {
-    static const char *const NAMES[] = {"id", "index", "idx", "rowid", "rownames", "#"}, JOINS[] = "_ .-";
+    static const char *const NAMES[] = {"id", "index", "idx", "rowid", "rownames", "#", "nr", "nr.", "no.", "№"},
+                             JOINS[] = "_ .-";
     for (size_t i = 0; i < sizeof NAMES / sizeof *NAMES; i++)
         if (span_is_like(name, NAMES[i]))
             return true;

@@ -32,6 +32,8 @@ static const reading_case JSON_TABLES[] = {
     READS("[{'a':1},{'a':1,'a':2}]", "422 repeated_column: row 1"),
     READS("{'data':{'a':[1],'a':[2]}}", "422 repeated_column"),
     READS("{'data':{'a':[1,2],'b':[3]}}", "422 ragged_row: \"b\" has 1"),
+    READS("{'data':{'0':{'a':1.5,'b':2},'1':{'a':3,'b':4}}}", "422 ambiguous_table: orient"),
+    READS("{'data':{'0':{'0':1.5,'1':3},'1':{'0':2,'1':4}}}", "0 1: 1.5 2, 3 4"),
     READS("{'data':{'a':{'0':1,'1':2},'b':{'1':3,'0':4}}}", "422 ragged_row: same order"),
     READS("{'data':{'columns':['a','b'],'index':[0],'data':[[1,2]]}}", "422 -: orient=\"records\""),
     READS("{'data':{'columns':[1],'data':[2]}}", "columns data: 1 2"),

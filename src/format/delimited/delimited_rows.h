@@ -24,7 +24,8 @@ extern const char DELIMITED_OPEN_QUOTE[];
 /* The `read` of a delimited_source. */
 fitd_status delimited_read_piece(const table_source *source, const table_piece *piece, table_sink *sink);
 
-/* Leaves out a last row that is labelled as a total and holds the sums of the columns, with a warning. */
+/* Leaves out a last row that is labelled as a total and holds the sums of the columns, with a warning. Fails if
+ * the last rows hold totals in another form. */
 fitd_status delimited_drop_total(fitd_run *run, const delimited_source *self, const char *last_row, table *result);
 
 #endif

@@ -27,44 +27,100 @@ static double rounding_of(span number, char mark)
     return half;
 }
 
+/* How a row's numbers stand to the rows above it. */
+typedef struct tally {
+    size_t numbers, sums;
+    size_t telling_sums; /* those of several numbers other than 0, which hardly come by chance */
+} tally;
+
 /* A sheet adds its cells before it rounds them for show, so the sum of what is shown may differ by their rounding. */
-static bool is_sum(const table *self, size_t column, double rounding)
+static void tally_cell(const table *self, size_t last, size_t column, double rounding, tally *found)
 {
     const double DOUBLES_ERROR = 1e-9, LARGEST_SHARE = 0.005;
-    size_t last = self->rows - 1;
     double sum = 0, size = 0;
+    size_t terms = 0;
     for (size_t row = 0; row < last; row++) {
         double cell = table_cell(self, row, column);
         sum += isnan(cell) ? 0 : cell;
         size += isnan(cell) ? 0 : fabs(cell);
+        terms += fabs(cell) > 0;
     }
     double allowed = DOUBLES_ERROR * size + fmin(rounding * (1 + 2 * sqrt(last)), LARGEST_SHARE * size);
-    return fabs(sum - table_cell(self, last, column)) <= allowed;
+    bool is_sum = fabs(sum - table_cell(self, last, column)) <= allowed;
+    found->numbers++;
+    found->sums += is_sum;
+    found->telling_sums += is_sum && terms > 1 && fabs(sum) > size / 2;
+}
+
+/* All zero unless the row, whose text is at the scanner, is labelled as a total. */
+static tally tally_row(field_scanner *scanner, const delimited_source *self, const table *result, size_t row)
+{
+    const char *begin = scanner->at;
+    text_field field;
+    bool labelled = false;
+    for (size_t column = 0; column < result->columns && fields_next(scanner, &field) == FIELD_READ; column++)
+        labelled |= isnan(table_cell(result, row, column)) && is_total_label(field.text);
+
+    tally found = {0};
+    scanner->at = begin;
+    for (size_t column = 0; labelled && column < result->columns; column++)
+        if (fields_next(scanner, &field) == FIELD_READ && !isnan(table_cell(result, row, column)))
+            tally_cell(result, row, column, rounding_of(field.text, self->styles[column].mark), &found);
+    return found;
+}
+
+static span_shown show_line(span document, const char *line)
+{
+    return span_show(span_between(line, text_line_end(line, span_end(document))));
+}
+
+/* Leaves out a last row of sums. Sums beside averages, or above them, are no data either, but only their owner can say
+ * which rows should go. Returns whether the row was either. */
+static bool settle_total(field_scanner *scanner, const delimited_source *self, table *result, size_t row)
+{
+    span document = self->base.document;
+    const char *line = scanner->at;
+    tally found = tally_row(scanner, self, result, row);
+    if (row + 1 == result->rows && found.numbers > 0 && found.sums == found.numbers) {
+        table_drop_last_row(result);
+        fitd_warn(scanner->run, "ignored_row", FITD_NONE,
+                  "line %zu, \"%s\", holds the columns' totals and was left out", table_line_at(document, line),
+                  show_line(document, line).text);
+        return true;
+    }
+    if (found.telling_sums == 0)
+        return false;
+    size_t number = table_line_at(document, line);
+    fitd_fail_as(
+        scanner->run, FITD_UNUSABLE, "ambiguous_table", result->field,
+        "line %zu, \"%s\", holds totals, but is not a last row of sums alone; remove the lines that sum up the "
+        "table or, if this one is data, give it another label",
+        number, show_line(document, line).text);
+    fitd_locate(scanner->run, row, number, FITD_NONE);
+    return true;
+}
+
+/* Where the last line before `at` that has any text begins. */
+static const char *line_before(span document, const char *at)
+{
+    while (at > document.bytes && text_ends_line(at[-1]))
+        at--;
+    while (at > document.bytes && !text_ends_line(at[-1]))
+        at--;
+    return at;
 }
 
 fitd_status delimited_drop_total(fitd_run *run, const delimited_source *self, const char *last_row, table *result)
 {
-    span rest = span_between(last_row, span_end(self->base.document));
-    field_scanner scanner = fields_open(run, rest, self->delimiter);
-    text_field field;
-    bool labelled = false;
-    for (size_t column = 0; column < result->columns && fields_next(&scanner, &field) == FIELD_READ; column++)
-        labelled |= isnan(table_cell(result, result->rows - 1, column)) && is_total_label(field.text);
-
-    size_t numbers = 0, sums = 0;
-    scanner.at = last_row;
-    for (size_t column = 0; labelled && column < result->columns && sums == numbers; column++) {
-        if (fields_next(&scanner, &field) != FIELD_READ || isnan(table_cell(result, result->rows - 1, column)))
-            continue;
-        numbers++;
-        sums += is_sum(result, column, rounding_of(field.text, self->styles[column].mark));
+    enum { SUMMARY_LINES = 6 }; /* a total, and such as a mean, a deviation and extremes below it */
+    field_scanner scanner = fields_open(run, self->base.document, self->delimiter);
+    const char *line = last_row;
+    for (size_t i = 0, row = result->rows - 1; i < SUMMARY_LINES && row > 0 && !fitd_failed(run); i++) {
+        scanner.at = line;
+        if ((i == 0 || !fields_pass_empty_line(&scanner, true)) && settle_total(&scanner, self, result, row--))
+            break;
+        line = line_before(self->base.document, line);
     }
     fields_close(&scanner);
-    if (numbers > 0 && sums == numbers && result->rows > 1 && !fitd_failed(run)) {
-        table_drop_last_row(result);
-        fitd_warn(run, "ignored_row", FITD_NONE, "line %zu, \"%s\", holds the columns' totals and was left out",
-                  table_line_at(self->base.document, last_row),
-                  span_show(span_between(last_row, text_line_end(last_row, span_end(rest)))).text);
-    }
     return run->error.status;
 }

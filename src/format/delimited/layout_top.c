@@ -66,19 +66,29 @@ static bool is_sound_row(const survey *self, const sample_line *line)
     return line->numbers > 0 && sample_fits(line, self->width) && !has_word_out_of_place(self, line);
 }
 
-/* R's write.table gives no name to the row names, which are words, or numbers in quotes, or 1, 2, 3. */
+/* A printed data frame indents its header, so that each name ends where its column does. */
+static bool is_aligned_over(const sample_line *line, const sample_line *row)
+{
+    return line->text.bytes[0] == ' ' &&
+           span_end(span_trim(line->text)) - line->text.bytes == span_end(span_trim(row->text)) - row->text.bytes;
+}
+
+/* R and pandas give no name to the row names, which are words, numbers in quotes, a count, or in a printed frame any. */
 static bool lacks_only_row_names(const survey *self, const sample_line *line)
 {
     const sample *all = self->sample;
     if (line->count + 1 != self->width || line->filled != line->count)
         return false;
-    size_t row = 0;
+    size_t row = 0, first_number = 1;
     for (const sample_line *each = line + 1; each < all->lines + all->line_count; each++) {
         if (!is_sampled_row(self, each))
             continue;
         const sample_cell *first = sample_cell_at(all, each, 0);
-        bool counts = first->value == ++row && line->count > 1;
-        if (!is_word(first) && !counts && !(first->quoted && sample_cell_at(all, line, 0)->quoted))
+        if (row == 0 && all->delimiter == ' ' && first->value == 0)
+            first_number = 0;
+        bool counts = first->value == first_number + row++ && line->count > 1;
+        bool printed = all->delimiter == ' ' && is_aligned_over(line, each);
+        if (!is_word(first) && !counts && !printed && !(first->quoted && sample_cell_at(all, line, 0)->quoted))
             return false;
     }
     return row > 0;
@@ -168,6 +178,15 @@ static bool is_only_a_comment(const survey *self, size_t index)
     return !is_sound_row(self, line) && !(above_rows && line->filled > 1 && is_plain_header(self, line));
 }
 
+/* Such as `Last updated,2024-01-01` and an empty line. Decimal commas could make rows twice as wide as their header, and
+ * no more. */
+static bool is_narrow_note(const survey *self, size_t index)
+{
+    const sample_line *line = &self->sample->lines[index];
+    return line->numbers == 0 && 2 * line->filled < self->filled && index + 1 < self->sample->line_count &&
+           line[1].after_gap;
+}
+
 static bool is_passed_over(const survey *self, size_t index)
 {
     const sample_line *line = &self->sample->lines[index];
@@ -179,7 +198,8 @@ static bool is_passed_over(const survey *self, size_t index)
         return is_padded_title(self, line) && !line->broken;
     if (line->filled == 1)
         return line->words == 1;
-    return line->words > self->word_columns && (self->sample->delimiter == ' ' || is_prose(self, line));
+    return is_narrow_note(self, index) ||
+           (line->words > self->word_columns && (self->sample->delimiter == ' ' || is_prose(self, line)));
 }
 
 /* Whether a number would stand out in its column: far from the rest, or whole where none of them is. */

@@ -6,6 +6,7 @@
 
 #include "format/number_text.h"
 #include "format/text.h"
+#include "table/refuse.h"
 #include "table/source.h"
 
 bool json_expected(json_cursor *cursor, const char *what)
@@ -76,8 +77,7 @@ static bool unescape(json_cursor *cursor, span quoted, size_t nuls, span *text)
         return false;
     cJSON *string = cJSON_ParseWithLength(quoted.bytes, quoted.size);
     if (!string) {
-        fitd_fail_as(cursor->run, FITD_BUSY, "memory_full", NULL,
-                     "the system has no memory to give now; try again shortly");
+        table_refuse_memory(cursor->run);
         return false;
     }
     size_t size = strlen(string->valuestring);

@@ -1,6 +1,8 @@
 /* Working out the shape and the columns of a JSON table, and having its pieces read. */
 #include "format/json/json_table.h"
 
+#include <ctype.h>
+
 #include "format/json/json_rows.h"
 #include "format/text.h"
 
@@ -202,11 +204,27 @@ static fitd_status refuse_if_split_frame(json_cursor cursor, const table *result
     return cursor.run->error.status;
 }
 
+/* With orient="index", pandas writes {"0": {"a": 1}, "1": {"a": 2}}, which as columns would be the table on its side. */
+static fitd_status refuse_if_keyed_by_row(json_cursor cursor, const table *result)
+{
+    span name, label;
+    if (json_next(&cursor, 0, '}') && json_pass_name(&cursor, &name) && span_is(name, "0") &&
+        json_peek(&cursor) == '{' && json_next(&cursor, 0, '}') && json_pass_name(&cursor, &label) && label.size > 0 &&
+        !isdigit((unsigned char)label.bytes[0]))
+        return fitd_fail_as(
+            cursor.run, FITD_UNUSABLE, "ambiguous_table", result->field,
+            "\"0\" may be a column or, as with orient=\"index\", a row whose column is \"%s\"; write the table "
+            "with orient=\"records\", or as CSV",
+            span_show(label).text);
+    return cursor.run->error.status;
+}
+
 static fitd_status read_columns(fitd_run *run, json_source *self, span object, table *result)
 {
     column_walk walk = {.cursor = json_cursor_on(run, object, self->base.document, result->field)};
     json_cursor *cursor = &walk.cursor;
-    refuse_if_split_frame(walk.cursor, result);
+    if (refuse_if_split_frame(walk.cursor, result) == FITD_OK)
+        refuse_if_keyed_by_row(walk.cursor, result);
     for (span name; !fitd_failed(run) && json_next(cursor, result->columns, '}') && json_pass_name(cursor, &name);) {
         size_t column = add_column(cursor, &walk.names, name, result);
         if (column == result->columns)
