@@ -159,6 +159,10 @@ static const reading_case LAST_ROWS[] = {
     READS("n,a,b\nx,1,2\ny,3,4\nTotal,4,3\n", "422 ambiguous_table: line 4, \"Total,4,3\""),
     READS("n,a,b\r\nx,1,2\r\ny,3,4\r\nTotal,4,6\r\n,,\r\n\r\nMean,2,3\r\n", "422 ambiguous_table: line 4"),
     READS("n,a,b\nShell,0,2\nBP,1,4\nTotal,1,3\n", "a b: 0 2, 1 4, 1 3 !ignored_column"),
+    READS("n,a,b\nx,1.5,2\ny,3,4\nColumn sums,4.5,6\n", PLAIN " !ignored_row !ignored_column"),
+    READS("n,a,b\nx,1.5,2\ny,3,4\n**ИТОГО**,4.5,6\n", PLAIN " !ignored_row !ignored_column"),
+    READS("n,a\nx,1\ny,2\nFall,3\n", "a: 1, 2, 3 !ignored_column"),
+    READS("n,a\nx,1\nx,2\nx Total,3\ny,5\ny Total,5\nGrand Total,8\n", "422 ambiguous_table: line 7"),
     READS("a,b\n1,2\n3,4\n4,6\n", "a b: 1 2, 3 4, 4 6"),
 };
 

@@ -3,17 +3,31 @@
 
 #include "format/delimited/delimited_rows.h"
 
-static bool is_total_label(span text)
+static bool opens_with_total(span text)
 {
-    static const char *const LABELS[] = {
-        "total",       "totals",         "grand total", "sum",    "sums",   "all",    "overall", "summe", "gesamt",
-        "gesamtsumme", "gesamtergebnis", "somme",       "totaux", "totale", "totaal", "totalt",  "suma",  "summa",
-        "soma",        "razem",          "Итого",       "Всего",  "合計",   "合计",   "总计",    "합계",  "Σ"};
-    for (size_t i = 0; i < sizeof LABELS / sizeof *LABELS; i++) {
-        size_t size = strlen(LABELS[i]);
-        if (span_starts_like(text, LABELS[i]) && (text.size == size || !isalnum((unsigned char)text.bytes[size])))
+    /* clang-format off */
+    static const char *const WORDS[] = {
+        "total", "totals", "sum", "sums", "all", "overall", "summe", "gesamt", "gesamtsumme", "gesamtergebnis",
+        "insgesamt", "somme", "totaux", "totale", "totaal", "eindtotaal", "totalt", "i alt", "yhteensä", "suma", "summa",
+        "soma", "razem", "ogółem", "celkem", "összesen", "toplam", "jumlah", "Итого", "ИТОГО", "итого", "Всего", "ВСЕГО",
+        "Общий итог", "Σύνολο", "المجموع", "合計", "合计", "总计", "総計", "總計", "합계", "총계", "Σ"};
+    /* clang-format on */
+    for (size_t i = 0; i < sizeof WORDS / sizeof *WORDS; i++) {
+        size_t size = strlen(WORDS[i]);
+        if (span_starts_like(text, WORDS[i]) && (text.size == size || !isalnum((unsigned char)text.bytes[size])))
             return true;
     }
+    return false;
+}
+
+/* Total, Grand total, Column sums, **Total**; but not Summer. */
+static bool is_total_label(span text)
+{
+    enum { LATEST_START = 32 };
+    for (size_t at = 0; at < text.size && at < LATEST_START; at++)
+        if ((at == 0 || text.bytes[at - 1] == ' ' || ispunct((unsigned char)text.bytes[at - 1])) &&
+            opens_with_total(span_between(text.bytes + at, span_end(text))))
+            return true;
     return false;
 }
 
@@ -31,6 +45,7 @@ static double rounding_of(span number, char mark)
 typedef struct tally {
     size_t numbers, sums;
     size_t telling_sums; /* those of several numbers other than 0, which hardly come by chance */
+    size_t halves;       /* half of the sum, as a total is when subtotals stand among the rows */
 } tally;
 
 /* A sheet adds its cells before it rounds them for show, so the sum of what is shown may differ by their rounding. */
@@ -49,6 +64,7 @@ static void tally_cell(const table *self, size_t last, size_t column, double rou
     bool is_sum = fabs(sum - table_cell(self, last, column)) <= allowed;
     found->numbers++;
     found->sums += is_sum;
+    found->halves += terms > 2 && fabs(sum - 2 * table_cell(self, last, column)) <= allowed;
     found->telling_sums += is_sum && terms > 1 && fabs(sum) > size / 2;
 }
 
@@ -74,8 +90,8 @@ static span_shown show_line(span document, const char *line)
     return span_show(span_between(line, text_line_end(line, span_end(document))));
 }
 
-/* Leaves out a last row of sums. Sums beside averages, or above them, are no data either, but only their owner can say
- * which rows should go. Returns whether the row was either. */
+/* Leaves out a last row of sums. A total beside or above averages, or below subtotals, is no data either, but only its
+ * owner can say which rows should go. Returns whether the row was a total. */
 static bool settle_total(field_scanner *scanner, const delimited_source *self, table *result, size_t row)
 {
     span document = self->base.document;
@@ -88,13 +104,13 @@ static bool settle_total(field_scanner *scanner, const delimited_source *self, t
                   show_line(document, line).text);
         return true;
     }
-    if (found.telling_sums == 0)
+    if (found.telling_sums == 0 && (found.halves == 0 || found.halves < found.numbers))
         return false;
     size_t number = table_line_at(document, line);
     fitd_fail_as(
         scanner->run, FITD_UNUSABLE, "ambiguous_table", result->field,
-        "line %zu, \"%s\", holds totals, but is not a last row of sums alone; remove the lines that sum up the "
-        "table or, if this one is data, give it another label",
+        "line %zu, \"%s\", holds totals, but the table has other summaries too; remove the lines that sum it up or, if "
+        "this one is data, give it another label",
         number, show_line(document, line).text);
     fitd_locate(scanner->run, row, number, FITD_NONE);
     return true;
