@@ -41,7 +41,7 @@ static void set_aside(aside *self, aside_column item, double squares)
 fitd_status aside_constants(fitd_run *run, const column_facts *facts, size_t columns, double regularization,
                             aside *self)
 {
-    *self = (aside){.columns = columns, .facts = facts};
+    *self = (aside){.columns = columns, .facts = facts, .regularization = regularization};
     self->kept = fitd_alloc(run, columns, sizeof *self->kept);
     self->items = fitd_alloc(run, columns, sizeof *self->items);
     if (fitd_failed(run))
@@ -121,7 +121,7 @@ static void regress(const regression *fit, const aside *self, size_t j, aside_co
         item->level += slope * (self->facts[self->kept[i]].mean - fit->overall->means[i]);
         reach += fabs(slope) * fit->deviations[i];
     }
-    item->variance = NOISE_SHARE * reach * reach;
+    item->variance = NOISE_SHARE * reach * reach + self->regularization;
 }
 
 /* The weighted sum of squared residuals. `informative` is set if some row has the column but not all that it follows. */

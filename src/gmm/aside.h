@@ -19,6 +19,7 @@ typedef struct aside {
     size_t kept_count, *kept;
     size_t count;
     aside_column *items;
+    double regularization;
     double log_likelihood; /* what the columns set aside add */
 } aside;
 

@@ -17,10 +17,15 @@ enum {
     STEP_SLOTS = 1024,   /* of the set that collects them */
     STEP_ROWS = 1 << 13, /* rows looked at to find them */
     STEP_COLUMNS_PER_TASK = 8,
+    UNEVEN_GAPS = 8,
+    LATTICE_GAPS = 3, /* fewer values than this are point masses, and no sign of rounding */
 };
 
 /* Values closer than this, relative to their size, differ only by the rounding of some arithmetic. */
 static const double SAME_VALUE = 4 * DBL_EPSILON;
+
+static const double REPEATED = 3, MOSTLY = 0.75; /* rows that hold a value; the share of rows that hold such values */
+static const double UNEVEN = 1.55;               /* gaps of 2 and 3 are still one lattice */
 
 /* Sums about a value of the column itself, which keeps the variance of timestamps. */
 typedef struct column_sums {
@@ -125,35 +130,85 @@ static uint64_t bits_of(double x)
     return bits;
 }
 
-/* Adds a hash to an open set of `slots` slots, a power of two, and says whether it was new. */
-static bool set_add(uint64_t *set, size_t slots, uint64_t hash)
+/* The slot of a hash, or the empty one for it, in an open set of `slots` slots, a power of two. */
+static size_t set_slot(const uint64_t *set, size_t slots, uint64_t hash)
 {
     size_t slot = (hash >> 32) & (slots - 1);
-    for (hash |= 1; set[slot] && set[slot] != hash;)
+    while (set[slot] && set[slot] != hash)
         slot = (slot + 1) & (slots - 1);
-    bool is_new = !set[slot];
-    set[slot] = hash;
-    return is_new;
+    return slot;
 }
 
-/* Distinct values from all over a column, sorted, with its extremes among them. */
-static size_t collect_values(const scan *self, size_t j, double values[STEP_VALUES + 2])
+/* Distinct values from all over a column, with its extremes among them, and how many rows were seen to hold each. */
+typedef struct value_tally {
+    size_t count;
+    double values[STEP_VALUES + 2], rows[STEP_VALUES + 2];
+} value_tally;
+
+static void tally_values(const scan *self, size_t j, value_tally *tally)
 {
     const fitd_matrix *data = self->table->data;
     uint64_t set[STEP_SLOTS] = {0};
+    uint16_t places[STEP_SLOTS];
     random_stream stream = random_open(0, 0, 0);
-    size_t count = 0;
-    for (size_t i = 0; i < data->rows && i < STEP_ROWS && count < STEP_VALUES; i++) {
+    *tally = (value_tally){.count = 2, .values = {self->facts[j].low, self->facts[j].high}};
+    for (size_t i = 0, next = 0; i < data->rows && i < STEP_ROWS && tally->count < STEP_VALUES + 2; i++) {
         /* A stride that is a prime above STEP_ROWS visits every row of a short table once. */
-        size_t row = data->rows <= STEP_ROWS ? i * 1000003 % data->rows : random_below(&stream, data->rows);
-        double x = fitd_row(data, row)[j];
-        if (!isnan(x) && weight_of(self->table, row) > 0 && set_add(set, STEP_SLOTS, random_mix(bits_of(x))))
-            values[count++] = x;
+        size_t row = next = data->rows <= STEP_ROWS ? (next + 1000003) % data->rows : random_below(&stream, data->rows);
+        double x = fitd_row(data, row)[j], weight = weight_of(self->table, row);
+        if (isnan(x) || weight == 0)
+            continue;
+        uint64_t hash = random_mix(bits_of(x)) | 1;
+        size_t slot = set_slot(set, STEP_SLOTS, hash);
+        if (!set[slot]) {
+            set[slot] = hash;
+            places[slot] = (uint16_t)tally->count;
+            tally->values[tally->count++] = x;
+        }
+        tally->rows[places[slot]] += weight > 1 ? weight : 1;
     }
-    values[count++] = self->facts[j].low;
-    values[count++] = self->facts[j].high;
-    gsl_sort(values, 1, count);
+    gsl_sort2(tally->values, 1, tally->rows, 1, tally->count);
+}
+
+/* The gaps between the values that at least `least` rows hold. Sets `*commonest` to the value that most do. */
+static size_t find_gaps(const value_tally *tally, double least, double *gaps, double *commonest)
+{
+    size_t count = 0;
+    double last = NAN, most = -1;
+    for (size_t i = 0; i < tally->count; i++) {
+        if (tally->rows[i] < least)
+            continue;
+        if (tally->values[i] - last > SAME_VALUE * fabs(last))
+            gaps[count++] = tally->values[i] - last;
+        last = tally->values[i];
+        *commonest = tally->rows[i] > most ? last : *commonest;
+        most = tally->rows[i] > most ? tally->rows[i] : most;
+    }
     return count;
+}
+
+/* Where most rows hold repeated values, the step is the usual gap between those. A cell filled in with a mean, or
+ * inches turned into whole centimetres, would otherwise make the column seem finer than it is. */
+static void measure_lattice(const value_tally *tally, column_facts *facts)
+{
+    double gaps[STEP_VALUES + 2], commonest = NAN, rows = 0, repeats = 0, sum = 0, usual = 0;
+    for (size_t i = 0; i < tally->count; i++) {
+        rows += tally->rows[i];
+        repeats += tally->rows[i] >= REPEATED ? tally->rows[i] : 0;
+    }
+    size_t count = repeats >= MOSTLY * rows ? find_gaps(tally, REPEATED, gaps, &commonest) : 0;
+    if (count < LATTICE_GAPS)
+        return;
+    double median = gsl_stats_select(gaps, 1, count, (count - 1) / 2);
+    for (size_t i = 0; i < count; i++) {
+        bool is_usual = gaps[i] < UNEVEN * median && median < UNEVEN * gaps[i];
+        sum += is_usual ? gaps[i] : 0;
+        usual += is_usual;
+    }
+    bool even = fabs(sum / usual / median - 1) < 1e-4;
+    /* On an uneven lattice the values also bunch in pairs, which a component must not be narrow enough to single out. */
+    facts->step = (even || count < UNEVEN_GAPS ? 1 : 2) * sum / usual;
+    facts->on_lattice = even ? commonest : NAN;
 }
 
 static fitd_status measure_steps(fitd_run *scope, void *context, size_t index, void *scratch)
@@ -161,17 +216,16 @@ static fitd_status measure_steps(fitd_run *scope, void *context, size_t index, v
     (void)scope, (void)scratch;
     const scan *self = context;
     for (size_t j = fitd_block_begin(self->blocks, index); j < fitd_block_end(self->blocks, index); j++) {
-        double values[STEP_VALUES + 2], smallest = INFINITY;
-        size_t count = collect_values(self, j, values), gaps = 0;
-        for (size_t i = 0; i + 1 < count; i++) {
-            double gap = values[i + 1] - values[i];
-            if (gap > SAME_VALUE * fabs(values[i])) {
-                values[gaps++] = gap;
-                smallest = gap < smallest ? gap : smallest;
-            }
-        }
-        self->facts[j].step = gaps ? smallest : 0;
-        self->facts[j].extent = gaps ? (double)gaps * gsl_stats_select(values, 1, gaps, (gaps - 1) / 2) : 0;
+        column_facts *facts = &self->facts[j];
+        value_tally tally;
+        double gaps[STEP_VALUES + 2];
+        tally_values(self, j, &tally);
+        size_t count = find_gaps(&tally, 0, gaps, &facts->on_lattice);
+        if (count == 0)
+            continue;
+        facts->step = gsl_stats_min(gaps, 1, count);
+        facts->extent = (double)count * gsl_stats_select(gaps, 1, count, (count - 1) / 2);
+        measure_lattice(&tally, facts);
     }
     return FITD_OK;
 }
@@ -219,7 +273,11 @@ fitd_status columns_count_distinct(fitd_run *run, const gmm_rows *rows, size_t e
             hash = random_mix(hash + bits_of(cells[j * TILE_ROWS]) + 1);
             known |= !isnan(cells[j * TILE_ROWS]);
         }
-        *distinct += known && set_add(set, slots, hash);
+        size_t slot = set_slot(set, slots, hash | 1);
+        if (known && !set[slot]) {
+            set[slot] = hash | 1;
+            ++*distinct;
+        }
     }
     fitd_free(set);
     return run->error.status;

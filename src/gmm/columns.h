@@ -6,9 +6,10 @@
 
 typedef struct column_facts {
     double low, high, mean, variance;
-    double weight; /* of the rows in which it is known */
-    double step;   /* the smallest gap between its values: the resolution at which they were recorded */
-    double extent; /* the length that its values occupy, without the gaps between groups */
+    double weight;     /* of the rows in which it is known */
+    double step;       /* the resolution at which its values were recorded */
+    double on_lattice; /* a value from which the usual ones lie whole steps away, or NaN if there is none */
+    double extent;     /* the length that its values occupy, without the gaps between groups */
 } column_facts;
 
 /* Fills in one entry for each column. Fails if a column has no value, or values that cannot be computed with. */

@@ -11,8 +11,9 @@
 
 enum { PLAIN_ITERATIONS = 2 }; /* the first steps are too far from linear to extrapolate */
 static const double MAX_SLOWNESS = 1e4, SLOWNESS_MEMORY = 0.8;
-static const double ROUNDING = 2e-15;      /* of a log-likelihood, relative to its size */
-static const double ROUNDING_FALL = 1e-11; /* a larger fall is not rounding */
+static const double ROUNDING = 2e-15;          /* of a log-likelihood, relative to its size */
+static const double ROUNDING_FALL = 1e-11;     /* a larger fall is not rounding */
+static const double SLOWNESS_OF_OVERLAP = 3e4; /* gives 2,000 for two equal groups 1.5 deviations apart */
 static const double SAME_SPREAD = 1e-6;
 
 fitd_status em_make(fitd_run *run, const em_rules *rules, fitd_gmm_structure structure, size_t components, em_run *em)
@@ -37,6 +38,14 @@ static bool same_spreads(const fitd_gmm *a, const fitd_gmm *b)
     return true;
 }
 
+/* A start from a sample is already near the optimum, where the first steps show only the fast directions. EM is slow
+ * where components overlap, so until the steps say otherwise, the overlap stands in for them. */
+static double presumed_slowness(const em_run *em)
+{
+    double ambiguity = em->at.statistics.totals.ambiguity / em->rules->rows->total_weight;
+    return fmin(1 + SLOWNESS_OF_OVERLAP * ambiguity * ambiguity, MAX_SLOWNESS);
+}
+
 fitd_status em_start(fitd_run *run, em_run *em, em_space *space, const fitd_gmm *start, bool exactly)
 {
     mixture *own = &em->at.mixture;
@@ -45,7 +54,7 @@ fitd_status em_start(fitd_run *run, em_run *em, em_space *space, const fitd_gmm 
         rules = (maximise_rules){.floor = rules.floor, .inflation = 1};
     bool valid = maximise(run, &rules, start, NULL, own, space->work);
     model_assign(&space->moments, start);
-    if (valid && exactly && same_spreads(&own->model, &space->moments)) {
+    if (valid && exactly && !mixture_any_floored(own) && same_spreads(&own->model, &space->moments)) {
         model_assign(&own->model, start);
         valid = mixture_factorise(run, own);
     }
@@ -54,7 +63,7 @@ fitd_status em_start(fitd_run *run, em_run *em, em_space *space, const fitd_gmm 
     em->steps = 1;
     em->to_gain = INFINITY;
     em->last_gain = 0;
-    em->slowness = 1;
+    em->slowness = em->state == EM_MOVING && em->rules->method == EM_QUASI_NEWTON ? presumed_slowness(em) : 1;
     em->reach = SQUAREM_FIRST_REACH;
     quasi_newton_forget(&em->memory);
     return run->error.status;

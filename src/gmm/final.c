@@ -7,6 +7,7 @@
 #include "gmm/final.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/linalg.h"
 #include "gmm/regroup.h"
@@ -16,6 +17,8 @@ static const double COLLAPSE_FLOOR = 1e-10, LOW_FLOOR = 1e-2;
 static const double SAME_ROWS = 0.05; /* the largest change of a weight, relative to it */
 
 static const double CLEAR_ROWS = 1e-3; /* the ambiguity of a row, on average */
+
+static const double NEARLY_SINGULAR = 1e-8, WIDENING = 1e-3; /* shares of each variance */
 
 static fitd_status record(fitd_run *run, const gmm_problem *problem, final_run *self)
 {
@@ -60,7 +63,7 @@ static fitd_status converge(fitd_run *run, const gmm_problem *problem, const fit
                em_iterate(&scope, &self->em, &space) == FITD_OK)
             continue;
     if (!fitd_failed(&scope) && self->em.state != EM_INVALID)
-        self->doubtful = soundness_judge(problem, &self->em, space.work).doubtful;
+        soundness_judge(&scope, problem, &self->em, &self->verdict);
     fitd_scope_close(&scope, scope.error.status);
     return run->error.status;
 }
@@ -100,7 +103,7 @@ static fitd_status lower_the_floor(fitd_run *run, const gmm_problem *problem, fi
         if (!lowered || converge(run, problem, fit, true, attempt ? TO_THE_END : UNTIL_FLOORED, lowered) != FITD_OK)
             return run->error.status;
         if (keeps_the_groups(lowered, floored) && (attempt || !mixture_any_floored(&lowered->em.at.mixture))) {
-            lowered->doubtful &= floored->doubtful;
+            lowered->verdict = floored->verdict;
             *result = lowered;
         }
     }
@@ -115,6 +118,21 @@ fitd_status final_from_search(fitd_run *run, const gmm_problem *problem, fitd_gm
         return run->error.status;
     bool floored = self->em.state != EM_INVALID && mixture_any_floored(&self->em.at.mixture);
     return floored && problem->options->max_iterations > 0 ? lower_the_floor(run, problem, result) : FITD_OK;
+}
+
+/* The data's covariance, as the spread of a start. If it is all but singular, as across tight groups far apart, EM would
+ * see nothing but its rounding, so it is widened. */
+static void take_overall_spread(const gmm_problem *problem, double *spread)
+{
+    const fitd_gmm *overall = &problem->overall;
+    size_t d = overall->columns, size = fitd_gmm_spread_size(overall);
+    memcpy(spread, overall->spreads, size * sizeof *spread);
+    for (size_t j = 0; size > d && j < d; j++)
+        spread[j * d + j] *= 1 - NEARLY_SINGULAR;
+    bool widen = size > d && !linalg_cholesky(d, spread);
+    memcpy(spread, overall->spreads, size * sizeof *spread);
+    for (size_t j = 0; widen && j < d; j++)
+        spread[j * d + j] *= 1 + WIDENING;
 }
 
 /* The caller's start on the kept columns, with whatever it leaves out filled in. */
@@ -134,13 +152,14 @@ static fitd_status complete_init(fitd_run *run, const gmm_problem *problem, fitd
         for (size_t j = 0; j < d; j++)
             model_mean(start, k)[j] = model_mean(init, k)[kept[j]];
         double *spread = model_spread(start, k);
-        for (size_t i = 0; i < size; i++) {
-            if (!init->spreads)
-                spread[i] = problem->overall.spreads[i];
-            else if (size > d)
-                spread[i] = model_spread(init, k)[kept[i / d] * init->columns + kept[i % d]];
-            else
-                spread[i] = model_variance(init, k, kept[i]);
+        if (!init->spreads && k == 0)
+            take_overall_spread(problem, spread);
+        else if (!init->spreads)
+            memcpy(spread, start->spreads, size * sizeof *spread);
+        for (size_t i = 0; init->spreads && i < d; i++) {
+            spread[i * model_variance_stride(start)] = model_variance(init, k, kept[i]);
+            for (size_t j = 0; size > d && j < i; j++)
+                spread[i * d + j] = model_spread(init, k)[kept[i] * init->columns + kept[j]];
         }
         if (size > d)
             linalg_mirror(d, spread);

@@ -11,7 +11,7 @@ typedef struct final_run {
     double *history; /* em.iterations + 1 entries, on the kept columns */
     fitd_gmm *trace; /* likewise, if the options ask for it */
     size_t moved;    /* components that owned no row, and were moved */
-    bool doubtful;
+    verdict verdict;
 } final_run;
 
 /* Each sets `*result` to a run that belongs to `run`. Its state is EM_INVALID if the start has no finite likelihood. */

@@ -9,7 +9,7 @@
 static void describe(const gmm_problem *problem, const final_run *last, fitd_gmm_candidate *candidate)
 {
     candidate->failure = last->em.state == EM_INVALID ? "the start has no finite likelihood" : NULL;
-    candidate->doubtful = last->doubtful;
+    candidate->doubtful = last->verdict.doubtful;
     candidate->converged = last->em.to_gain <= last->rules.tolerance;
     if (!candidate->failure)
         problem_score(problem, last->em.at.statistics.totals, candidate);

@@ -1,7 +1,8 @@
 /* How much to try for one count and structure.
  *
- * Starts are raced in batches that hold one of each kind. If nearly all of the first batch end in the same place, the
- * problem is easy. Otherwise batches go on until the budget is spent, and well past it while the best optimum has been
+ * Starts are raced in batches that hold one of each kind. If the opening few find groups that stand well apart, or
+ * nearly all of the first batch end in the same place, that is enough.
+ * Otherwise batches go on until the budget is spent, and well past it while the best optimum has been
  * reached only once, since a better one is then likely. Effort is counted in estimated cycles, never by a clock. */
 #include "gmm/optimise.h"
 
@@ -15,26 +16,21 @@ static const double OVERDRAFT = 6;     /* times the budget, while the best optim
 
 enum {
     MAX_STARTS = 64,
-    STEPS_IN_HEAT = 9, /* of the thorough plan */
-    UNANIMOUS = 6,     /* of the first batch */
+    OPENING_STARTS = 3, /* k-means in each view */
+    STEPS_IN_HEAT = 9,  /* of the thorough plan */
+    UNANIMOUS = 6,      /* of the first batch */
     CONFIRMED = 3,
     MOVES = 6, /* raced in one round */
     MAX_MOVE_ROUNDS = 24,
     OVERDRAWN_MOVE_ROUNDS = 6,
 };
 
+static const double APART = 0.004; /* the ambiguity of a row, where two groups are about five deviations apart */
+
 static const race_plan QUICK = {.heat = 1, .finalists = 1, .precision = 0.1};
 static const race_plan THOROUGH = {.heat = 4, .finalists = 2, .precision = 0.01};
 
 static const race_plan DEAR = {.heat = 2, .finalists = 1, .precision = 0.1};
-
-/* With too few rows for their covariances, all partitions fit equally well, and the likelihood cannot choose. */
-static bool is_underdetermined(const gmm_problem *problem, const fitd_gmm *fit)
-{
-    size_t d = fit->columns, k = fit->components;
-    size_t needed = model_letters(fit->structure).orientation == 'V' ? k * d : k + d;
-    return !fitd_gmm_axis_aligned(fit->structure) && d > 1 && k > 1 && problem->rows.count <= needed;
-}
 
 fitd_status optimise_quickly(fitd_run *run, const gmm_problem *problem, const gmm_start *starts, size_t count,
                              double bar, champion *best, bool *improved)
@@ -50,7 +46,7 @@ typedef struct attempt {
     race_plan plan;
     champion *best;
     double budget;
-    bool easy;
+    bool plain, easy; /* the opening starts settled it; nearly all of the first batch agreed */
 } attempt;
 
 static fitd_status race_batch(fitd_run *run, const attempt *self, size_t first, size_t wanted)
@@ -71,22 +67,49 @@ static void report(const fitd_run *run, const attempt *self, size_t starts)
                 best->valid ? best->totals.log_likelihood + self->problem->aside.log_likelihood : NAN);
 }
 
-static fitd_status race_batches(fitd_run *run, attempt *self)
+static bool is_sound(const champion *best)
+{
+    return best->standing.valid && !best->standing.verdict.doubtful;
+}
+
+/* Groups that stand well apart, of which none hides another, leave nothing better to find. */
+static fitd_status check_if_plain(fitd_run *run, attempt *self)
 {
     const champion *best = self->best;
+    if (!is_sound(best) || best->hits < 2 ||
+        best->standing.totals.ambiguity > APART * self->problem->sample.total_weight)
+        return FITD_OK;
+    regrouping study;
+    if (regroup_study(run, self->problem, &best->fit, MAX_MOVE_ROUNDS, &study) != FITD_OK)
+        return run->error.status;
+    self->plain = !regroup_is_lumpy(&study, 2);
+    for (size_t k = 0; k < study.components; k++)
+        self->plain &= !study.parts[k].clear;
+    return FITD_OK;
+}
+
+static bool has_enough_starts(const attempt *self, size_t starts)
+{
+    const champion *best = self->best;
+    if (self->plain || self->easy || starts < START_KINDS)
+        return self->plain || self->easy;
+    return best->cycles >= (is_sound(best) && best->hits >= CONFIRMED ? 1 : OVERDRAFT) * self->budget;
+}
+
+static fitd_status race_batches(fitd_run *run, attempt *self)
+{
     size_t asked = self->problem->options->starts, most = asked ? asked : MAX_STARTS;
-    for (size_t first = 0; first < most; first += START_KINDS) {
+    for (size_t first = 0, end; first < most && (asked || !has_enough_starts(self, first)); first = end) {
+        end = first == 0 && !asked ? OPENING_STARTS : (first / START_KINDS + 1) * START_KINDS;
+        end = end < most ? end : most;
         fitd_run scope;
         fitd_scope_open(&scope, run);
-        size_t wanted = most - first < START_KINDS ? most - first : START_KINDS;
-        if (fitd_scope_close(&scope, race_batch(&scope, self, first, wanted)) != FITD_OK)
+        if (race_batch(&scope, self, first, end - first) == FITD_OK && first == 0 && !asked)
+            check_if_plain(&scope, self);
+        if (fitd_scope_close(&scope, scope.error.status) != FITD_OK)
             return run->error.status;
-        report(run, self, first + wanted);
-        bool sound = best->standing.valid && !best->standing.verdict.doubtful;
-        self->easy = first == 0 && sound && best->hits >= UNANIMOUS;
-        double allowed = sound && best->hits >= CONFIRMED ? self->budget : OVERDRAFT * self->budget;
-        if (!asked && (self->easy || best->cycles >= allowed))
-            break;
+        self->easy = end == START_KINDS && is_sound(self->best) && self->best->hits >= UNANIMOUS;
+        report(run, self, end);
     }
     return FITD_OK;
 }
@@ -145,7 +168,7 @@ static fitd_status race_moves(fitd_run *run, const attempt *self, size_t round, 
 
 static fitd_status move_components(fitd_run *run, const attempt *self)
 {
-    bool improved = self->best->standing.valid && self->problem->options->starts != 1;
+    bool improved = self->best->standing.valid && !self->plain && self->problem->options->starts != 1;
     for (size_t round = 0; improved && round < (is_overdrawn(self) ? OVERDRAWN_MOVE_ROUNDS : MAX_MOVE_ROUNDS);
          round++) {
         bool only_clear = self->easy || (self->best->hits >= CONFIRMED && self->best->cycles >= 2 * self->budget) ||
@@ -189,7 +212,7 @@ fitd_status optimise_thoroughly(fitd_run *run, const gmm_problem *problem, const
     self.plan.bar = bar;
     best->hits = 0;
     best->cycles = 0;
-    if (is_underdetermined(problem, fit))
+    if (problem_is_underdetermined(problem, fit->structure, fit->components))
         return optimise_by_proxy(run, &self);
     return race_batches(run, &self) == FITD_OK ? move_components(run, &self) : run->error.status;
 }

@@ -92,7 +92,7 @@ static fitd_status set_collinear_aside(fitd_run *run, const gmm_table *table, bo
             "%zu distinct rows are too few to determine the covariances of %zu columns; covariance \"diag\" needs "
             "fewer",
             self->distinct, d);
-    bool remove = (self->options->structures & AFFINE) && self->options->regularization == 0;
+    bool remove = self->options->structures & AFFINE;
     if (self->rows.complete <= d ||
         aside_collinear(run, table, &self->overall, rows, remove, &self->aside) != FITD_OK ||
         self->aside.kept_count == d)
@@ -169,7 +169,25 @@ const char *problem_obstacle(const gmm_problem *self, fitd_gmm_structure structu
         return "known_labels has more classes than there are components";
     if (self->has_collinear && !(AFFINE >> structure & 1))
         return "this structure cannot hold a column that follows from others";
+    const fitd_gmm_options *options = self->options;
+    bool open_count = options->count_length == 0 && options->classes == 0 && components > 1;
+    if (!options->init && (open_count || options->structures & AXIS_ALIGNED) &&
+        problem_is_underdetermined(self, structure, components))
+        return "the data has too few rows to determine these covariances";
     return NULL;
+}
+
+bool problem_is_underdetermined(const gmm_problem *self, fitd_gmm_structure structure, size_t components)
+{
+    size_t d = self->rows.columns,
+           needed = model_letters(structure).orientation == 'V' ? components * d : components + d - 1;
+    return !fitd_gmm_axis_aligned(structure) && d > 1 && self->rows.count <= needed;
+}
+
+bool problem_depends_on_units(const gmm_problem *self)
+{
+    unsigned free_of_units = AFFINE | 1u << FITD_EEI | 1u << FITD_VEI | 1u << FITD_EVI | 1u << FITD_VVI;
+    return self->options->structures & ~free_of_units;
 }
 
 bool problem_tries(const gmm_problem *self, fitd_gmm_structure structure)

@@ -27,6 +27,12 @@ fitd_status problem_enlarge_sample(fitd_run *run, gmm_problem *self, const fitd_
 /* Why a candidate cannot be fitted, as a static sentence, or NULL. */
 const char *problem_obstacle(const gmm_problem *self, fitd_gmm_structure structure, size_t components);
 
+/* With too few rows for their covariances, all partitions fit equally well, and the likelihood cannot choose. */
+bool problem_is_underdetermined(const gmm_problem *self, fitd_gmm_structure structure, size_t components);
+
+/* Whether any wanted structure compares one column with another, so that their own units mean something. */
+bool problem_depends_on_units(const gmm_problem *self);
+
 /* Whether a structure was asked for, and differs on these columns from all others that are tried. */
 bool problem_tries(const gmm_problem *self, fitd_gmm_structure structure);
 

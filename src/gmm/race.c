@@ -31,14 +31,14 @@ typedef struct contest {
     double precision, bar;
 } contest;
 
-standing standing_of(const gmm_problem *problem, const em_run *em, double *work)
+fitd_status standing_of(fitd_run *run, const gmm_problem *problem, const em_run *em, standing *result)
 {
-    if (em->state == EM_INVALID)
-        return (standing){.valid = false};
-    return (standing){.valid = true,
-                      .converged = em->to_gain <= em->rules->tolerance,
-                      .verdict = soundness_judge(problem, em, work),
-                      .totals = em->at.statistics.totals};
+    *result = (standing){.valid = em->state != EM_INVALID};
+    if (!result->valid)
+        return FITD_OK;
+    result->converged = em->to_gain <= em->rules->tolerance;
+    result->totals = em->at.statistics.totals;
+    return soundness_judge(run, problem, em, &result->verdict);
 }
 
 /* Whether a ranks above b by more than `margin`. */
@@ -83,8 +83,7 @@ static fitd_status advance(fitd_run *scope, void *context, size_t index, void *s
         race_advance(scope, &own->em, &space, self->iterations, self->precision, self->bar, &own->ended) != FITD_OK)
         return scope->error.status;
     own->started = true;
-    own->standing = standing_of(self->problem, &own->em, space.work);
-    return FITD_OK;
+    return standing_of(scope, self->problem, &own->em, &own->standing);
 }
 
 /* Sorts the entrants, keeping the order of ties, and merges runs that have met. */

@@ -33,7 +33,7 @@ static inline double standing_merit(const standing *self)
     return self->totals.log_likelihood - self->verdict.unearned;
 }
 
-standing standing_of(const gmm_problem *problem, const em_run *em, double *work);
+fitd_status standing_of(fitd_run *run, const gmm_problem *problem, const em_run *em, standing *result);
 
 /* Iterates until `iterations`, or until what is still to gain is under `precision` or small against the way to `bar`.
  * Sets `*ended` unless it was `iterations` that stopped it. */

@@ -20,6 +20,7 @@
 
 static const double GAUSSIAN_SPLIT_LOSS = 0.187; /* log 2 + ½ log(1 − 2/π) */
 static const double LUMPY = 0.12;                /* the gain of a row over that; a uniform's is 0.187 */
+static const double STRAY = 3;                   /* deviations beyond the √d of a typical row */
 static const double STUDY_PASSES = 30;           /* the splits cost about this many passes with one component */
 static const uint64_t STREAM_KEY = 1ULL << 32;   /* above the keys of starts */
 
@@ -75,6 +76,7 @@ typedef struct splitting {
     fitd_gmm whole, halves;
     int32_t *sides;
     double *work;
+    double by_chance; /* the gain that a second component's parameters make from noise alone */
 } splitting;
 
 /* A half's covariance is blended with the whole's, by as much as d + 1 rows, so that a few rows gain little. */
@@ -93,7 +95,7 @@ static double log_determinant(const splitting *self, const double *spread, doubl
     return linalg_cholesky(d, self->work) ? linalg_log_determinant(d, self->work) : NAN;
 }
 
-/* The gain for each unit of weight of the split in self->sides, or NaN. */
+/* The gain for each unit of weight of the split in self->sides, or NaN. Sets self->by_chance. */
 static double split_gain(fitd_run *run, splitting *self)
 {
     size_t leaving = 0;
@@ -106,6 +108,9 @@ static double split_gain(fitd_run *run, splitting *self)
     for (size_t side = 0; side < 2; side++) {
         double share = self->halves.weights[side], rows = (double)(side ? leaving : self->rows.count - leaving);
         gain += share * (log(share) - 0.5 * log_determinant(self, model_spread(&self->halves, side), rows));
+        if (share <= 0.5)
+            self->by_chance =
+                (double)model_free_parameters(self->whole.structure, 1, self->rows.columns) * share / rows / 2;
     }
     return gain;
 }
@@ -142,6 +147,22 @@ static fitd_status gather_component(fitd_run *run, const regrouping *study, size
     return partition_moments(run, &self->rows, self->sides, &problem->overall, &self->whole);
 }
 
+/* The last two work in the view before them. They lose little on a true Gaussian, so they count only where clear. */
+typedef enum split_kind { HALVE_STANDARDISED, HALVE_WHITENED, PEEL_FARTHEST, PEEL_STRAYS } split_kind;
+
+/* Marks the rows that lie far out in any direction. */
+static void mark_strays(const gmm_rows *view, int32_t *sides)
+{
+    double radius = sqrt((double)view->columns) + STRAY;
+    for (size_t row = 0; row < view->count; row++) {
+        const double *cells = rows_at(view, row);
+        double distance = 0;
+        for (size_t at = 0; at < view->columns * TILE_ROWS; at += TILE_ROWS)
+            distance += isnan(cells[at]) ? 0 : cells[at] * cells[at];
+        sides[row] = distance > radius * radius;
+    }
+}
+
 typedef struct studying {
     regrouping *study;
     size_t round;
@@ -159,18 +180,21 @@ static fitd_status study_splits(fitd_run *run, void *context, size_t k, void *sc
         return run->error.status;
     random_stream stream = random_open(study->problem->options->seed, STREAM_KEY + ((studying *)context)->round, k);
     bool can_whiten = fitd_gmm_spread_size(&self.whole) > self.rows.columns;
-    /* Standardised, then whitened, and last a split that peels off the farthest rows. That one loses little on a true
-     * Gaussian, so it counts only where it is clear. */
-    for (int kind = 0; kind < 3; kind++) {
-        if (kind == 1 && !can_whiten)
+    for (split_kind kind = HALVE_STANDARDISED; kind <= PEEL_STRAYS; kind++) {
+        bool halves = kind <= HALVE_WHITENED;
+        if (kind == HALVE_WHITENED && !can_whiten)
             continue;
-        if ((kind < 2 && kmeans_view(run, &self.rows, &self.whole, kind == 1, &view) != FITD_OK) ||
-            kmeans_partition(run, &view, 2, 0, kind == 2 ? SEED_FARTHEST : SEED_SPREAD, &stream, self.sides) != FITD_OK)
+        if (halves && kmeans_view(run, &self.rows, &self.whole, kind == HALVE_WHITENED, &view) != FITD_OK)
+            break;
+        if (kind == PEEL_STRAYS)
+            mark_strays(&view, self.sides);
+        else if (kmeans_partition(run, &view, 2, 0, halves ? SEED_SPREAD : SEED_FARTHEST, &stream, self.sides) !=
+                 FITD_OK)
             break;
         double gain = split_gain(run, &self), excess = (gain + GAUSSIAN_SPLIT_LOSS) * self.rows.total_weight;
-        if (excess > part->split_gain && (kind < 2 || gain > 0)) {
+        if (excess > part->split_gain && (halves || gain > self.by_chance)) {
             part->split_gain = excess;
-            part->clear = gain > 0;
+            part->clear = gain > self.by_chance;
             part->weight = self.rows.total_weight;
             record_sides(&self, study->leaves);
         }
@@ -222,11 +246,11 @@ fitd_status regroup_study(fitd_run *run, const gmm_problem *problem, const fitd_
     return FITD_OK;
 }
 
-bool regroup_is_lumpy(const regrouping *self)
+bool regroup_is_lumpy(const regrouping *self, double evidence)
 {
     const gmm_rows *sample = &self->problem->sample;
     double parameters = (double)model_free_parameters(self->problem->overall.structure, 1, sample->columns);
-    double by_chance = 0.5 * parameters * log((double)sample->count) * problem_unit(sample);
+    double by_chance = evidence * 0.5 * parameters * log((double)sample->count) * problem_unit(sample);
     for (const regroup_part *part = self->parts; part < self->parts + self->components; part++)
         if (part->split_gain > by_chance && part->split_gain > LUMPY * part->weight)
             return true;

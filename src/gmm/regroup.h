@@ -33,7 +33,8 @@ fitd_status regroup_study(fitd_run *run, const gmm_problem *problem, const fitd_
 fitd_status regroup_start(fitd_run *run, const regrouping *self, const size_t *drops, size_t drop_count,
                           const size_t *splits, size_t split_count, gmm_start *result);
 
-/* Whether a component is plainly not one Gaussian. A row of many groups is such, though halving it gains nothing. */
-bool regroup_is_lumpy(const regrouping *self);
+/* Whether a component is plainly not one Gaussian. A row of many groups is such, though halving it gains nothing.
+ * `evidence` is how many times BIC's charge for a component that must show by. */
+bool regroup_is_lumpy(const regrouping *self, double evidence);
 
 #endif

@@ -2,7 +2,7 @@
  *
  * Most candidates lose by a wide margin, so effort goes in two stages. The survey takes the counts in rising order. For
  * each it makes a few starts, fresh ones and splits of the last count's best fit, and races them quickly in every
- * structure. Then the leaders are optimised thoroughly, best first. When one improves, its fit is offered as a start to
+ * structure. Then the leaders are optimised thoroughly, best first. If one improves or leads, its fit is offered as a start to
  * the other structures and the neighbouring counts, which may bring new leaders forward. */
 #include "gmm/search.h"
 
@@ -14,11 +14,11 @@
 
 enum {
     PATIENCE = 4, /* counts in a row that gain nothing */
-    SURVEY_STARTS = 3,
+    SURVEY_STARTS = 4,
     SURVEY_SPLITS = 3,
     MAX_SHARED_STARTS = START_KINDS + SURVEY_SPLITS,
-    LEADERS = 4,      /* candidates that are optimised thoroughly */
-    MAX_LEADERS = 12, /* if improvements keep changing the order */
+    LEADERS = 4,      /* candidates that are optimised thoroughly, and one more for every two structures */
+    MAX_LEADERS = 20, /* if improvements keep changing the order */
 };
 static const double LEADER_EFFORT = 0.25;
 static const double WITHIN_REACH =
@@ -84,7 +84,7 @@ static fitd_status fit_all_rows(fitd_run *run, const gmm_problem *problem, const
     if (em_make(run, &problem->rules, fit->structure, fit->components, &em) == FITD_OK &&
         em_space_make(run, &em, &space) == FITD_OK && em_start(run, &em, &space, fit, false) == FITD_OK &&
         race_advance(run, &em, &space, SIZE_MAX, precision, bar, &ended) == FITD_OK)
-        *result = standing_of(problem, &em, space.work);
+        standing_of(run, problem, &em, result);
     return run->error.status;
 }
 
@@ -162,7 +162,7 @@ static fitd_status survey_count(fitd_run *run, search *self, size_t place)
         (last && (regroup_study(run, problem, &last->best.fit, 0, &study) != FITD_OK ||
                   add_splits(run, &study, SURVEY_SPLITS, &starts) != FITD_OK)))
         return run->error.status;
-    self->lumpy = last && !last->summary.doubtful && regroup_is_lumpy(&study);
+    self->lumpy = last && !last->summary.doubtful && regroup_is_lumpy(&study, 1);
     return make_offer(run, self, place, &starts);
 }
 
@@ -226,10 +226,11 @@ static fitd_status pass_on(fitd_run *run, const search *self, const entry *sourc
     if (place + 1 < self->surveyed && self->counts[place + 1] == components + 1 &&
         components < self->problem->distinct && add_splits(run, &study, SURVEY_SPLITS - 1, &more) == FITD_OK)
         make_offer(run, self, place + 1, &more);
-    if (!fitd_failed(run) && place > 0 && self->counts[place - 1] == components - 1 && study.drop_count > 0 &&
-        components > 2 && regroup_start(run, &study, study.drops, 1, NULL, 0, &fewer.starts[fewer.count++]) == FITD_OK)
-        make_offer(run, self, place - 1, &fewer);
-    return run->error.status;
+    if (place == 0 || self->counts[place - 1] != components - 1 || components == 2)
+        return run->error.status;
+    for (size_t i = 0; i < study.drop_count && i < SURVEY_SPLITS && !fitd_failed(run); i++)
+        regroup_start(run, &study, &study.drops[i], 1, NULL, 0, &fewer.starts[fewer.count++]);
+    return fitd_failed(run) ? run->error.status : make_offer(run, self, place - 1, &fewer);
 }
 
 static fitd_status refine(fitd_run *run, const search *self, entry *own)
@@ -245,7 +246,8 @@ static fitd_status refine(fitd_run *run, const search *self, entry *own)
                  fabs(standing_merit(after) - standing_merit(&before)) > problem_unit(&problem->sample);
     if ((moved || !problem_is_sampled(problem)) && settle(run, self, own, bar) != FITD_OK)
         return run->error.status;
-    return moved && after->valid && !alone ? pass_on(run, self, own) : FITD_OK;
+    bool leads = own == leader_of(self, 0, self->surveyed);
+    return (moved || leads) && after->valid && !alone ? pass_on(run, self, own) : FITD_OK;
 }
 
 /* The best entry that has not been optimised thoroughly, if that is worth doing after `done` others. */
@@ -262,7 +264,7 @@ static entry *next_to_refine(const search *self, size_t done)
         return done < MAX_LEADERS ? next : NULL;
     double reach =
         WITHIN_REACH * self->problem->rows.total_weight / sqrt(fmax(1, (double)self->problem->rows.count / 1000));
-    return done < LEADERS && next->score < leader->score + reach ? next : NULL;
+    return done < LEADERS + self->width / 2 && next->score < leader->score + reach ? next : NULL;
 }
 
 static int compare_counts(const void *a, const void *b)

@@ -9,7 +9,6 @@ typedef struct verdict {
     double unearned; /* the part of the log-likelihood that comes from spikes, on outliers or on recorded values */
 } verdict;
 
-/* `work` holds maximise_work_size doubles. */
-verdict soundness_judge(const gmm_problem *problem, const em_run *em, double *work);
+fitd_status soundness_judge(fitd_run *run, const gmm_problem *problem, const em_run *em, verdict *result);
 
 #endif

@@ -1,7 +1,8 @@
 /* Starts of several kinds, since no one kind finds every optimum.
  *
  * k-means on standardised columns finds round groups, and on whitened columns it finds long, parallel ones. In the
- * columns' own units it suits the spherical structures. Rough and random partitions reach optima that k-means, which
+ * columns' own units it suits the spherical structures; it is not used for those that must not depend on units.
+ * Rough and random partitions reach optima that k-means, which
  * keeps returning to the same few partitions, never leads to. */
 #include "gmm/starts.h"
 
@@ -79,7 +80,8 @@ static fitd_status draw_partition(fitd_run *scope, void *context, size_t index, 
     (void)scratch;
     drawing *self = context;
     const gmm_rows *sample = &self->problem->sample;
-    const gmm_rows *views[] = {&self->views->standardised, &self->views->whitened, sample};
+    const gmm_rows *views[] = {&self->views->standardised, &self->views->whitened,
+                               problem_depends_on_units(self->problem) ? sample : &self->views->standardised};
     size_t number = self->first + index, classes = self->problem->options->classes;
     random_stream stream = random_open(self->problem->options->seed, self->components, number);
     int32_t *labels = self->labels + index * sample->count;

@@ -39,6 +39,19 @@ START_TEST(a_coarsely_rounded_normal_stays_one_component)
 }
 END_TEST
 
+START_TEST(values_off_the_lattice_do_not_hide_the_rounding)
+{
+    fitd_run *run = test_run_open(2);
+    fitd_matrix data = mixture_table(run, 2000, 1);
+    for (size_t i = 0; i < data.rows; i++) {
+        double z = mixture_quantile(i, data.rows);
+        data.values[i] = _i == 2 ? round(2.54 * round(68 + 3 * z)) : i == 1000 ? 0.37 : round((1 + _i) * z);
+    }
+    ck_assert_uint_eq(fit_with_defaults(run, &data, 0).model.components, 1);
+    test_run_close(run);
+}
+END_TEST
+
 START_TEST(a_few_tied_values_get_no_component)
 {
     fitd_run *run = test_run_open(1);
@@ -60,6 +73,46 @@ START_TEST(point_masses_keep_their_values)
     ck_assert_double_eq_tol(fit.means[0], 5, 1e-9);
     ck_assert_double_eq_tol(fit.weights[0], 0.3, 1e-9);
     ck_assert(mixture_warned(run, "flat_component"));
+    test_run_close(run);
+}
+END_TEST
+
+START_TEST(a_small_point_mass_beside_a_group_gets_one_component)
+{
+    fitd_run *run = test_run_open(1);
+    size_t tied = (size_t[]){3, 5, 10, 40, 100}[_i % 5], rows = _i < 5 ? 500 : 1000;
+    fitd_matrix data = mixture_table(run, rows + tied, 1);
+    for (size_t i = 0; i < rows; i++)
+        data.values[i] = (_i < 5 ? 6 : 8) + mixture_quantile(i, rows);
+    fitd_gmm fit = fit_with_defaults(run, &data, 0).model;
+    ck_assert_uint_eq(fit.components, 2);
+    ck_assert_double_eq_tol(fit.weights[0] * (double)data.rows, (double)tied, 1e-3);
+    test_run_close(run);
+}
+END_TEST
+
+START_TEST(a_stray_row_takes_no_other_row_with_it)
+{
+    fitd_run *run = test_run_open(1);
+    fitd_matrix data = mixture_groups(run, 201, 6, 2, 10, (uint64_t)_i);
+    for (size_t j = 0; j < 6; j++)
+        fitd_row(&data, 200)[j] = 50;
+    fitd_gmm fit = fit_with_defaults(run, &data, 0).model;
+    ck_assert_uint_eq(fit.components, 3);
+    ck_assert_double_eq_tol(fit.weights[2] * 201, 1, 1e-6);
+    test_run_close(run);
+}
+END_TEST
+
+START_TEST(round_components_gain_nothing_by_shrinking_onto_a_flag)
+{
+    fitd_run *run = test_run_open(2);
+    fitd_matrix data = two_groups(run, 2000, 2, 10);
+    for (size_t row = 0; row < 2000; row++)
+        fitd_row(&data, row)[1] = (double)(row % 2);
+    fitd_gmm_options options = mixture_options(run, FITD_VII, 0);
+    options.structures |= 1u << FITD_VVI;
+    ck_assert_uint_eq(mixture_fit(run, &data, &options).model.components, 2);
     test_run_close(run);
 }
 END_TEST
@@ -135,7 +188,10 @@ START_TEST(tight_groups_far_apart_are_not_taken_for_collinear)
     fitd_matrix data = mixture_table(run, 200, 2);
     for (size_t i = 0; i < 400; i++)
         data.values[i] = 1e6 * (double)(i / 2 % 2) + 1e-3 * mixture_quantile(i / 4 * (i % 2 ? 37 : 1) % 100, 100);
-    fitd_gmm fit = fit_with_defaults(run, &data, 2).model;
+    fitd_gmm_options options = mixture_options(run, FITD_VVV, 2);
+    fitd_gmm init = {FITD_VVV, 2, 2, NULL, data.values, NULL};
+    options.init = _i ? &init : NULL;
+    fitd_gmm fit = mixture_fit(run, &data, &options).model;
     ck_assert_uint_eq(run->warning_count, 0);
     ck_assert_double_eq_tol(sqrt(mixture_covariance(&fit, 1, 1, 1)), 1e-3, 1e-5);
     test_run_close(run);
@@ -155,6 +211,21 @@ START_TEST(more_columns_than_rows_still_give_the_groups)
     const int32_t *labels = mixture_score(run, &fit, &data).labels;
     for (size_t row = 0; row < 21; row++)
         ck_assert_int_eq(labels[row], row < 6);
+    test_run_close(run);
+}
+END_TEST
+
+START_TEST(a_search_prefers_what_few_rows_can_determine)
+{
+    fitd_run *run = test_run_open(2);
+    fitd_matrix data = mixture_groups(run, 30, 60, 1, 0, 8);
+    for (size_t i = 0; i < 30 * 60; i++)
+        data.values[i] += 4 * (double)(i / 60 % 2);
+    fitd_gmm_options options = fitd_gmm_defaults();
+    options.structures = (1u << FITD_GMM_STRUCTURES) - 1;
+    fitd_gmm fit = mixture_fit(run, &data, &options).model;
+    ck_assert(fitd_gmm_axis_aligned(fit.structure));
+    assert_finds_the_two_groups(run, &fit, &data, 30);
     test_run_close(run);
 }
 END_TEST
@@ -204,13 +275,18 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_coarsely_rounded_normal_stays_one_component, 0, 4);
+    tcase_add_loop_test(tests, values_off_the_lattice_do_not_hide_the_rounding, 0, 3);
     tcase_add_test(tests, a_few_tied_values_get_no_component);
     tcase_add_test(tests, point_masses_keep_their_values);
+    tcase_add_loop_test(tests, a_small_point_mass_beside_a_group_gets_one_component, 0, 10);
+    tcase_add_loop_test(tests, a_stray_row_takes_no_other_row_with_it, 0, 4);
+    tcase_add_test(tests, round_components_gain_nothing_by_shrinking_onto_a_flag);
     tcase_add_loop_test(tests, a_stray_row_does_not_erase_the_groups, 0, 5);
     tcase_add_loop_test(tests, a_rare_flag_keeps_its_variance_and_hides_no_group, 0, 2);
     tcase_add_test(tests, a_thin_line_over_whole_numbers_stays_thin);
     tcase_add_loop_test(tests, constant_and_collinear_columns_change_nothing, 0, 4);
-    tcase_add_test(tests, tight_groups_far_apart_are_not_taken_for_collinear);
+    tcase_add_loop_test(tests, tight_groups_far_apart_are_not_taken_for_collinear, 0, 2);
+    tcase_add_test(tests, a_search_prefers_what_few_rows_can_determine);
     tcase_add_loop_test(tests, more_columns_than_rows_still_give_the_groups, 0, FITD_GMM_STRUCTURES);
     tcase_add_test(tests, components_of_init_that_own_no_row_are_moved);
     tcase_add_loop_test(tests, degenerate_tables_give_a_model_that_scores_them, 0, FITD_GMM_STRUCTURES);

@@ -108,6 +108,26 @@ START_TEST(a_small_distant_group_survives_the_sample_of_a_large_table)
 }
 END_TEST
 
+START_TEST(a_few_wild_rows_in_a_large_table_cut_no_group)
+{
+    enum { ROWS = 30000, WILD = 6 };
+    fitd_run *run = test_run_open(2);
+    fitd_matrix data = mixture_groups(run, ROWS + WILD, 3, 2, 12, 5), wild = mixture_groups(run, WILD, 3, 1, 0, 6);
+    for (size_t i = 0; i < WILD * 3; i++)
+        fitd_row(&data, ROWS)[i] = 1000 * wild.values[i];
+    fitd_gmm_options options = fitd_gmm_defaults();
+    options.seed = (uint64_t)_i;
+    fitd_gmm fit = mixture_fit(run, &data, &options).model;
+    const int32_t *labels = mixture_score(run, &fit, &data).labels;
+    size_t wrong = 0;
+    for (size_t row = 0; row < ROWS; row++)
+        wrong += labels[row] != labels[row % 2];
+    ck_assert_int_ne(labels[0], labels[1]);
+    ck_assert_uint_eq(wrong, 0);
+    test_run_close(run);
+}
+END_TEST
+
 START_TEST(a_few_known_labels_name_the_components)
 {
     fitd_run *run = test_run_open(1);
@@ -136,5 +156,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, the_search_goes_past_nine_and_says_where_it_ends, 0, 3);
     tcase_add_test(tests, each_of_many_groups_gets_one_component);
     tcase_add_loop_test(tests, a_small_distant_group_survives_the_sample_of_a_large_table, 0, 4);
+    tcase_add_loop_test(tests, a_few_wild_rows_in_a_large_table_cut_no_group, 0, 4);
     tcase_add_test(tests, a_few_known_labels_name_the_components);
 }

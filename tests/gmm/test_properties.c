@@ -176,6 +176,37 @@ START_TEST(a_converged_fit_has_little_left_to_gain)
 }
 END_TEST
 
+/* The table is its own mirror image, and so is the optimum. The way there is all but flat. */
+START_TEST(a_large_slow_overlap_is_fitted_to_the_end)
+{
+    fitd_run *run = test_run_open(2);
+    fitd_matrix data = mixture_table(run, 8000, 1);
+    for (size_t i = 0; i < data.rows; i++)
+        data.values[i] = mixture_quantile(i / 2, data.rows / 2) + 1.5 * (double)(i % 2);
+    fitd_gmm_options options = mixture_options(run, FITD_VVV, 2);
+    options.seed = (uint64_t)_i;
+    double reached = mixture_fit(run, &data, &options).chosen.log_likelihood;
+    fitd_gmm symmetric = {FITD_VVV, 2, 1, NULL, (double[]){0, 1.5}, (double[]){1, 1}};
+    options.init = &symmetric;
+    options.tolerance = 1e-13;
+    ck_assert_double_ge(reached, mixture_fit(run, &data, &options).chosen.log_likelihood - 3e-8 * (double)data.rows);
+    test_run_close(run);
+}
+END_TEST
+
+START_TEST(units_do_not_choose_among_many_optima)
+{
+    fitd_run *run = test_run_open(2);
+    fitd_matrix data = mixture_example(run, "iris", 0, 4);
+    fitd_gmm_options options = mixture_options(run, FITD_VVV, (size_t)_i);
+    double plain = mixture_fit(run, &data, &options).chosen.log_likelihood;
+    for (size_t row = 0; row < data.rows; row++)
+        fitd_row(&data, row)[0] = 1000 * fitd_row(&data, row)[0] + 5;
+    ck_assert_double_eq_tol(mixture_fit(run, &data, &options).chosen.log_likelihood + 150 * log(1000), plain, 1e-4);
+    test_run_close(run);
+}
+END_TEST
+
 static bool after_some_checks(void *left)
 {
     return atomic_fetch_sub((atomic_long *)left, 1) <= 0;
@@ -211,5 +242,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, units_and_offsets_change_no_label_of_a_full_fit, 0, 4);
     tcase_add_loop_test(tests, the_number_of_threads_changes_no_bit, 0, 3);
     tcase_add_loop_test(tests, a_converged_fit_has_little_left_to_gain, 0, 9);
+    tcase_add_loop_test(tests, a_large_slow_overlap_is_fitted_to_the_end, 0, 6);
+    tcase_add_loop_test(tests, units_do_not_choose_among_many_optima, 4, 7);
     tcase_add_loop_test(tests, a_cancel_at_any_moment_ends_the_fit, 0, 2);
 }

@@ -205,11 +205,11 @@ static void check_centre_and_fill(bench *self)
     self->kernels->centre(self->rows, self->means, centred);
     self->kernels->fill(centred, d, &holes, precision, covariance, self->work);
     for (size_t row = 0; row < self->rows.rows; row++) {
-        double t[WIDEST], pull[2] = {0, 0};
+        double t[WIDEST] = {0}, pull[2] = {0, 0};
         for (size_t j = 0; j < d; j++) {
             t[j] = isnan(cell(self, row, j)) ? 0 : cell(self, row, j) - self->means[j];
-            for (size_t a = 0; a < holes.count; a++)
-                pull[a] += precision[missing[a] * d + j] * t[j];
+            pull[0] += precision[j] * t[j];
+            pull[1] += d > 1 ? precision[(d - 1) * d + j] * t[j] : 0;
         }
         for (size_t a = 0; row >= holes.begin && row < holes.end && a < holes.count; a++)
             t[missing[a]] = -covariance[2 * a] * pull[0] - covariance[2 * a + 1] * pull[1];
