@@ -25,6 +25,7 @@ enum {
 static const double SAME_VALUE = 4 * DBL_EPSILON;
 
 static const double REPEATED = 3, MOSTLY = 0.75; /* rows that hold a value; the share of rows that hold such values */
+static const double MOSTLY_USUAL = 0.6;          /* the share of gaps that are near the median one */
 static const double UNEVEN = 1.55;               /* gaps of 2 and 3 are still one lattice */
 
 /* Sums about a value of the column itself, which keeps the variance of timestamps. */
@@ -205,6 +206,8 @@ static void measure_lattice(const value_tally *tally, column_facts *facts)
         sum += is_usual ? gaps[i] : 0;
         usual += is_usual;
     }
+    if (usual < MOSTLY_USUAL * (double)count)
+        return; /* repeated values, such as doses, that lie on no lattice */
     bool even = fabs(sum / usual / median - 1) < 1e-4;
     /* On an uneven lattice the values also bunch in pairs, which a component must not be narrow enough to single out. */
     facts->step = (even || count < UNEVEN_GAPS ? 1 : 2) * sum / usual;
