@@ -18,11 +18,6 @@ static const double FAR_FROM_ZERO = 100;
 
 enum { USUAL_POOL = 400, USUAL_ACTIVE = 64, MATRICES_HELD = 6 }; /* for the estimate of memory */
 
-fitd_rvm_options fitd_rvm_defaults(void)
-{
-    return (fitd_rvm_options){.max_iterations = 1000, .tolerance = 1e-6};
-}
-
 size_t fitd_rvm_fit_memory(const fitd_matrix *data, const fitd_rvm_options *options)
 {
     bool radial = options->kernel == FITD_RBF;

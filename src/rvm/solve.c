@@ -53,6 +53,11 @@ static size_t smaller(size_t a, size_t b)
     return a < b ? a : b;
 }
 
+fitd_rvm_options fitd_rvm_defaults(void)
+{
+    return (fitd_rvm_options){.max_iterations = 1000, .tolerance = 1e-6};
+}
+
 size_t solve_most_functions(size_t outputs)
 {
     return smaller(FITD_RVM_MAX_BASIS, (size_t)sqrt((double)GRAM_DOUBLES / (double)outputs));
