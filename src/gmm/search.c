@@ -2,13 +2,13 @@
  *
  * Most candidates lose by a wide margin, so effort goes in two stages. The survey takes the counts in rising order. For
  * each it makes a few starts, fresh ones and splits of the last count's best fit, and races them quickly in every
- * structure. Then the leaders are optimised thoroughly, best first. If one improves or leads, its fit is offered as a start to
- * the other structures and the neighbouring counts, which may bring new leaders forward. */
+ * structure. Then the leaders are optimised thoroughly, best first. If one improves or leads, its fit is offered as a
+ * start to the other structures and the neighbouring counts, which may bring new leaders forward. */
 #include "gmm/search.h"
 
 #include <math.h>
-#include <stdlib.h>
 
+#include "gmm/league.h"
 #include "gmm/optimise.h"
 #include "gmm/regroup.h"
 
@@ -21,95 +21,20 @@ enum {
     MAX_LEADERS = 20, /* if improvements keep changing the order */
 };
 static const double LEADER_EFFORT = 0.25;
-static const double WITHIN_REACH =
-    0.15; /* a better optimum seldom gains more of the criterion than this for each row */
-static const double PRECISION = 0.05, PRECISION_PER_ROW = 2e-5; /* of a candidate's fit to all rows of a large table */
 
-typedef struct entry {
-    fitd_gmm_candidate summary;
-    champion best; /* on the sample */
-    double score;  /* the criterion without its unearned part */
-    bool thorough;
-} entry;
+/* A better optimum seldom gains more of the criterion than this for each row, up to this many rows. Beyond them, what it
+ * gains grows as their square root. */
+static const double WITHIN_REACH = 0.15, REACH_ROWS = 1000;
 
 typedef struct search {
-    const gmm_problem *problem;
+    league league;
     start_views views;
-    fitd_gmm_structure structures[FITD_GMM_STRUCTURES];
-    size_t width;           /* structures for each count */
-    size_t *counts, length; /* in rising order */
-    bool open_ended;
-    bool lumpy;      /* the best fit of the count before the last has a component that holds several groups */
-    size_t surveyed; /* counts so far */
-    entry *entries;
+    bool lumpy; /* the best fit of the count before the last has a component that holds several groups */
 } search;
-
-static bool ranks_above(const entry *a, const entry *b)
-{
-    if (!b || a->summary.failure || b->summary.failure)
-        return !a->summary.failure;
-    return a->summary.doubtful != b->summary.doubtful ? b->summary.doubtful : a->score < b->score;
-}
-
-/* The best entry of some counts, or NULL. */
-static entry *leader_of(const search *self, size_t first, size_t end)
-{
-    entry *leader = NULL;
-    for (entry *each = self->entries + first * self->width; each < self->entries + end * self->width; each++)
-        leader = ranks_above(each, leader) ? each : leader;
-    return leader;
-}
-
-static double score_to_beat(const search *self)
-{
-    const entry *leader = leader_of(self, 0, self->surveyed);
-    return leader && !leader->summary.doubtful ? leader->score : INFINITY;
-}
-
-/* The log-likelihood at which an entry would reach a score. */
-static double bar_for(const search *self, const entry *own, double score)
-{
-    fitd_gmm_candidate empty = own->summary;
-    problem_score(self->problem, (row_totals){0}, &empty);
-    return (empty.criteria[self->problem->options->criterion] - score) / 2;
-}
-
-static fitd_status fit_all_rows(fitd_run *run, const gmm_problem *problem, const fitd_gmm *fit, double bar,
-                                standing *result)
-{
-    em_run em;
-    em_space space;
-    bool ended;
-    double precision = PRECISION * problem_unit(&problem->rows) + PRECISION_PER_ROW * problem->rows.total_weight;
-    if (em_make(run, &problem->rules, fit->structure, fit->components, &em) == FITD_OK &&
-        em_space_make(run, &em, &space) == FITD_OK && em_start(run, &em, &space, fit, false) == FITD_OK &&
-        race_advance(run, &em, &space, SIZE_MAX, precision, bar, &ended) == FITD_OK)
-        standing_of(run, problem, &em, result);
-    return run->error.status;
-}
-
-/* Brings an entry's figures up to date with its champion. A fit to a sample is first carried on over all rows. */
-static fitd_status settle(fitd_run *run, const search *self, entry *own, double bar)
-{
-    const gmm_problem *problem = self->problem;
-    standing result = own->best.standing;
-    if (result.valid && problem_is_sampled(problem) && self->length * self->width > 1) {
-        fitd_run scope;
-        fitd_scope_open(&scope, run);
-        if (fitd_scope_close(&scope, fit_all_rows(&scope, problem, &own->best.fit, bar, &result)) != FITD_OK)
-            return run->error.status;
-    }
-    own->summary.failure = result.valid ? NULL : "no start led to a usable fit";
-    own->summary.doubtful = result.verdict.doubtful;
-    own->summary.converged = result.converged;
-    problem_score(problem, result.totals, &own->summary);
-    own->score = own->summary.criteria[problem->options->criterion] + 2 * result.verdict.unearned;
-    return FITD_OK;
-}
 
 /* Some starts, offered to every structure of one count. */
 typedef struct offer {
-    const search *search;
+    const league *league;
     entry *entries;
     const entry *source; /* which is left out */
     gmm_start starts[MAX_SHARED_STARTS];
@@ -121,19 +46,19 @@ static fitd_status take_offer(fitd_run *scope, void *context, size_t index, void
 {
     (void)scratch;
     const offer *self = context;
-    entry *own = &self->entries[self->search->width - 1 - index]; /* the slowest structures first */
-    double bar = bar_for(self->search, own, self->score_to_beat);
+    entry *own = &self->entries[self->league->width - 1 - index]; /* the slowest structures first */
+    double bar = league_bar(self->league, own, self->score_to_beat);
     bool improved = false;
     if (own->best.fit.weights && own != self->source)
-        optimise_quickly(scope, self->search->problem, self->starts, self->count, bar, &own->best, &improved);
-    return improved && !fitd_failed(scope) ? settle(scope, self->search, own, bar) : scope->error.status;
+        optimise_quickly(scope, self->league->problem, self->starts, self->count, bar, &own->best, &improved);
+    return improved && !fitd_failed(scope) ? league_settle(scope, self->league, own, bar) : scope->error.status;
 }
 
-static fitd_status make_offer(fitd_run *run, const search *self, size_t place, offer *starts)
+static fitd_status make_offer(fitd_run *run, const league *self, size_t place, offer *starts)
 {
-    starts->search = self;
+    starts->league = self;
     starts->entries = self->entries + place * self->width;
-    starts->score_to_beat = score_to_beat(self);
+    starts->score_to_beat = league_score_to_beat(self);
     return fitd_parallel(run, self->width, 0, take_offer, starts);
 }
 
@@ -144,8 +69,9 @@ static fitd_status add_splits(fitd_run *run, const regrouping *study, size_t mos
     return run->error.status;
 }
 
-static fitd_status survey_count(fitd_run *run, search *self, size_t place)
+static fitd_status survey_count(fitd_run *run, search *state, size_t place)
 {
+    const league *self = &state->league;
     const gmm_problem *problem = self->problem;
     size_t components = self->counts[place], asked = problem->options->starts;
     offer starts = {0};
@@ -154,68 +80,52 @@ static fitd_status survey_count(fitd_run *run, search *self, size_t place)
         return make_offer(run, self, place, &starts);
     }
     const entry *last =
-        place > 0 && self->counts[place - 1] + 1 == components ? leader_of(self, place - 1, place) : NULL;
+        place > 0 && self->counts[place - 1] + 1 == components ? league_leader(self, place - 1, place) : NULL;
     size_t fresh = last ? SURVEY_STARTS : START_KINDS;
     regrouping study;
-    if (starts_draw(run, problem, &self->views, components, 0, asked && asked < fresh ? asked : fresh, starts.starts,
+    if (starts_draw(run, problem, &state->views, components, 0, asked && asked < fresh ? asked : fresh, starts.starts,
                     &starts.count) != FITD_OK ||
         (last && (regroup_study(run, problem, &last->best.fit, 0, &study) != FITD_OK ||
                   add_splits(run, &study, SURVEY_SPLITS, &starts) != FITD_OK)))
         return run->error.status;
-    self->lumpy = last && !last->summary.doubtful && regroup_is_lumpy(&study, 1);
+    state->lumpy = last && !last->summary.doubtful && regroup_is_lumpy(&study, 1);
     return make_offer(run, self, place, &starts);
 }
 
-/* Opens the next count's entries, and says whether any of them can be fitted. */
-static bool open_count(fitd_run *run, search *self)
-{
-    bool any = false;
-    for (size_t i = 0; i < self->width; i++) {
-        entry *own = &self->entries[self->surveyed * self->width + i];
-        *own = (entry){.summary = {.components = self->counts[self->surveyed], .structure = self->structures[i]}};
-        own->summary.failure = problem_obstacle(self->problem, own->summary.structure, own->summary.components);
-        if (own->summary.failure)
-            continue;
-        own->summary.failure = "no start led to a usable fit";
-        champion_make(run, self->problem, own->summary.structure, own->summary.components, &own->best);
-        any = true;
-    }
-    self->surveyed++;
-    return any && !fitd_failed(run);
-}
-
 /* Whether one of the last few counts has the best fit so far, or a sound one that beats the count before it. */
-static bool is_still_gaining(const search *self)
+static bool is_still_gaining(const league *self)
 {
     for (size_t place = self->surveyed; place-- > 0 && place + PATIENCE >= self->surveyed;) {
-        const entry *own = leader_of(self, place, place + 1),
-                    *before = place ? leader_of(self, place - 1, place) : NULL;
+        const entry *own = league_leader(self, place, place + 1),
+                    *before = place ? league_leader(self, place - 1, place) : NULL;
         if (own && !own->summary.doubtful &&
-            (own == leader_of(self, 0, place + 1) || (before && own->score < before->score)))
+            (own == league_leader(self, 0, place + 1) || (before && own->score < before->score)))
             return true;
     }
     return false;
 }
 
-static fitd_status survey(fitd_run *run, search *self)
+static fitd_status survey(fitd_run *run, search *state)
 {
+    league *self = &state->league;
     while (self->surveyed < self->length &&
-           (!self->open_ended || self->surveyed == 0 || self->lumpy || is_still_gaining(self))) {
-        if (open_count(run, self) && (self->length * self->width > 1 || self->counts[0] == 1)) {
+           (!self->open_ended || self->surveyed == 0 || state->lumpy || is_still_gaining(self))) {
+        state->lumpy = false;
+        if (league_open_count(run, self) && (self->length * self->width > 1 || self->counts[0] == 1)) {
             fitd_run scope;
             fitd_scope_open(&scope, run);
-            fitd_scope_close(&scope, survey_count(&scope, self, self->surveyed - 1));
+            fitd_scope_close(&scope, survey_count(&scope, state, self->surveyed - 1));
         }
         if (fitd_failed(run))
             return run->error.status;
-        const entry *leader = leader_of(self, 0, self->surveyed);
+        const entry *leader = league_leader(self, 0, self->surveyed);
         fitd_report(run, "search", self->surveyed * self->width, leader ? leader->summary.log_likelihood : NAN);
     }
     return FITD_OK;
 }
 
 /* Offers an entry's fit to the other structures, and with one component more or fewer to the neighbouring counts. */
-static fitd_status pass_on(fitd_run *run, const search *self, const entry *source)
+static fitd_status pass_on(fitd_run *run, const league *self, const entry *source)
 {
     size_t place = (size_t)(source - self->entries) / self->width, components = self->counts[place];
     offer same = {.source = source, .starts = {{source->best.fit, 1}}, .count = 1}, more = {0}, fewer = {0};
@@ -233,73 +143,45 @@ static fitd_status pass_on(fitd_run *run, const search *self, const entry *sourc
     return fitd_failed(run) ? run->error.status : make_offer(run, self, place - 1, &fewer);
 }
 
-static fitd_status refine(fitd_run *run, const search *self, entry *own)
+static fitd_status refine(fitd_run *run, const search *state, entry *own)
 {
+    const league *self = &state->league;
     const gmm_problem *problem = self->problem;
     bool alone = self->length * self->width == 1;
     standing before = own->best.standing;
-    double bar = bar_for(self, own, score_to_beat(self));
-    if (optimise_thoroughly(run, problem, &self->views, alone ? 1 : LEADER_EFFORT, bar, &own->best) != FITD_OK)
+    double bar = league_bar(self, own, league_score_to_beat(self));
+    if (optimise_thoroughly(run, problem, &state->views, alone ? 1 : LEADER_EFFORT, bar, &own->best) != FITD_OK)
         return run->error.status;
     const standing *after = &own->best.standing;
     bool moved = after->valid != before.valid || after->verdict.doubtful != before.verdict.doubtful ||
                  fabs(standing_merit(after) - standing_merit(&before)) > problem_unit(&problem->sample);
-    if ((moved || !problem_is_sampled(problem)) && settle(run, self, own, bar) != FITD_OK)
+    if ((moved || !problem_is_sampled(problem)) && league_settle(run, self, own, bar) != FITD_OK)
         return run->error.status;
-    bool leads = own == leader_of(self, 0, self->surveyed);
+    bool leads = own == league_leader(self, 0, self->surveyed);
     return (moved || leads) && after->valid && !alone ? pass_on(run, self, own) : FITD_OK;
 }
 
 /* The best entry that has not been optimised thoroughly, if that is worth doing after `done` others. */
-static entry *next_to_refine(const search *self, size_t done)
+static entry *next_to_refine(const league *self, size_t done)
 {
-    entry *next = NULL, *leader = leader_of(self, 0, self->surveyed);
+    entry *next = NULL, *leader = league_leader(self, 0, self->surveyed);
     for (entry *each = self->entries; each < self->entries + self->surveyed * self->width; each++)
         if (each->best.fit.weights && !each->thorough && each->summary.components > 1 &&
-            (!next || ranks_above(each, next)))
+            (!next || league_ranks_above(each, next)))
             next = each;
     if (!next || !leader || self->problem->options->starts > 0)
         return next;
     if (next == leader)
         return done < MAX_LEADERS ? next : NULL;
     double reach =
-        WITHIN_REACH * self->problem->rows.total_weight / sqrt(fmax(1, (double)self->problem->rows.count / 1000));
+        WITHIN_REACH * self->problem->rows.total_weight / sqrt(fmax(1, (double)self->problem->rows.count / REACH_ROWS));
     return done < LEADERS + self->width / 2 && next->score < leader->score + reach ? next : NULL;
 }
 
-static int compare_counts(const void *a, const void *b)
-{
-    return (*(const size_t *)a > *(const size_t *)b) - (*(const size_t *)a < *(const size_t *)b);
-}
-
-static fitd_status plan_search(fitd_run *run, search *self)
+static fitd_status conclude(fitd_run *owner, const league *self, search_result *result)
 {
     const gmm_problem *problem = self->problem;
-    const fitd_gmm_options *options = problem->options;
-    for (fitd_gmm_structure each = 0; each < FITD_GMM_STRUCTURES; each++)
-        if (problem_tries(problem, each))
-            self->structures[self->width++] = each;
-    self->open_ended = options->count_length == 0 && options->classes == 0 && !options->unbiased;
-    size_t given = options->count_length ? options->count_length : self->open_ended ? FITD_GMM_MAX_SEARCHED : 1;
-    self->counts = fitd_alloc(run, given, sizeof *self->counts);
-    if (!self->counts)
-        return run->error.status;
-    for (size_t i = 0; i < given; i++)
-        self->counts[i] = options->count_length ? options->counts[i] : options->classes ? options->classes : i + 1;
-    qsort(self->counts, given, sizeof *self->counts, compare_counts);
-    for (size_t i = 0; i < given && !(self->open_ended && i >= problem->distinct); i++)
-        if (i == 0 || self->counts[i] != self->counts[self->length - 1])
-            self->counts[self->length++] = self->counts[i];
-    self->entries = fitd_alloc(run, self->length * self->width, sizeof *self->entries);
-    if (!self->entries || self->counts[self->length - 1] == 1)
-        return run->error.status;
-    return starts_prepare(run, problem, &self->views);
-}
-
-static fitd_status conclude(fitd_run *owner, const search *self, search_result *result)
-{
-    const gmm_problem *problem = self->problem;
-    const entry *leader = leader_of(self, 0, self->surveyed);
+    const entry *leader = league_leader(self, 0, self->surveyed);
     fitd_gmm_criterion criterion = problem->options->criterion;
     result->count = self->surveyed * self->width;
     result->chosen = leader ? (size_t)(leader - self->entries) : FITD_NONE;
@@ -318,13 +200,14 @@ static fitd_status conclude(fitd_run *owner, const search *self, search_result *
 
 static fitd_status run_search(fitd_run *run, fitd_run *owner, const gmm_problem *problem, search_result *result)
 {
-    search self = {.problem = problem};
-    if (plan_search(run, &self) != FITD_OK)
+    search self = {.lumpy = false};
+    if (league_make(run, problem, &self.league) != FITD_OK ||
+        (self.league.counts[self.league.length - 1] > 1 && starts_prepare(run, problem, &self.views) != FITD_OK))
         return run->error.status;
     for (size_t done = 0; survey(run, &self) == FITD_OK; done++) {
-        entry *next = next_to_refine(&self, done);
+        entry *next = next_to_refine(&self.league, done);
         if (!next)
-            return conclude(owner, &self, result);
+            return conclude(owner, &self.league, result);
         next->thorough = true;
         fitd_run scope;
         fitd_scope_open(&scope, run);
