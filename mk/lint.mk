@@ -9,14 +9,14 @@ TIDY_FILES = $(filter-out bench/peers/%,$(filter %.c %.cpp,$(C_FILES)))
 
 .PHONY: format lint lint-format lint-tidy lint-warnings
 format:
-	clang-format -i $(C_FILES)
+	@clang-format -i $(C_FILES)
 
 lint:
 	@scripts/need-packages $(BUILD_PACKAGES) $(TEST_PACKAGES) $(LINT_PACKAGES)
 	@+$(SUBMAKE) $(LINT_TARGETS)
 
 lint-format:
-	clang-format --dry-run --Werror $(C_FILES)
+	@clang-format --dry-run --Werror $(C_FILES)
 
 lint-tidy: $(addprefix tidy/,$(TIDY_FILES))
 

@@ -6,8 +6,8 @@
  *     call_plan_rows, call_reserve, and the library's work
  *     call_begin_reply, the route's own members, call_end_reply
  *
- * A route returns the first status that is not FITD_OK. Once the inputs are taken, the columns in errors and warnings are
- * the matrix's, and get the table's names on their way out. */
+ * A route returns the first status that is not FITD_OK. Once the inputs are taken, the columns in errors and warnings
+ * are the matrix's, and get the table's names on their way out. */
 #ifndef API_CALL_H
 #define API_CALL_H
 
@@ -81,8 +81,8 @@ fitd_status call_reserve(api_call *call, size_t work_bytes, const row_plan *plan
 /* Ends the work. Returns true if the reply is a JSON object, whose members the route may now put in `call->out`. */
 bool call_begin_reply(api_call *call);
 
-/* Writes the warnings and the per-row results; `plan` may be NULL. In JSON, the sum that the plan's source leaves in its
- * blocks becomes the member `total`, unless that is NULL. */
+/* Writes the warnings and the per-row results; `plan` may be NULL. In JSON, the sum that the plan's source leaves in
+ * its blocks becomes the member `total`, unless that is NULL. */
 fitd_status call_end_reply(api_call *call, const row_plan *plan, const char *total);
 
 /* For the steps: stops the clock of one stage of Server-Timing, and starts that of the next, if there is one. */

@@ -156,7 +156,8 @@ static fitd_status serve(api_call *call)
     if (read_request(call, &self) != FITD_OK)
         return run->error.status;
 
-    /* A search's reply is reserved at its smallest, so that no request is refused for a count that it would not choose. */
+    /* A search's reply is reserved at its smallest, so that no request is refused for a count that it would not
+     * choose. */
     self.model.mixture.components = fitd_gmm_fewest_components(&self.options);
     row_plan plan = gmm_plan_rows(call, &self.rows);
     fitd_gmm_result result;

@@ -1,7 +1,7 @@
 /* What the JSON documents of all models have in common.
  *
- * A member is read only when it is asked for, and null counts as absent. Once the run has failed the readers do nothing,
- * so several may be called before one check of the last one's status. Results belong to the run. */
+ * A member is read only when it is asked for, and null counts as absent. Once the run has failed the readers do
+ * nothing, so several may be called before one check of the last one's status. Results belong to the run. */
 #ifndef API_MODEL_H
 #define API_MODEL_H
 
@@ -29,7 +29,8 @@ fitd_status model_check_members(const model_document *document, const char *cons
 
 bool model_has(const model_document *document, const char *name);
 
-/* Records that the model is unusable. The detail opens with the option's name: "model" and then ".means has no rows". */
+/* Records that the model is unusable. The detail opens with the option's name: "model" and then ".means has no
+ * rows". */
 fitd_status model_fail(const model_document *document, const char *format, ...) FITD_PRINTF(2);
 
 /* Reads finite numbers of the given rank, from 0 to JSON_MAX_RANK; their absence is an error. A length of FITD_NONE in

@@ -1,5 +1,5 @@
-/* Options, each declared once. A declaration says what is accepted, from JSON, a query string or a form alike, where it is
- * stored, and what an error says. */
+/* Options, each declared once. A declaration says what is accepted, from JSON, a query string or a form alike, where it
+ * is stored, and what an error says. */
 #ifndef API_OPTION_H
 #define API_OPTION_H
 

@@ -1,4 +1,5 @@
-/* Streams of random numbers that are fixed by a seed and two keys, so that no result depends on which thread drew it. */
+/* Streams of random numbers that are fixed by a seed and two keys, so that no result depends on which thread drew
+ * it. */
 #ifndef BASE_RANDOM_H
 #define BASE_RANDOM_H
 

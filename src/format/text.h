@@ -15,8 +15,8 @@ fitd_status text_check(fitd_run *run, span text, span document, const char *fiel
 /* At most `size` bytes, ending between characters. */
 span text_prefix(span text, size_t size);
 
-/* Copies `text` as a C string in which bytes that are not UTF-8 become U+FFFD, which takes TEXT_MOST_GROWTH bytes. Stops
- * at a NUL, or once a character of the longest kind might not fit in `room`, and returns the rest. */
+/* Copies `text` as a C string in which bytes that are not UTF-8 become U+FFFD, which takes TEXT_MOST_GROWTH bytes.
+ * Stops at a NUL, or once a character of the longest kind might not fit in `room`, and returns the rest. */
 enum { TEXT_MOST_GROWTH = 3 };
 span text_copy_valid(char *to, size_t room, span text);
 

@@ -124,7 +124,8 @@ static void regress(const regression *fit, const aside *self, size_t j, aside_co
     item->variance = NOISE_SHARE * reach * reach + self->regularization;
 }
 
-/* The weighted sum of squared residuals. `informative` is set if some row has the column but not all that it follows. */
+/* The weighted sum of squared residuals. `informative` is set if some row has the column but not all that it
+ * follows. */
 static double residual_squares(const gmm_table *table, const aside *self, const aside_column *item, bool *informative)
 {
     double squares = 0;

@@ -209,7 +209,8 @@ static void measure_lattice(const value_tally *tally, column_facts *facts)
     if (usual < MOSTLY_USUAL * (double)count)
         return; /* repeated values, such as doses, that lie on no lattice */
     bool even = fabs(sum / usual / median - 1) < 1e-4;
-    /* On an uneven lattice the values also bunch in pairs, which a component must not be narrow enough to single out. */
+    /* On an uneven lattice the values also bunch in pairs, which a component must not be narrow enough to single
+     * out. */
     facts->step = (even || count < UNEVEN_GAPS ? 1 : 2) * sum / usual;
     facts->on_lattice = even ? commonest : NAN;
 }

@@ -1,9 +1,9 @@
 /* The final run, and the floor under which it ends.
  *
- * Fits are compared with the floor at the data's resolution, which keeps spikes from winning. But that floor also widens
- * what is really narrow: a rare flag, a point mass, a thin line over whole numbers. So a floored winner is run on with
- * almost no floor. If it then collapses, it is run on with a low floor instead. Either result is kept only if the
- * components still hold the rows that they held, or no row is in doubt: a spike inside another group fails both. */
+ * Fits are compared with the floor at the data's resolution, which keeps spikes from winning. But that floor also
+ * widens what is really narrow: a rare flag, a point mass, a thin line over whole numbers. So a floored winner is run
+ * on with almost no floor. If it then collapses, it is run on with a low floor instead. Either result is kept only if
+ * the components still hold the rows that they held, or no row is in doubt: a spike inside another group fails both. */
 #include "gmm/final.h"
 
 #include <math.h>
@@ -120,8 +120,8 @@ fitd_status final_from_search(fitd_run *run, const gmm_problem *problem, fitd_gm
     return floored && problem->options->max_iterations > 0 ? lower_the_floor(run, problem, result) : FITD_OK;
 }
 
-/* The data's covariance, as the spread of a start. If it is all but singular, as across tight groups far apart, EM would
- * see nothing but its rounding, so it is widened. */
+/* The data's covariance, as the spread of a start. If it is all but singular, as across tight groups far apart, EM
+ * would see nothing but its rounding, so it is widened. */
 static void take_overall_spread(const gmm_problem *problem, double *spread)
 {
     const fitd_gmm *overall = &problem->overall;

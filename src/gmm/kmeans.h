@@ -16,7 +16,8 @@ typedef enum kmeans_seeding {
     SEED_FARTHEST, /* the view's centre and the rows farthest from it, and a step or two */
 } kmeans_seeding;
 
-/* Labels each row. The first `classes` parts grow from the rows known to be of those classes. Parts may end up empty. */
+/* Labels each row. The first `classes` parts grow from the rows known to be of those classes. Parts may end up
+ * empty. */
 fitd_status kmeans_partition(fitd_run *run, const gmm_rows *view, size_t parts, size_t classes, kmeans_seeding seeding,
                              random_stream *stream, int32_t *labels);
 

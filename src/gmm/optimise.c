@@ -1,9 +1,9 @@
 /* How much to try for one count and structure.
  *
  * Starts are raced in batches that hold one of each kind. If the opening few find groups that stand well apart, or
- * nearly all of the first batch end in the same place, that is enough.
- * Otherwise batches go on until the budget is spent, and well past it while the best optimum has been
- * reached only once, since a better one is then likely. Effort is counted in estimated cycles, never by a clock. */
+ * nearly all of the first batch end in the same place, that is enough. Otherwise batches go on until the budget is
+ * spent, and well past it while the best optimum has been reached only once, since a better one is then likely. Effort
+ * is counted in estimated cycles, never by a clock. */
 #include "gmm/optimise.h"
 
 #include <math.h>

@@ -18,7 +18,8 @@ void statistics_assign(statistics *target, const statistics *source);
 /* Sets `moments` to each component's share, mean and covariance, without any constraint. Returns the smallest share. */
 double statistics_moments(const statistics *self, const double *centres, fitd_gmm *moments);
 
-/* Takes sums about `centres`, which are usually the means. `block` holds expect_bytes, for a pass too short to share. */
+/* Takes sums about `centres`, which are usually the means. `block` holds expect_bytes, for a pass too short to
+ * share. */
 fitd_status pass_over(fitd_run *run, const gmm_rows *rows, const mixture *self, const double *centres, void *block,
                       statistics *result);
 

@@ -196,7 +196,8 @@ bool problem_tries(const gmm_problem *self, fitd_gmm_structure structure)
     unsigned wanted = self->options->structures;
     if (self->aside.columns > 1 || !(wanted >> structure & 1))
         return wanted >> structure & 1;
-    /* In one column only the volume is left. Of the structures with the same one, a plainly named one stands for all. */
+    /* In one column only the volume is left. Of the structures with the same one, a plainly named one stands for
+     * all. */
     for (size_t i = 0; i < sizeof PLAIN / sizeof *PLAIN + FITD_GMM_STRUCTURES; i++) {
         size_t plain = sizeof PLAIN / sizeof *PLAIN;
         fitd_gmm_structure other = i < plain ? PLAIN[i] : (fitd_gmm_structure)(i - plain);

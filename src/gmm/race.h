@@ -43,7 +43,8 @@ fitd_status race_advance(fitd_run *run, em_run *em, em_space *space, size_t iter
 fitd_status champion_make(fitd_run *run, const gmm_problem *problem, fitd_gmm_structure structure, size_t components,
                           champion *self);
 
-/* Races the starts in the champion's structure. `*improved` says whether the winner is a better optimum than it held. */
+/* Races the starts in the champion's structure. `*improved` says whether the winner is a better optimum than it
+ * held. */
 fitd_status race(fitd_run *run, const gmm_problem *problem, const race_plan *plan, const gmm_start *starts,
                  size_t count, champion *best, bool *improved);
 

@@ -22,8 +22,8 @@ enum {
 };
 static const double LEADER_EFFORT = 0.25;
 
-/* A better optimum seldom gains more of the criterion than this for each row, up to this many rows. Beyond them, what it
- * gains grows as their square root. */
+/* A better optimum seldom gains more of the criterion than this for each row, up to this many rows. Beyond them, what
+ * it gains grows as their square root. */
 static const double WITHIN_REACH = 0.15, REACH_ROWS = 1000;
 
 typedef struct search {

@@ -1,9 +1,8 @@
 /* Starts of several kinds, since no one kind finds every optimum.
  *
  * k-means on standardised columns finds round groups, and on whitened columns it finds long, parallel ones. In the
- * columns' own units it suits the spherical structures; it is not used for those that must not depend on units.
- * Rough and random partitions reach optima that k-means, which
- * keeps returning to the same few partitions, never leads to. */
+ * columns' own units it suits the spherical structures; it is not used for those that must not depend on units. Rough
+ * and random partitions reach optima that k-means, which keeps returning to the same few partitions, never leads to. */
 #include "gmm/starts.h"
 
 #include "gmm/kmeans.h"

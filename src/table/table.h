@@ -1,7 +1,7 @@
 /* A table as the client sent it, whatever its format.
  *
- * A table holds one double for each cell and nothing more. The text of cells and the line of a row are found when
- * they are wanted, by reading the source again, so the request's body must outlive the last call that takes the table. */
+ * A table holds one double for each cell and nothing more. The text of cells and the line of a row are found when they
+ * are wanted, by reading the source again, so the request's body must outlive the last call that takes the table. */
 #ifndef TABLE_TABLE_H
 #define TABLE_TABLE_H
 
@@ -23,7 +23,8 @@ enum { TABLE_NOT_NUMBERS = TABLE_TEXT | TABLE_BOOLEAN | TABLE_HUGE };
 
 typedef struct table_column {
     _Atomic unsigned kinds;
-    /* NULL, or why its numbers cannot be trusted, as when 1.234 may be a thousand. Using the column is then an error. */
+    /* NULL, or why its numbers cannot be trusted, as when 1.234 may be a thousand. Using the column is then an
+     * error. */
     const struct table_doubt *doubt;
 } table_column;
 

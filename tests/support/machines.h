@@ -1,4 +1,5 @@
-/* Seeded problems for relevance vector machines, and short ways to fit and score them. All memory belongs to the run. */
+/* Seeded problems for relevance vector machines, and short ways to fit and score them. All memory belongs to the
+ * run. */
 #ifndef SUPPORT_MACHINES_H
 #define SUPPORT_MACHINES_H
 

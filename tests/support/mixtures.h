@@ -11,7 +11,8 @@ fitd_matrix mixture_table(fitd_run *run, size_t rows, size_t columns);
 /* `count` numeric columns, from column `first` on, of a file in examples/data. */
 fitd_matrix mixture_example(fitd_run *run, const char *name, size_t first, size_t count);
 
-/* Row i is of group i mod `groups`. Each group has its own correlations, and its centre is about `gap` from the next. */
+/* Row i is of group i mod `groups`. Each group has its own correlations, and its centre is about `gap` from the
+ * next. */
 fitd_matrix mixture_groups(fitd_run *run, size_t rows, size_t columns, size_t groups, double gap, uint64_t seed);
 
 /* The i-th of n evenly spaced quantiles of the standard normal: a sample without noise. */

@@ -1,6 +1,6 @@
-/* Choosing the delimiter: the first, in order of preference, that cuts most lines alike and leaves some numbers. A later
- * one wins if it leaves nothing but numbers where that one does not, as spaces do in `3,6 79`. Commas get a closer look
- * than the others, since they stand within numbers too. */
+/* Choosing the delimiter: the first, in order of preference, that cuts most lines alike and leaves some numbers. A
+ * later one wins if it leaves nothing but numbers where that one does not, as spaces do in `3,6 79`. Commas get a
+ * closer look than the others, since they stand within numbers too. */
 #include "format/cell_text.h"
 #include "format/delimited/fields.h"
 #include "format/delimited/layout.h"

@@ -73,7 +73,8 @@ static bool is_aligned_over(const sample_line *line, const sample_line *row)
            span_end(span_trim(line->text)) - line->text.bytes == span_end(span_trim(row->text)) - row->text.bytes;
 }
 
-/* R and pandas give no name to the row names, which are words, numbers in quotes, a count, or in a printed frame any. */
+/* R and pandas give no name to the row names, which are words, numbers in quotes, a count, or in a printed frame
+ * any. */
 static bool lacks_only_row_names(const survey *self, const sample_line *line)
 {
     const sample *all = self->sample;
@@ -178,8 +179,8 @@ static bool is_only_a_comment(const survey *self, size_t index)
     return !is_sound_row(self, line) && !(above_rows && line->filled > 1 && is_plain_header(self, line));
 }
 
-/* Such as `Last updated,2024-01-01` and an empty line. Decimal commas could make rows twice as wide as their header, and
- * no more. */
+/* Such as `Last updated,2024-01-01` and an empty line. Decimal commas could make rows twice as wide as their header,
+ * and no more. */
 static bool is_narrow_note(const survey *self, size_t index)
 {
     const sample_line *line = &self->sample->lines[index];

@@ -1,8 +1,8 @@
 /* JSON as spans of bytes: checking it, walking it, and reading its arrays of numbers without building a tree.
  *
- * Checked text is one well-formed value in UTF-8 with no space around it, so its first byte tells its type. It is strict
- * JSON but for the bare words NaN, Infinity and -Infinity, which Python writes. The values within it are checked too.
- * `field` names the option in errors, and results belong to the run. */
+ * Checked text is one well-formed value in UTF-8 with no space around it, so its first byte tells its type. It is
+ * strict JSON but for the bare words NaN, Infinity and -Infinity, which Python writes. The values within it are checked
+ * too. `field` names the option in errors, and results belong to the run. */
 #ifndef FORMAT_JSON_JSON_H
 #define FORMAT_JSON_JSON_H
 

@@ -204,7 +204,8 @@ static fitd_status refuse_if_split_frame(json_cursor cursor, const table *result
     return cursor.run->error.status;
 }
 
-/* With orient="index", pandas writes {"0": {"a": 1}, "1": {"a": 2}}, which as columns would be the table on its side. */
+/* With orient="index", pandas writes {"0": {"a": 1}, "1": {"a": 2}}, which as columns would be the table on its
+ * side. */
 static fitd_status refuse_if_keyed_by_row(json_cursor cursor, const table *result)
 {
     span name, label;

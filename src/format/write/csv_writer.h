@@ -11,7 +11,8 @@ static inline size_t csv_text_room(size_t size)
     return 2 * size + 3;
 }
 
-/* `prefix`, which is ours and needs no care, and then `text`. What a spreadsheet would run as a formula gets a leading '. */
+/* `prefix`, which is ours and needs no care, and then `text`. What a spreadsheet would run as a formula gets a leading
+ * '. */
 char *csv_print_text(char *to, const char *prefix, span text);
 
 /* A number as someone typed it, such as -1,5. It may need quotes, but a ' would turn it into text. */

@@ -19,7 +19,8 @@ void json_put_number(output *out, const char *key, double number);
 /* NULL is null. */
 void json_put_text(output *out, const char *key, const char *text);
 
-/* A number (rank 0), a vector, or arrays of them: json_put_numbers(out, "means", means, 2, (size_t[]){rows, columns}). */
+/* A number (rank 0), a vector, or arrays of them: json_put_numbers(out, "means", means, 2, (size_t[]){rows,
+ * columns}). */
 void json_put_numbers(output *out, const char *key, const double *values, size_t rank, const size_t *shape);
 
 void json_put_counts(output *out, const char *key, const size_t *counts, size_t length);

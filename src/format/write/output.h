@@ -1,6 +1,7 @@
 /* A reply's bytes as a chain of pieces, so that nothing is moved when it grows.
  *
- * A failure to get memory is recorded in the run and makes later writes do nothing, so a writer checks once, at the end. */
+ * A failure to get memory is recorded in the run and makes later writes do nothing, so a writer checks once, at the
+ * end. */
 #ifndef FORMAT_WRITE_OUTPUT_H
 #define FORMAT_WRITE_OUTPUT_H
 

@@ -1,4 +1,5 @@
-/* The text of a block of per-row results. JSON and CSV share the printing of values, and differ in what is around them. */
+/* The text of a block of per-row results. JSON and CSV share the printing of values, and differ in what is around
+ * them. */
 #include "format/write/row_text.h"
 
 #include "format/number_text.h"

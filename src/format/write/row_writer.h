@@ -23,9 +23,10 @@ typedef struct row_cell {
     double number;
 } row_cell;
 
-/* One result. With a `width` of 0 it is one value for each row, under the CSV heading `heading`. Otherwise it is an array
- * for each row, and a CSV heading is `heading` and then the value's name, its class or its index: the first that is set.
- * An empty `heading` marks the user's own columns, which give way to results of the same name as kept columns do. */
+/* One result. With a `width` of 0 it is one value for each row, under the CSV heading `heading`. Otherwise it is an
+ * array for each row, and a CSV heading is `heading` and then the value's name, its class or its index: the first that
+ * is set. An empty `heading` marks the user's own columns, which give way to results of the same name as kept columns
+ * do. */
 typedef struct row_field {
     const char *member; /* its name in JSON; NULL for a result that is worked out but not printed */
     const char *heading;

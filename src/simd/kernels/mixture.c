@@ -235,7 +235,8 @@ SIMD_INLINE void narrow_sums(tile rows, size_t columns, const double *centre, co
     }
 }
 
-/* Adds to `height` × 4 entries of y yᵀ. The block's corner lies `skew` below the diagonal; entries above are skipped. */
+/* Adds to `height` × 4 entries of y yᵀ. The block's corner lies `skew` below the diagonal; entries above are
+ * skipped. */
 SIMD_INLINE void product_block(const double *down, const double *across, size_t rows, size_t height, size_t skew,
                                double *corner, size_t width)
 {
@@ -402,7 +403,8 @@ static void centre_rows(tile rows, const double *mean, double *centred)
     }
 }
 
-/* Whole vectors are read and written, so that each load finds the last store; lanes outside the run keep their value. */
+/* Whole vectors are read and written, so that each load finds the last store; lanes outside the run keep their
+ * value. */
 static void fill(double *centred, size_t columns, const hole_run *run, const double *precision,
                  const double *covariance, double *work)
 {
