@@ -1,7 +1,8 @@
 """RVM regression with a given width: beside dlib and kernlab, and on large tables."""
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from statistics import fmean
 
 import numpy as np
 
@@ -12,7 +13,8 @@ from bench.data import Regression
 from bench.report import UNMEASURED, Row, Table, duration, figure
 
 TEST_ROWS, TEST_SEED = 5_000, 2
-ERROR_ALLOWED = 1.1  # of the better peer's
+SEED_STEP = 100  # between training draws, so that none has the test rows' seed
+ERROR_ALLOWED = 1.1  # of each peer's
 MEMORY_ALLOWED = 2e9
 
 
@@ -21,62 +23,77 @@ class Problem:
     name: str
     draw: Callable[[int, int], Regression]
     gamma: float
+    draws: int  # of the training rows, beside dlib. One draw's error is much a matter of luck, but its fits take time
 
-    def training(self, rows: int) -> Regression:
-        return self.draw(rows, data.SEED)
+    def training(self, rows: int, index: int) -> Regression:
+        return self.draw(rows, data.SEED + SEED_STEP * index)
 
     def test(self) -> Regression:
         return self.draw(TEST_ROWS, TEST_SEED)
 
 
-PROBLEMS = [Problem("sinc", data.sinc, 0.111), Problem("Friedman 1", data.friedman, 1)]
+PROBLEMS = [Problem("sinc", data.sinc, 0.111, 20), Problem("Friedman 1", data.friedman, 1, 1)]
 
 
 @dataclass(frozen=True)
 class Fitted:
+    """The time for the first draw, and each draw's vectors and error."""
     seconds: float = UNMEASURED
-    vectors: float = UNMEASURED
-    error: float = UNMEASURED
+    vectors: Sequence[float] = (UNMEASURED,)
+    errors: Sequence[float] = (UNMEASURED,)
 
     def quality(self) -> str:
-        return f"{figure(self.error, '#.3g')} ({figure(self.vectors, '.0f')})"
+        draws = f", {len(self.errors)} draws" if self.errors[1:] else ""
+        return f"{figure(fmean(self.errors), '#.3g')} ({figure(fmean(self.vectors), '.0f')}){draws}"
+
+    def worse_than(self, peer: "Fitted") -> bool:
+        """Judged on the draws that the peer fitted."""
+        return fmean(self.errors[:len(peer.errors)]) > ERROR_ALLOWED * fmean(peer.errors)
 
 
-def fit_request(setup: Setup, problem: Problem, rows: int) -> Request:
-    training = problem.training(rows)
+def fit_request(setup: Setup, problem: Problem, rows: int, index: int = 0) -> Request:
+    training = problem.training(rows, index)
     return json_request(setup, RVM_FIT, data=training.inputs, target=training.target, gamma=problem.gamma)
 
 
-def by_fitd(setup: Setup, problem: Problem, rows: int) -> tuple[scaling.Cost, Fitted]:
-    request, test = fit_request(setup, problem, rows), problem.test()
-    cost = scaling.cost(setup, request)
+def by_fitd(setup: Setup, problem: Problem, rows: int, draws: int = 1) -> tuple[scaling.Cost, Fitted]:
+    cost, test = scaling.cost(setup, fit_request(setup, problem, rows)), problem.test()
+    vectors, errors = [], []
     with service.fitd(setup) as fitd:
-        model = request.answer(fitd)["model"]
-        mean = json_request(setup, RVM_PREDICT, model=model, data=test.inputs).answer(fitd)["mean"]
-    return cost, Fitted(cost.seconds, len(model["vectors"]), float(np.sqrt(np.mean((mean - test.truth) ** 2))))
+        for index in range(draws):
+            model = fit_request(setup, problem, rows, index).answer(fitd)["model"]
+            mean = json_request(setup, RVM_PREDICT, model=model, data=test.inputs).answer(fitd)["mean"]
+            vectors.append(len(model["vectors"]))
+            errors.append(float(np.sqrt(np.mean((mean - test.truth) ** 2))))
+    return cost, Fitted(cost.seconds, vectors, errors)
 
 
-def by_peer(setup: Setup, problem: Problem, rows: int, *program: object) -> Fitted:
+def by_peer(setup: Setup, problem: Problem, rows: int, draws: int, *program: object) -> Fitted:
     if not setup.with_peers:
         return Fitted()
-    training, test = problem.training(rows), problem.test()
-    files = (setup.file(np.column_stack([training.inputs, training.target]).tobytes(), "training"),
-             setup.file(np.column_stack([test.inputs, test.truth]).tobytes(), "test"))
-    figures: list[float] = []
+    test = problem.test()
+    test_file = setup.file(np.column_stack([test.inputs, test.truth]).tobytes(), "test")
+    vectors, errors = [UNMEASURED] * draws, [UNMEASURED] * draws
 
-    def run() -> float:
-        figures[:] = map(float, output_of(*program, problem.gamma, test.inputs.shape[1], *files).split())
-        return figures[0]
+    def run(index: int = 0) -> float:
+        training = problem.training(rows, index)
+        file = setup.file(np.column_stack([training.inputs, training.target]).tobytes(), "training")
+        output = output_of(*program, problem.gamma, test.inputs.shape[1], file, test_file)
+        seconds, vectors[index], errors[index] = map(float, output.split())
+        return seconds
 
-    return Fitted(timing.best(run), *figures[1:])
+    seconds = timing.best(run)
+    for index in range(1, draws):
+        run(index)
+    return Fitted(seconds, vectors, errors)
 
 
 def beside_peers(setup: Setup, problem: Problem) -> list[str]:
     rows = setup.rows(2_000)
-    _, ours = by_fitd(setup, problem, rows)
-    dlib = by_peer(setup, problem, rows, setup.program("dlib_rvm"))
-    kernlab = by_peer(setup, problem, rows, "Rscript", PEERS / "kernlab_rvm.R")
-    worse = ours.error > ERROR_ALLOWED * min(dlib.error, kernlab.error)
+    _, ours = by_fitd(setup, problem, rows, problem.draws)
+    dlib = by_peer(setup, problem, rows, problem.draws, setup.program("dlib_rvm"))
+    kernlab = by_peer(setup, problem, rows, 1, "Rscript", PEERS / "kernlab_rvm.R")  # over ten seconds for each
+    worse = ours.worse_than(dlib) or ours.worse_than(kernlab)
     return [*(duration(each.seconds) for each in (ours, dlib, kernlab)),
             *(each.quality() for each in (ours, dlib, kernlab)),
             *report.at_least(min(dlib.seconds, kernlab.seconds) / ours.seconds, 25, "error" if worse else "")]
@@ -85,15 +102,17 @@ def beside_peers(setup: Setup, problem: Problem) -> list[str]:
 def grow(setup: Setup, problem: Problem) -> list[str]:
     small_cost, small = by_fitd(setup, problem, setup.rows(10_000))
     large_cost, large = by_fitd(setup, problem, setup.rows(10_000) * 10)
-    shortfall = "error" if large.error >= small.error else "memory" if large_cost.memory > MEMORY_ALLOWED else ""
+    no_better = large.errors[0] >= small.errors[0]
+    shortfall = "error" if no_better else "memory" if large_cost.memory > MEMORY_ALLOWED else ""
     return [small.quality(), large.quality(), *scaling.cells(small_cost, large_cost, shortfall)]
 
 
 def tables(setup: Setup) -> list[Table]:
     return [
         Table("Relevance vector machines",
-              "An error is the RMS on noise-free test rows, with the number of vectors in brackets. The ratio is to "
-              "the faster peer, and fitd's error may be at most a tenth above the better peer's.",
+              "An error is the RMS on noise-free test rows, with the number of vectors in brackets. Where a count of "
+              "draws follows, both are means over that many training tables; slow fits get only the first. The ratio "
+              "is to the faster peer. fitd's error may be at most a tenth above each peer's, on that peer's draws.",
               ["fitd", "dlib", "kernlab", "fitd's error", "dlib's", "kernlab's", *report.VERDICT],
               [Row(f"{problem.name}, γ {problem.gamma}, 2,000 rows", partial(beside_peers, setup, problem))
                for problem in PROBLEMS]),
