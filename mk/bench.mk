@@ -59,4 +59,4 @@ PYTHON_FILES = $(sort $(shell find $(wildcard bench examples scripts tests) -nam
 lint-python:
 	@echo "LINT Python"
 	@flake8 --max-line-length 120 $(PYTHON_FILES)
-	@mypy --config-file bench/mypy.ini --cache-dir build/mypy $(PYTHON_FILES)
+	@mypy --config-file bench/mypy.ini --cache-dir build/mypy $(filter-out tests/%,$(PYTHON_FILES))

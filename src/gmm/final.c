@@ -18,6 +18,7 @@ static const double SAME_ROWS = 0.05; /* the largest change of a weight, relativ
 
 static const double CLEAR_ROWS = 1e-3; /* the ambiguity of a row, on average */
 
+static const double AMONG_OTHERS = 10; /* the log-likelihood that a row loses with its component, on average */
 static const double NEARLY_SINGULAR = 1e-8, WIDENING = 1e-3; /* shares of each variance */
 
 static fitd_status record(fitd_run *run, const gmm_problem *problem, final_run *self)
@@ -110,14 +111,44 @@ static fitd_status lower_the_floor(fitd_run *run, const gmm_problem *problem, fi
     return FITD_OK;
 }
 
+/* A component that only fitted the noise of a sample starves on the whole table: it keeps fewer rows than it has
+ * parameters, and those lie among the others. It then gets a second chance, as half of another. */
+static fitd_status move_starved_component(fitd_run *run, const gmm_problem *problem, final_run **result)
+{
+    const fitd_gmm *fit = &(*result)->em.at.mixture.model;
+    size_t smallest = 0;
+    for (size_t k = 1; k < fit->components; k++)
+        smallest = fit->weights[k] < fit->weights[smallest] ? k : smallest;
+    double parameters = (double)model_free_parameters(fit->structure, fit->components, fit->columns);
+    if (fit->weights[smallest] * (double)(problem->rows.count * fit->components) >= parameters)
+        return FITD_OK;
+    regrouping study;
+    gmm_start moved;
+    if (regroup_study(run, problem, fit, 0, &study) != FITD_OK || study.split_count < 2 ||
+        !(study.parts[smallest].drop_loss < AMONG_OTHERS * fit->weights[smallest] * problem->rows.total_weight))
+        return run->error.status;
+    final_run *second = make(run, problem, fit->structure, fit->components, 1);
+    const size_t *split = &study.splits[study.splits[0] == smallest];
+    if (!second || regroup_start(run, &study, &smallest, 1, split, 1, &moved) != FITD_OK ||
+        converge(run, problem, &moved.moments, false, TO_THE_END, second) != FITD_OK)
+        return run->error.status;
+    if (second->em.state != EM_INVALID && !second->verdict.doubtful &&
+        ((*result)->verdict.doubtful || em_log_likelihood(&second->em) > em_log_likelihood(&(*result)->em)))
+        *result = second;
+    return FITD_OK;
+}
+
 fitd_status final_from_search(fitd_run *run, const gmm_problem *problem, fitd_gmm_structure structure,
                               const fitd_gmm *start, final_run **result)
 {
     final_run *self = *result = make(run, problem, structure, start->components, 1);
     if (!self || converge(run, problem, start, false, TO_THE_END, self) != FITD_OK)
         return run->error.status;
-    bool floored = self->em.state != EM_INVALID && mixture_any_floored(&self->em.at.mixture);
-    return floored && problem->options->max_iterations > 0 ? lower_the_floor(run, problem, result) : FITD_OK;
+    if (self->em.state == EM_INVALID || problem->options->max_iterations == 0)
+        return FITD_OK;
+    if (problem_is_sampled(problem) && move_starved_component(run, problem, result) != FITD_OK)
+        return run->error.status;
+    return mixture_any_floored(&(*result)->em.at.mixture) ? lower_the_floor(run, problem, result) : FITD_OK;
 }
 
 /* The data's covariance, as the spread of a start. If it is all but singular, as across tight groups far apart, EM

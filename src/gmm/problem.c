@@ -10,8 +10,8 @@
 #include "gmm/subsample.h"
 
 static const double LOWEST_FLOOR = 1e-300;
-static const double OVERLAPPING = 0.02;  /* the ambiguity of an average row */
-static const double ROWS_TO_RESOLVE = 6; /* for each free parameter, where groups overlap */
+static const double HEAVY_OVERLAP = 0.2;    /* an ambiguity below which the need falls off with its square */
+static const double ROWS_TO_RESOLVE = 1000; /* for each free parameter, times the ambiguity of an average row */
 
 enum {
     AXIS_ALIGNED = (1u << (FITD_VVI + 1)) - 1,
@@ -23,7 +23,8 @@ enum {
     SAMPLE_DIAGONAL_COLUMNS = 8,   /* diagonal covariances need no more rows for more columns than these */
     SAMPLE_FRACTION = 100,
     SAMPLE_LARGE = 30000,
-    SMALLEST_SAVING = 3, /* a table is not sampled unless it has this many times the sample's rows */
+    SAMPLE_LARGEST = 100000, /* where groups overlap */
+    SMALLEST_SAVING = 3,     /* a table is not sampled unless it has this many times the sample's rows */
     SEARCH_TYPICAL_COUNT = 16,
 };
 
@@ -151,10 +152,10 @@ fitd_status problem_make(fitd_run *run, const fitd_matrix *data, const fitd_gmm_
 
 fitd_status problem_enlarge_sample(fitd_run *run, gmm_problem *self, const fitd_gmm_candidate *leader, bool *enlarged)
 {
-    double size = fmin(ROWS_TO_RESOLVE * (double)leader->free_parameters, (double)self->rows.count / SMALLEST_SAVING);
-    double ambiguity = (leader->criteria[FITD_ICL] - leader->criteria[FITD_BIC]) / 2;
-    *enlarged = problem_is_sampled(self) && size > 2 * (double)self->sample.count &&
-                ambiguity > OVERLAPPING * self->rows.total_weight;
+    double ambiguity = (leader->criteria[FITD_ICL] - leader->criteria[FITD_BIC]) / 2 / self->rows.total_weight;
+    double size = ROWS_TO_RESOLVE * ambiguity * fmin(1, ambiguity / HEAVY_OVERLAP) * (double)leader->free_parameters;
+    size = fmin(size, fmin((double)self->rows.count / SMALLEST_SAVING, SAMPLE_LARGEST));
+    *enlarged = problem_is_sampled(self) && size > 2 * (double)self->sample.count;
     if (!*enlarged)
         return FITD_OK;
     rows_free(&self->sample);

@@ -21,7 +21,7 @@ typedef struct gmm_problem {
 fitd_status problem_make(fitd_run *run, const fitd_matrix *data, const fitd_gmm_options *options, gmm_problem *self);
 
 /* A few rows for each column place groups that stand apart, but where they overlap such a sample fits its own noise. So
- * if the leader of a search has overlapping groups and many parameters, this draws a larger sample to search again. */
+ * if the leader of a search has enough overlap and parameters, this draws a larger sample to search again. */
 fitd_status problem_enlarge_sample(fitd_run *run, gmm_problem *self, const fitd_gmm_candidate *leader, bool *enlarged);
 
 /* Why a candidate cannot be fitted, as a static sentence, or NULL. */

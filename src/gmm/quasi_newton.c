@@ -15,7 +15,7 @@
 #include "base/linalg.h"
 
 enum {
-    MAX_PAIRS = 20,
+    MAX_PAIRS = 50,
     MIN_PAIRS = 3,
     PAIRS_BYTES = 12 << 20,
     ATTEMPTS = 8, /* each halves a move that ended outside the valid parameters */

@@ -59,9 +59,9 @@ static double rounding_gain(const gmm_problem *problem, const fitd_gmm *model)
 typedef struct trial {
     const mixture *mixture;
     const fitd_gmm *model;
-    fitd_gmm overall; /* in the model's layout */
-    double rows;
-    double *pooled, *work; /* a spread; three more and five rows */
+    fitd_gmm overall;        /* in the model's layout */
+    double rows, drawn_rows; /* of the table, with weights as copies; and of those, the ones that the fit has seen */
+    double *pooled, *work;   /* a spread; three more and five rows */
     bool *suspect;
 } trial;
 
@@ -102,7 +102,7 @@ static bool fits_exactly(const trial *self, size_t k)
 
 static bool has_few_rows(const trial *self, size_t k)
 {
-    return round(self->model->weights[k] * self->rows) < FEW_ROWS * (double)(self->model->columns + 1);
+    return round(self->model->weights[k] * self->drawn_rows) < FEW_ROWS * (double)(self->model->columns + 1);
 }
 
 static bool is_suspect(const trial *self, size_t k)
@@ -118,10 +118,10 @@ static bool is_suspect(const trial *self, size_t k)
 static bool is_far(const trial *self, size_t k)
 {
     const fitd_gmm *model = self->model;
-    double least =
-        sqrt((double)model->columns) + (self->mixture->floored[k] && !fits_exactly(self, k) ? FAR_IF_TIED : FAR);
+    bool tied = self->mixture->floored[k] && !fits_exactly(self, k);
+    double least = sqrt((double)model->columns) + (tied ? FAR_IF_TIED : FAR);
     for (size_t other = 0; other < model->components; other++) {
-        double widening = 1 + FEW_ROWS * (double)(model->columns + 1) / (model->weights[other] * self->rows);
+        double widening = 1 + FEW_ROWS * (double)(model->columns + 1) / (model->weights[other] * self->drawn_rows);
         if (!self->suspect[other] &&
             mixture_distance(self->mixture, other, model_mean(model, k), self->work) <= least * least * widening)
             return false;
@@ -190,10 +190,10 @@ fitd_status soundness_judge(fitd_run *run, const gmm_problem *problem, const em_
 {
     const fitd_gmm *model = &em->at.mixture.model;
     size_t size = fitd_gmm_spread_size(model), doubles = 4 * size + 5 * model->columns;
-    /* Weights count as copies of rows, but on a sample a component can collapse onto the few rows that were drawn. */
     double all = fmax((double)problem->rows.count, problem->rows.total_weight);
     trial self = {.mixture = &em->at.mixture, .model = model};
-    self.rows = all * (double)em->rules->rows->count / (double)problem->rows.count;
+    self.rows = all;
+    self.drawn_rows = all * ((double)em->rules->rows->count / (double)problem->rows.count);
     self.pooled = fitd_alloc(run, doubles + model->components, sizeof(double));
     if (!self.pooled || model_make(run, model->structure, 1, model->columns, &self.overall) != FITD_OK)
         return run->error.status;

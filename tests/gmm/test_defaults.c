@@ -108,6 +108,23 @@ START_TEST(a_small_distant_group_survives_the_sample_of_a_large_table)
 }
 END_TEST
 
+/* A small sample of these fits its own noise. EM from the true groups shows what there is to find. */
+START_TEST(overlapping_groups_in_many_columns_are_found_in_a_large_table)
+{
+    enum { ROWS = 12000, COLUMNS = 12, GROUPS = 4 };
+    fitd_run *run = test_run_open(2);
+    fitd_matrix data = mixture_groups(run, ROWS, COLUMNS, GROUPS, 1.2, (uint64_t)_i);
+    fitd_gmm truth = {FITD_VVV, GROUPS, COLUMNS, NULL, mixture_table(run, GROUPS, COLUMNS).values, NULL};
+    for (size_t i = 0; i < ROWS * COLUMNS; i++)
+        truth.means[i % (GROUPS * COLUMNS)] += data.values[i] * GROUPS / ROWS;
+    fitd_gmm_options options = mixture_options(run, FITD_VVV, GROUPS);
+    double found = mixture_fit(run, &data, &options).chosen.log_likelihood;
+    options.init = &truth;
+    ck_assert_double_ge(found, mixture_fit(run, &data, &options).chosen.log_likelihood - 0.01);
+    test_run_close(run);
+}
+END_TEST
+
 START_TEST(a_few_wild_rows_in_a_large_table_cut_no_group)
 {
     enum { ROWS = 30000, WILD = 6 };
@@ -156,6 +173,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, the_search_goes_past_nine_and_says_where_it_ends, 0, 3);
     tcase_add_test(tests, each_of_many_groups_gets_one_component);
     tcase_add_loop_test(tests, a_small_distant_group_survives_the_sample_of_a_large_table, 0, 4);
+    tcase_add_loop_test(tests, overlapping_groups_in_many_columns_are_found_in_a_large_table, 0, 2);
     tcase_add_loop_test(tests, a_few_wild_rows_in_a_large_table_cut_no_group, 0, 4);
     tcase_add_test(tests, a_few_known_labels_name_the_components);
 }
