@@ -21,8 +21,11 @@
 enum { BLOCK = 300, MOST_BLOCKS = 4, MOST_STEPS = 60 };
 
 static const double FIRST_NOISE = 0.05, LEAST_NOISE = 1e-8; /* η */
-static const double PRIOR_SD = 4; /* of each coordinate: weak, but it keeps a width that the data ignores finite */
-static const double LONGEST_STEP = 2, TOLERANCE = 0.02;
+static const double LONGEST_STEP = 2, TOLERANCE = 0.005;
+
+/* The prior's sd for a coordinate, above its start and below. A column that does not matter adds to the error until its
+ * γ is all but 0, so the prior hardly resists that way; it only keeps the width finite. */
+static const double RISING_SD = 4, FALLING_SD = 30;
 
 /* One block's terms. Those of the gradient are kept apart, since N K / q is known only when all blocks are done. */
 typedef struct terms {
@@ -152,7 +155,8 @@ static fitd_status evaluate(fitd_run *run, void *context, const double *point, d
         return FITD_OK;
     }
     for (size_t j = 0; j <= rows->columns; j++) {
-        gradient[j] = -point[j] / (PRIOR_SD * PRIOR_SD);
+        double sd = point[j] > 0 ? RISING_SD : FALLING_SD;
+        gradient[j] = -point[j] / (sd * sd);
         *height += gradient[j] * point[j] / 2;
         for (const terms *each = self->terms; each < self->terms + self->blocks.count; each++)
             gradient[j] += (cells / misfit * each->fit_slopes[j] - outputs * each->volume_slopes[j]) / 2;

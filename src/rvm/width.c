@@ -16,6 +16,7 @@ enum {
     MOST_HALVINGS = 8, /* a kernel 16 times as wide as the data is a polynomial, and wider ones are the same */
     MOST_DOUBLINGS = 40,
     PATIENCE = 2, /* widths in a row that are no better, before a direction is given up */
+    NEARBY = 2,   /* levels on each side of the best, which have a say in the choice */
 };
 
 static const double FIRST_GUESS = 0.5; /* Σ γ × variance, so that the kernel between two rows is about 1 / e */
@@ -36,6 +37,10 @@ static const double NARROWNESS_PRICE = 1.2;
  * less is the luck of a few rows. */
 static const double FIRST_MARGIN = 0.5, LATER_MARGIN = 5;
 
+/* The best of several close losses is partly luck, so nearby levels are averaged. One whose loss is a share e higher
+ * counts exp(−SHARPNESS × rows × e) as much, and each doubling of γ counts a little less. */
+static const double SHARPNESS = 0.125, DOUBLING_DISCOUNT = 0.8;
+
 typedef struct search {
     const rvm_holdout *holdout;
     size_t columns;
@@ -45,6 +50,7 @@ typedef struct search {
     size_t patience;
     int best_level; /* the best γ so far is 2 to this power, times the base */
     double best_loss;
+    double losses[MOST_HALVINGS + MOST_DOUBLINGS + 2]; /* from the widest level up; 0 where it was not tried */
     size_t *trials;
 } search;
 
@@ -59,6 +65,7 @@ static fitd_status try_level(fitd_run *run, search *self, int level, rvm_trial *
         return run->error.status;
     trial->loss += VECTOR_PRICE * trial->vectors * trial->vectors;
     trial->loss *= exp(self->narrowness_price * level);
+    self->losses[MOST_HALVINGS + level] = trial->loss;
     if (trial->loss + self->margin / fmax(trial->weight, 1) < BETTER * self->best_loss) {
         self->best_loss = trial->loss;
         self->best_level = level;
@@ -86,7 +93,23 @@ static fitd_status walk(fitd_run *run, search *self, bool both_ways)
     return run->error.status;
 }
 
-/* Multiplies `gamma` by the power of two that does best on these rows. */
+/* The weighted mean of the levels near the best. It is rounded to a half, so that rounding in the losses seldom shows. */
+static double settle_level(const search *self, size_t rows)
+{
+    double sum = 0, total = 0;
+    for (int step = -NEARBY; step <= NEARBY; step++) {
+        int place = MOST_HALVINGS + self->best_level + step;
+        if (place < 0 || place > MOST_HALVINGS + MOST_DOUBLINGS || !(self->losses[place] > 0))
+            continue;
+        double weight =
+            pow(fmin(self->best_loss / self->losses[place], 1), SHARPNESS * rows) * pow(DOUBLING_DISCOUNT, step);
+        sum += weight * step;
+        total += weight;
+    }
+    return self->best_level + (total > 0 ? round(2 * sum / total) / 2 : 0);
+}
+
+/* Multiplies `gamma` by the factor that does best on these rows. */
 static fitd_status search_sample(fitd_run *run, const rvm_rows *rows, const fitd_rvm_options *options, bool first,
                                  double *gamma, size_t *trials)
 {
@@ -109,8 +132,9 @@ static fitd_status search_sample(fitd_run *run, const rvm_rows *rows, const fitd
         self.holdout = holdout;
         walk(&scope, &self, first);
     }
+    double factor = exp2(first ? settle_level(&self, rows->count) : self.best_level);
     for (size_t j = 0; j < rows->columns; j++)
-        gamma[j] = ldexp(gamma[j], self.best_level);
+        gamma[j] *= factor;
     return fitd_scope_close(&scope, scope.error.status);
 }
 
