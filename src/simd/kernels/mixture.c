@@ -345,6 +345,10 @@ SIMD_INLINE void diagonal_block(tile rows, bool holes, size_t first, size_t coun
     for (size_t k = 0; k < components->count; k++) {
         size_t at = k * rows.columns + first;
         vec linear[4] = {0}, square[4] = {0};
+        /* The next tile follows this one. Its E-step reads across the columns, which the processor does not foresee. */
+        const double *ahead = rows.cells + (rows.columns + first) * TILE_ROWS;
+        for (size_t line = k; line < count * TILE_ROWS / 8; line += components->count)
+            __builtin_prefetch(ahead + 8 * line, 0, 2);
         for (size_t row = 0; row < rows.rows; row += LANES) {
             vec share = vec_load(shares + k * TILE_ROWS + row);
             unrolled_for (size_t j = 0; j < count; j++) {
