@@ -41,6 +41,9 @@ static const double FIRST_MARGIN = 0.5, LATER_MARGIN = 5;
  * counts exp(−SHARPNESS × rows × e) as much, and each doubling of γ counts a little less. */
 static const double SHARPNESS = 0.125, DOUBLING_DISCOUNT = 0.8;
 
+/* With fewer rows those weights are nearly equal, and the mean drifts to a width that is plainly worse. */
+enum { ROWS_TO_AVERAGE = 32 };
+
 typedef struct search {
     const rvm_holdout *holdout;
     size_t columns;
@@ -132,7 +135,7 @@ static fitd_status search_sample(fitd_run *run, const rvm_rows *rows, const fitd
         self.holdout = holdout;
         walk(&scope, &self, first);
     }
-    double factor = exp2(first ? settle_level(&self, rows->count) : self.best_level);
+    double factor = exp2(first && rows->count >= ROWS_TO_AVERAGE ? settle_level(&self, rows->count) : self.best_level);
     for (size_t j = 0; j < rows->columns; j++)
         gamma[j] *= factor;
     return fitd_scope_close(&scope, scope.error.status);
