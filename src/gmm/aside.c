@@ -131,7 +131,7 @@ static double residual_squares(const gmm_table *table, const aside *self, const 
     double squares = 0;
     for (size_t row = 0; row < table->data->rows; row++) {
         const double *cells = fitd_row(table->data, row);
-        double weight = table->weights ? table->weights[row] : 1, residual = cells[item->column] - item->level;
+        double weight = rows_table_weight(table, row), residual = cells[item->column] - item->level;
         if (weight == 0 || isnan(residual))
             continue;
         for (size_t j = 0; j < self->columns; j++)

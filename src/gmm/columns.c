@@ -42,11 +42,6 @@ typedef struct scan {
     column_facts *facts;
 } scan;
 
-static double weight_of(const gmm_table *table, size_t row)
-{
-    return table->weights ? table->weights[row] : 1;
-}
-
 static fitd_status scan_block(fitd_run *scope, void *context, size_t index, void *scratch)
 {
     (void)scope;
@@ -61,7 +56,7 @@ static fitd_status scan_block(fitd_run *scope, void *context, size_t index, void
         for (size_t j = 0; j < d; j++) {
             column_sums own = sums[j];
             for (size_t row = first; row < end && row < first + TILE_STEP; row++) {
-                double x = fitd_row(self->table->data, row)[j], weight = weight_of(self->table, row);
+                double x = fitd_row(self->table->data, row)[j], weight = rows_table_weight(self->table, row);
                 if (isnan(x) || weight == 0) {
                     holes |= weight != 0;
                     continue;
@@ -93,7 +88,7 @@ static fitd_status find_origins(fitd_run *run, scan *self)
     const fitd_matrix *data = self->table->data;
     for (size_t j = 0; j < data->columns; j++) {
         size_t row = 0;
-        while (row < data->rows && (isnan(fitd_row(data, row)[j]) || weight_of(self->table, row) == 0))
+        while (row < data->rows && (isnan(fitd_row(data, row)[j]) || rows_table_weight(self->table, row) == 0))
             row++;
         if (row == data->rows)
             return refuse_column(run, j, "a column has no value in any row that counts; leave it out with `exclude`");
@@ -156,7 +151,7 @@ static void tally_values(const scan *self, size_t j, value_tally *tally)
     for (size_t i = 0, next = 0; i < data->rows && i < STEP_ROWS && tally->count < STEP_VALUES + 2; i++) {
         /* A stride that is a prime above STEP_ROWS visits every row of a short table once. */
         size_t row = next = data->rows <= STEP_ROWS ? (next + 1000003) % data->rows : random_below(&stream, data->rows);
-        double x = fitd_row(data, row)[j], weight = weight_of(self->table, row);
+        double x = fitd_row(data, row)[j], weight = rows_table_weight(self->table, row);
         if (isnan(x) || weight == 0)
             continue;
         uint64_t hash = random_mix(bits_of(x)) | 1;

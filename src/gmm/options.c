@@ -26,15 +26,10 @@ size_t fitd_gmm_fewest_components(const fitd_gmm_options *options)
     return fewest;
 }
 
-static bool wants_matrices(const fitd_gmm_options *options)
-{
-    return options->structures >> (FITD_VVI + 1) != 0;
-}
-
 size_t fitd_gmm_fit_memory(const fitd_matrix *data, const fitd_gmm_options *options)
 {
     size_t components = fitd_gmm_fewest_components(options);
-    bool matrices = wants_matrices(options) && data->columns <= FITD_GMM_MAX_FULL_COLUMNS;
+    bool matrices = options_want_matrices(options) && data->columns <= FITD_GMM_MAX_FULL_COLUMNS;
     fitd_gmm model = {matrices ? FITD_VVV : FITD_VVI, components < data->rows ? components : 1, data->columns, 0, 0, 0};
     size_t cells = fitd_times(data->rows + TILE_ROWS, data->columns + (options->row_weights ? 2 : 0));
     return fitd_times(fitd_plus(cells, fitd_times(MODELS_HELD, model_doubles(&model))), sizeof(double));
@@ -96,7 +91,7 @@ fitd_status options_check_gmm(fitd_run *run, const fitd_matrix *data, const fitd
         return fitd_fail(run, FITD_UNUSABLE, "data", "data has no rows or no columns");
     if (options->structures == 0 || options->structures >> FITD_GMM_STRUCTURES)
         return fitd_fail(run, FITD_UNUSABLE, "covariance", "covariance must name at least one structure");
-    if (wants_matrices(options) && data->columns > FITD_GMM_MAX_FULL_COLUMNS)
+    if (options_want_matrices(options) && data->columns > FITD_GMM_MAX_FULL_COLUMNS)
         return fitd_fail(
             run, FITD_TOO_LARGE, "covariance",
             "the data has %zu columns, and the limit for covariance matrices is %d; use covariance \"diag\"",

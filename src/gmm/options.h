@@ -6,4 +6,12 @@
 
 fitd_status options_check_gmm(fitd_run *run, const fitd_matrix *data, const fitd_gmm_options *options);
 
+/* The set of structures that have variances in place of covariance matrices. */
+enum { AXIS_ALIGNED = (1u << (FITD_VVI + 1)) - 1 };
+
+static inline bool options_want_matrices(const fitd_gmm_options *options)
+{
+    return options->structures & ~(unsigned)AXIS_ALIGNED;
+}
+
 #endif

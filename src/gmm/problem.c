@@ -7,6 +7,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "gmm/options.h"
 #include "gmm/subsample.h"
 
 static const double LOWEST_FLOOR = 1e-300;
@@ -14,7 +15,6 @@ static const double HEAVY_OVERLAP = 0.2;    /* an ambiguity below which the need
 static const double ROWS_TO_RESOLVE = 1000; /* for each free parameter, times the ambiguity of an average row */
 
 enum {
-    AXIS_ALIGNED = (1u << (FITD_VVI + 1)) - 1,
     /* The structures that a linear map of the columns keeps, and so can hold a column that follows from others. */
     AFFINE = 1u << FITD_EEE | 1u << FITD_VEE | 1u << FITD_EVV | 1u << FITD_VVV,
     /* The race's sample has this many rows, or more for a larger model or table. */
@@ -57,7 +57,7 @@ static fitd_status measure_covariance(fitd_run *run, gmm_problem *self)
 static fitd_status load_kept_columns(fitd_run *run, const gmm_table *table, bool has_holes, gmm_problem *self)
 {
     size_t d = self->aside.kept_count;
-    bool diagonal = !(self->options->structures & ~(unsigned)AXIS_ALIGNED);
+    bool diagonal = !options_want_matrices(self->options);
     double *floor = fitd_alloc(run, d, sizeof *floor);
     self->facts = fitd_alloc(run, d, sizeof *self->facts);
     if (model_make(run, diagonal ? FITD_VVI : FITD_VVV, 1, d, &self->overall) != FITD_OK || fitd_failed(run) ||
@@ -122,7 +122,7 @@ fitd_status problem_make(fitd_run *run, const fitd_matrix *data, const fitd_gmm_
     gmm_table table = {data, options->row_weights, options->known_labels};
     column_facts *facts = fitd_alloc(run, data->columns, sizeof *facts);
     size_t enough = largest_count(options, FITD_GMM_MAX_SEARCHED) + FITD_GMM_MAX_SEARCHED;
-    enough += options->structures & ~(unsigned)AXIS_ALIGNED ? data->columns : 0;
+    enough += options_want_matrices(options) ? data->columns : 0;
     bool has_holes = false;
     if (!facts || columns_describe(run, &table, facts, &has_holes) != FITD_OK ||
         aside_constants(run, facts, data->columns, options->regularization, &self->aside) != FITD_OK ||

@@ -23,6 +23,11 @@ typedef struct gmm_table {
     const int32_t *labels;
 } gmm_table;
 
+static inline double rows_table_weight(const gmm_table *table, size_t row)
+{
+    return table->weights ? table->weights[row] : 1;
+}
+
 /* Copies the given columns of the rows that have weight. Complete rows come first, and the rest are grouped by which
  * cells they lack, since rows that lack the same cells share most of their work. */
 fitd_status rows_build(fitd_run *run, const gmm_table *table, bool has_holes, const size_t *columns,
