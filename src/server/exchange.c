@@ -1,11 +1,11 @@
 /* The life of an exchange, and how it passes between the network thread and a job thread. */
 #include "server/exchange.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "server/clock.h"
+#include "server/line.h"
 
 server_exchange *exchange_open(server_state *server, server_connection *connection, struct MHD_Connection *http)
 {
@@ -18,7 +18,8 @@ server_exchange *exchange_open(server_state *server, server_connection *connecti
     exchange->connection = connection;
     exchange->began = exchange->phase_began = clock_now();
     exchange->method = exchange->route_name = "other";
-    snprintf(exchange->id, sizeof exchange->id, "%016" PRIx64, server->next_id++);
+    line_writer id = line_open(exchange->id, sizeof exchange->id);
+    line_add_hexadecimal(&id, server->next_id++);
     memcpy(exchange->client, connection->client, sizeof exchange->client);
     job_open(&exchange->job, server->pool, &server->budget);
     server->exchanges++;
@@ -35,18 +36,26 @@ static void record(const server_exchange *exchange)
 {
     const server_job *job = &exchange->job;
     double seconds = clock_now() - exchange->began;
-    char code[FITD_NAME_SIZE] = "", timings[FITD_NAME_SIZE] = "";
+    char members[LOG_MEMBERS_SIZE];
+    line_writer line = line_open(members, sizeof members);
+    line_add_quoted(&line, "\"id\":", exchange->id);
+    line_add_quoted(&line, ",\"client\":", exchange->client);
+    line_add_quoted(&line, ",\"method\":", exchange->method);
+    line_add_quoted(&line, ",\"route\":", exchange->route_name);
+    line_add_count(&line, ",\"status\":", exchange->status);
     if (exchange->code)
-        snprintf(code, sizeof code, ",\"code\":\"%s\"", exchange->code);
-    if (exchange->submitted)
-        snprintf(timings, sizeof timings, ",\"queue_ms\":%.3f,\"read_ms\":%.3f,\"fit_ms\":%.3f,\"write_ms\":%.3f",
-                 job->queue_ms, job->reply.read_ms, job->reply.fit_ms, job->reply.write_ms);
+        line_add_quoted(&line, ",\"code\":", exchange->code);
+    line_add_count(&line, ",\"bytes_in\":", exchange->received);
+    line_add_count(&line, ",\"bytes_out\":", exchange->sent);
+    line_add_thousandths(&line, ",\"duration_ms\":", seconds * 1e3);
+    if (exchange->submitted) {
+        line_add_thousandths(&line, ",\"queue_ms\":", job->queue_ms);
+        line_add_thousandths(&line, ",\"read_ms\":", job->reply.read_ms);
+        line_add_thousandths(&line, ",\"fit_ms\":", job->reply.fit_ms);
+        line_add_thousandths(&line, ",\"write_ms\":", job->reply.write_ms);
+    }
     metrics_count(exchange->server->metrics, exchange->route_name, exchange->status, seconds);
-    log_line(exchange->server->log, exchange->status >= 500 ? "warning" : "info", "request",
-             "\"id\":\"%s\",\"client\":\"%s\",\"method\":\"%s\",\"route\":\"%s\",\"status\":%u%s,\"bytes_in\":%zu,"
-             "\"bytes_out\":%zu,\"duration_ms\":%.3f%s",
-             exchange->id, exchange->client, exchange->method, exchange->route_name, exchange->status, code,
-             exchange->received, exchange->sent, seconds * 1e3, timings);
+    log_members(exchange->server->log, exchange->status >= 500 ? "warning" : "info", "request", members);
 }
 
 static void finish(server_exchange *exchange)

@@ -1,6 +1,7 @@
 /* The rules of RFC 9112, sections 5 and 6, that keep one request from being smuggled inside another. */
 #include "server/framing.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -18,8 +19,10 @@ typedef struct survey {
 
 static bool is_token(const char *text, size_t size)
 {
-    static const char ALLOWED[] = "-abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789!#$%&'*+.^_`|~";
-    return size > 0 && strspn(text, ALLOWED) == size;
+    size_t i = 0;
+    while (i < size && (isalnum((unsigned char)text[i]) || (text[i] && strchr("-!#$%&'*+.^_`|~", text[i]))))
+        i++;
+    return size > 0 && i == size;
 }
 
 /* libmicrohttpd joins a folded line to the header's name, not its value, in a copy that lies after the value. */

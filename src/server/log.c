@@ -11,11 +11,12 @@
 #include <unistd.h>
 
 #include "server/clock.h"
+#include "server/line.h"
 
 enum {
-    LINE_SIZE = 1024,
-    BUFFER_SIZE = 1 << 20,      /* some thousands of lines */
-    GATHER_MICROSECONDS = 5000, /* between writes, so that a busy service wakes the writer seldom */
+    LINE_SIZE = LOG_MEMBERS_SIZE + 128, /* with the time, level and event */
+    BUFFER_SIZE = 1 << 20,              /* some thousands of lines */
+    GATHER_MICROSECONDS = 5000,         /* between writes, so that a busy service wakes the writer seldom */
 };
 
 struct server_log {
@@ -97,36 +98,54 @@ void log_close(server_log *log)
     free(log);
 }
 
-static size_t begin_line(char line[LINE_SIZE], const char *level, const char *event)
+static void add_time(line_writer *line)
 {
     struct timespec now;
     struct tm parts;
     clock_gettime(CLOCK_REALTIME, &now);
-    size_t size = strftime(line, LINE_SIZE, "{\"time\":\"%FT%T", gmtime_r(&now.tv_sec, &parts));
-    return size + (size_t)snprintf(line + size, LINE_SIZE - size, ".%03ldZ\",\"level\":\"%s\",\"event\":\"%s\",",
-                                   now.tv_nsec / 1000000, level, event);
+    gmtime_r(&now.tv_sec, &parts);
+    line_add_digits(line, "\"time\":\"", parts.tm_year + 1900, 4);
+    line_add_digits(line, "-", parts.tm_mon + 1, 2);
+    line_add_digits(line, "-", parts.tm_mday, 2);
+    line_add_digits(line, "T", parts.tm_hour, 2);
+    line_add_digits(line, ":", parts.tm_min, 2);
+    line_add_digits(line, ":", parts.tm_sec, 2);
+    line_add_digits(line, ".", now.tv_nsec / 1000000, 3);
+    line_add(line, "Z\"");
 }
 
-void log_line(server_log *log, const char *level, const char *event, const char *format, ...)
+void log_members(server_log *log, const char *level, const char *event, const char *members)
 {
-    char line[LINE_SIZE];
-    size_t size = begin_line(line, level, event);
-    va_list arguments;
-    va_start(arguments, format);
-    size += (size_t)vsnprintf(line + size, LINE_SIZE - size, format, arguments);
-    va_end(arguments);
+    char text[LINE_SIZE];
+    line_writer line = line_open(text, sizeof text);
+    line_add(&line, "{");
+    add_time(&line);
+    line_add_quoted(&line, ",\"level\":", level);
+    line_add_quoted(&line, ",\"event\":", event);
+    line_add(&line, ",");
+    line_add(&line, members);
+    line_add(&line, "}\n");
+    size_t size = (size_t)(line.at - text);
 
     pthread_mutex_lock(&log->lock);
-    if (size + 2 > LINE_SIZE || log->filled + size + 2 > BUFFER_SIZE) {
+    if (line.at == line.last || log->filled + size > BUFFER_SIZE) {
         log->dropped++;
     } else {
-        line[size++] = '}';
-        line[size++] = '\n';
-        memcpy(log->filling + log->filled, line, size);
+        memcpy(log->filling + log->filled, text, size);
         log->filled += size;
         pthread_cond_signal(&log->wanted);
     }
     pthread_mutex_unlock(&log->lock);
+}
+
+void log_line(server_log *log, const char *level, const char *event, const char *format, ...)
+{
+    char members[LOG_MEMBERS_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(members, sizeof members, format, arguments);
+    va_end(arguments);
+    log_members(log, level, event, members);
 }
 
 size_t log_dropped(server_log *log)

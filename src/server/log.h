@@ -12,8 +12,12 @@ server_log *log_open(int descriptor);
 /* Writes what is left, unless the reader takes nothing for a second. */
 void log_close(server_log *log);
 
-/* Adds a line, or drops it if the reader is too far behind. `format` gives the members that follow the time, level and
- * event. It escapes nothing, so pass no text that could hold a quote. */
+/* Room for the members of any line that the server writes. */
+enum { LOG_MEMBERS_SIZE = 896 };
+
+/* Each adds a line, or drops it if the reader is too far behind. The members follow the time, level and event, as they
+ * are given or as `format` makes them. Nothing is escaped, so pass no text that could hold a quote. */
+void log_members(server_log *log, const char *level, const char *event, const char *members);
 void log_line(server_log *log, const char *level, const char *event, const char *format, ...) FITD_PRINTF(4);
 
 size_t log_dropped(server_log *log);

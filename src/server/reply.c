@@ -4,6 +4,8 @@
 #include <string.h>
 #include <sys/socket.h>
 
+#include "server/line.h"
+
 enum {
     STREAM_BLOCK = 32 << 10,
     COPY_BLOCK = 256 << 10, /* few sends, of bytes that are still in the core's cache */
@@ -43,8 +45,11 @@ static void add_timing(reply_headers *headers, const server_exchange *exchange)
     const server_job *job = &exchange->job;
     if (!exchange->submitted || exchange->phase == PHASE_WORKING)
         return;
-    snprintf(headers->timing, sizeof headers->timing, "queue;dur=%.3f, read;dur=%.3f, fit;dur=%.3f, write;dur=%.3f",
-             job->queue_ms, job->reply.read_ms, job->reply.fit_ms, job->reply.write_ms);
+    line_writer timing = line_open(headers->timing, sizeof headers->timing);
+    line_add_thousandths(&timing, "queue;dur=", job->queue_ms);
+    line_add_thousandths(&timing, ", read;dur=", job->reply.read_ms);
+    line_add_thousandths(&timing, ", fit;dur=", job->reply.fit_ms);
+    line_add_thousandths(&timing, ", write;dur=", job->reply.write_ms);
     reply_add(headers, "Server-Timing", headers->timing);
 }
 

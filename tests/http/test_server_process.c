@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "support/service_load.h"
@@ -62,6 +63,15 @@ static http_reply logged_request(const char *log, const char *id)
     return found;
 }
 
+/* The time is in UTC, to the millisecond, and within the test's own run. */
+static void assert_recent(const char *text, time_t began)
+{
+    struct tm parts = {0};
+    const char *rest = strptime(text, "%Y-%m-%dT%H:%M:%S.", &parts);
+    ck_assert_msg(rest && strlen(text) == strlen("2000-01-01T00:00:00.000Z") && rest[3] == 'Z', "time %s", text);
+    ck_assert_msg(timegm(&parts) >= began && timegm(&parts) <= time(NULL) + 1, "time %s", text);
+}
+
 START_TEST(each_request_has_one_log_line_without_its_data)
 {
     static const struct {
@@ -75,6 +85,7 @@ START_TEST(each_request_has_one_log_line_without_its_data)
         {{.method = "secret", .path = "/secret"}, "other"},
     };
     enum { COUNT = sizeof CASES / sizeof *CASES };
+    time_t began = time(NULL);
     test_service service = service_start(NULL);
     http_reply replies[COUNT];
     for (size_t i = 0; i < COUNT; i++)
@@ -87,6 +98,7 @@ START_TEST(each_request_has_one_log_line_without_its_data)
     ck_assert_ptr_null(strstr(log, "secret"));
     for (size_t i = 0; i < COUNT; i++) {
         http_reply line = logged_request(log, http_header(&replies[i], "X-Request-Id"));
+        assert_recent(http_text(&line, "time"), began);
         ck_assert_str_eq(http_text(&line, "route"), CASES[i].route);
         ck_assert(http_number(&line, "status") == replies[i].status);
         ck_assert(http_number(&line, "bytes_out") == replies[i].body_size);
