@@ -2,6 +2,7 @@
  * for each. A thread inherits its maker's priority, so spent ones are replaced by a keeper that does no other work. */
 #include "server/crew.h"
 
+#include <sched.h>
 #include <stdbool.h>
 #include <stdlib.h>
 
@@ -45,11 +46,20 @@ void crew_unlock_and_call(thread_crew *crew)
         pthread_cond_signal(&crew->wanted);
 }
 
+/* A batch thread has its full share of the cores, but does not take one from a running thread at the moment it wakes.
+ * So the network thread reads all the requests that are ready before their jobs begin, and is not stopped for each. */
+static void wake_gently(void)
+{
+    if (sched_getscheduler(0) == SCHED_OTHER)
+        sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){0});
+}
+
 static void *serve(void *argument)
 {
     member *self = argument;
     thread_crew *crew = self->crew;
     pthread_setname_np(pthread_self(), crew->name);
+    wake_gently();
     pthread_mutex_lock(crew->lock);
     for (crew_outcome outcome; !crew->stopping && (outcome = crew->turn(crew->context)) != CREW_SPENT;)
         if (outcome == CREW_NO_WORK)
