@@ -17,7 +17,7 @@ spec:
         prometheus.io/scrape: "true"
         prometheus.io/port: "8080"
     spec:
-      # Otherwise the Service named fitd would set FITD_PORT=tcp://..., which fitd reads as its --port.
+      # Otherwise the Service named fitd would put tcp://... in place of the image's FITD_PORT.
       enableServiceLinks: false
       automountServiceAccountToken: false
       # The pause before the stop, the drain, and some seconds to spare.
