@@ -39,17 +39,25 @@ static bool outranks(rank a, rank b)
     return a.precision != b.precision ? a.precision > b.precision : a.place < b.place;
 }
 
-bool accept_prefers_csv(const char *accept)
+static rank rank_of(const char *accept, const char *name, const char *family)
 {
-    rank csv = {0}, json = {0}, events = {0};
+    rank found = {0};
     for (const char *at = accept; at && *at;) {
         const char *end = strchrnul(at, ','), *type_end = at + strcspn(at, ",;");
-        span type = span_trim(span_between(at, type_end)), parameters = span_between(type_end, end);
-        note_range(&csv, type, parameters, "text/csv", "text/*");
-        note_range(&json, type, parameters, "application/json", "application/*");
-        note_range(&events, type, parameters, "text/event-stream", "text/event-stream");
+        note_range(&found, span_trim(span_between(at, type_end)), span_between(type_end, end), name, family);
         at = end + (*end == ',');
     }
-    bool streams = events.precision == NAMED && events.quality > 0;
-    return csv.quality > 0 && !streams && outranks(csv, json);
+    return found;
+}
+
+bool accept_prefers_csv(const char *accept)
+{
+    rank csv = rank_of(accept, "text/csv", "text/*");
+    return csv.quality > 0 && outranks(csv, rank_of(accept, "application/json", "application/*"));
+}
+
+bool accept_names_events(const char *accept)
+{
+    rank events = rank_of(accept, "text/event-stream", "text/*");
+    return events.precision == NAMED && events.quality > 0;
 }

@@ -4,8 +4,11 @@
 
 #include <stdbool.h>
 
-/* Whether CSV ranks above JSON: by quality, then by being named and not only covered, then by coming first. An event
- * stream carries JSON, so asking for one rules CSV out. `accept` may be NULL. */
+/* Whether CSV ranks above JSON: by quality, then by being named and not only covered, then by coming first. In both
+ * functions `accept` may be NULL. */
 bool accept_prefers_csv(const char *accept);
+
+/* Whether an event stream is accepted by name. A wildcard does not ask for one. */
+bool accept_names_events(const char *accept);
 
 #endif

@@ -37,7 +37,9 @@ typedef struct api_route api_route;
 /* The routes by index, from 0 until NULL. All take POST. */
 const api_route *api_route_at(size_t index);
 const char *api_route_path(const api_route *route);
-bool api_route_reports_progress(const api_route *route);
+
+/* Whether the reply to this Accept header, which may be NULL, goes in an event stream. It is then always JSON. */
+bool api_route_streams(const api_route *route, const char *accept);
 
 /* Reads the request, does the work and writes the reply. On failure the cause is in run->error, with names and lines
  * filled in. */

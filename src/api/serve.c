@@ -10,9 +10,9 @@ const char *api_route_path(const api_route *route)
     return route->path;
 }
 
-bool api_route_reports_progress(const api_route *route)
+bool api_route_streams(const api_route *route, const char *accept)
 {
-    return route->reports_progress;
+    return route->reports_progress && accept_names_events(accept);
 }
 
 void call_enter_stage(api_call *call, double *stage_ms)
@@ -46,7 +46,8 @@ static void locate_failure(api_call *call)
 static fitd_status serve(api_call *call)
 {
     const api_request *request = call->request;
-    call->csv = (call->route->shared & ROUTE_DECIMALS) && accept_prefers_csv(request->accept);
+    call->csv = (call->route->shared & ROUTE_DECIMALS) && accept_prefers_csv(request->accept) &&
+                !api_route_streams(call->route, request->accept);
     span bytes = {request->body, request->body_size};
     fitd_status status = body_split(call->run, request->content_type, request->content_encoding, bytes, &call->body);
     if (status == FITD_OK)

@@ -3,7 +3,6 @@
 #include "server/events.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "server/clock.h"
@@ -12,17 +11,6 @@
 
 /* The watcher's round adds up to a tenth of a second, which makes about five events a second. */
 static const double EVENT_SECONDS = 0.15;
-
-static const char EVENT_TYPE[] = "text/event-stream";
-
-bool events_are_accepted(const char *accept)
-{
-    const char *type = accept ? strcasestr(accept, EVENT_TYPE) : NULL;
-    if (!type)
-        return false;
-    const char *quality = strcasestr(type, "q=");
-    return !quality || quality > type + strcspn(type, ",") || strtod(quality + strlen("q="), NULL) > 0;
-}
 
 static void begin_with(server_exchange *exchange, const char *text)
 {
@@ -95,7 +83,7 @@ static ssize_t read_events(void *context, uint64_t position, char *buffer, size_
 bool events_reply(server_exchange *exchange)
 {
     reply_headers headers = {0};
-    reply_add(&headers, "Content-Type", EVENT_TYPE);
+    reply_add(&headers, "Content-Type", "text/event-stream");
     reply_add(&headers, "Cache-Control", "no-store");
     reply_add(&headers, "X-Accel-Buffering", "no"); /* or nginx would hold the events back */
     prepare_progress(exchange);

@@ -4,9 +4,6 @@
 
 #include "server/exchange.h"
 
-/* Whether an Accept header, which may be NULL, asks for events. */
-bool events_are_accepted(const char *accept);
-
 /* Opens the stream of a submitted job. Returns false if there is no memory for it. */
 bool events_reply(server_exchange *exchange);
 

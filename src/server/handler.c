@@ -69,8 +69,6 @@ static enum MHD_Result add_parameter(void *context, enum MHD_ValueKind kind, con
 {
     (void)kind;
     server_job *job = context;
-    if (name_size == 0 && !value)
-        return MHD_YES; /* as between "&&" */
     api_parameter *parameter = (api_parameter *)&job->request.query[job->request.query_count++];
     *parameter = (api_parameter){.name = fitd_copy(&job->run, name, name_size + 1, 1),
                                  .value = value ? fitd_copy(&job->run, value, value_size + 1, 1) : NULL,
@@ -89,8 +87,8 @@ static const char *copy_of_header(server_exchange *exchange, const char *name)
 static bool describe_job(server_exchange *exchange)
 {
     server_job *job = &exchange->job;
-    job->watched = api_route_reports_progress(job->route) && events_are_accepted(exchange_header(exchange, "Accept"));
-    job->request.accept = job->watched ? NULL : copy_of_header(exchange, "Accept");
+    job->request.accept = copy_of_header(exchange, "Accept");
+    job->watched = api_route_streams(job->route, job->request.accept);
     job->request.content_type = copy_of_header(exchange, "Content-Type");
     job->request.content_encoding = copy_of_header(exchange, "Content-Encoding");
     size_t count = (size_t)MHD_get_connection_values_n(exchange->http, MHD_GET_ARGUMENT_KIND, NULL, NULL);

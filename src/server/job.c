@@ -156,7 +156,6 @@ bool job_run(server_job *job, job_overseer overseer)
     job->has_reply = status == FITD_OK && !stopped;
     if (!job->has_reply)
         fitd_scope_close(&job->work, stopped ? FITD_OK : status);
-    fitd_reserve(&job->run, 0);
     if (stopped) {
         job->reply = (api_reply){0};
         job->run.warning_count = 0;

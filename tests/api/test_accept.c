@@ -1,4 +1,4 @@
-/* The choice between JSON and CSV. */
+/* The choice among JSON, CSV and an event stream. */
 #include "api/accept.h"
 #include "support/suite.h"
 
@@ -19,7 +19,7 @@ static const struct {
     {"text/csv; q=0.5, */*", false},
     {"text/csv;q=0", false},
     {"text/*, text/csv;q=0", false},
-    {"text/csv, text/event-stream", false},
+    {"text/csv, text/event-stream", true},
     {"application/json, text/plain, */*", false},
     {"text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8", false},
     {",;;q=,text/csv;", true},
@@ -31,7 +31,27 @@ START_TEST(csv_is_sent_only_where_it_ranks_first)
 }
 END_TEST
 
+static const struct {
+    const char *accept;
+    bool events;
+} STREAMS[] = {
+    {NULL, false},
+    {"*/*, text/*", false},
+    {"text/event-stream", true},
+    {"application/json;q=0, Text/Event-Stream; q=0.1", true},
+    {"text/event-stream;q=0, */*", false},
+    {"text/event-stream;seq=0", true},
+    {"text/event-stream-like", false},
+};
+
+START_TEST(events_are_sent_only_where_they_are_named)
+{
+    ck_assert_msg(accept_names_events(STREAMS[_i].accept) == STREAMS[_i].events, "Accept: %s", STREAMS[_i].accept);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, events_are_sent_only_where_they_are_named, 0, sizeof STREAMS / sizeof *STREAMS);
     tcase_add_loop_test(tests, csv_is_sent_only_where_it_ranks_first, 0, sizeof CASES / sizeof *CASES);
 }

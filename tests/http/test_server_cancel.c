@@ -167,6 +167,22 @@ START_TEST(events_are_sent_only_where_they_are_wanted)
 }
 END_TEST
 
+START_TEST(csv_gives_way_only_to_a_stream_that_is_sent)
+{
+    static const char BOTH[] = "Accept: text/csv, text/event-stream";
+    test_service service = service_start(NULL);
+    http_reply fit = http_send(&service, (http_request){.path = SHORT_FIT, .body = SIX_ROWS, .headers = {BOTH}});
+    ck_assert_ptr_nonnull(strstr(fit.body, "event: result\ndata: {"));
+    http_reply sample = http_send(
+        &service,
+        (http_request){.path = "/v1/gmm/sample?rows=1", .body = "{\"model\":" SMALL_MODEL "}", .headers = {BOTH}});
+    ck_assert_pstr_eq(http_header(&sample, "Content-Type"), "text/csv; charset=utf-8");
+    http_free(&fit);
+    http_free(&sample);
+    service_stop(&service);
+}
+END_TEST
+
 START_TEST(progress_flows_while_queued_and_while_fitting)
 {
     enum { SECONDS = 3 };
@@ -224,6 +240,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_deadline_cuts_off_a_slow_reader);
     tcase_add_loop_test(tests, the_last_event_holds_the_usual_reply, 0, 2);
     tcase_add_test(tests, events_are_sent_only_where_they_are_wanted);
+    tcase_add_test(tests, csv_gives_way_only_to_a_stream_that_is_sent);
     tcase_add_test(tests, progress_flows_while_queued_and_while_fitting);
     tcase_add_test(tests, the_example_script_prints_the_reply_or_fails);
 }
