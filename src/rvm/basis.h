@@ -2,7 +2,7 @@
 #ifndef RVM_BASIS_H
 #define RVM_BASIS_H
 
-#include "rvm/products.h"
+#include "base/products.h"
 #include "simd/radial.h"
 
 #include "fitd/rvm.h"

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "rvm/products.h"
+#include "base/products.h"
 
 enum { MEMORY = 8, MOST_BACKTRACKS = 20 };
 

@@ -1,5 +1,5 @@
 /* Products of rectangular matrices, by GSL's BLAS. */
-#include "rvm/products.h"
+#include "base/products.h"
 
 #include <string.h>
 

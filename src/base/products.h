@@ -1,6 +1,6 @@
 /* Products of rectangular matrices: GSL's BLAS on views of our own memory. Any size may be 0. */
-#ifndef RVM_PRODUCTS_H
-#define RVM_PRODUCTS_H
+#ifndef BASE_PRODUCTS_H
+#define BASE_PRODUCTS_H
 
 #include <stdbool.h>
 #include <stddef.h>
