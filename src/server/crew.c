@@ -1,5 +1,7 @@
 /* Only one thread is called at a time, so a burst of short jobs is run by the threads that are awake, without a wake-up
- * for each. A thread inherits its maker's priority, so spent ones are replaced by a keeper that does no other work. */
+ * for each. It is the last to have slept, whose stack and heap are likeliest to be in a cache.
+ *
+ * A thread inherits its maker's priority, so spent ones are replaced by a keeper that does no other work. */
 #include "server/crew.h"
 
 #include <sched.h>
@@ -13,6 +15,8 @@ static const double RETRY_SECONDS = 0.1; /* when the system has no thread to giv
 typedef struct member {
     thread_crew *crew;
     pthread_t thread;
+    pthread_cond_t wanted;
+    struct member *next_asleep;
     enum { MEMBER_ABSENT, MEMBER_PRESENT, MEMBER_SPENT } state;
 } member;
 
@@ -21,29 +25,35 @@ struct thread_crew {
     pthread_mutex_t *lock;
     crew_turn turn;
     void *context;
-    pthread_cond_t wanted, vacancy;
+    pthread_cond_t vacancy;
     pthread_t keeper;
-    size_t size, asleep;
-    bool called, has_keeper, stopping;
+    size_t size;
+    member *asleep, *called; /* the last to fall asleep; one that is called and has not yet woken */
+    bool has_keeper, stopping;
     member members[];
 };
 
-static void sleep_until_called(thread_crew *crew)
+static void sleep_until_called(member *self)
 {
-    crew->asleep++;
-    pthread_cond_wait(&crew->wanted, crew->lock);
-    crew->asleep--;
-    crew->called = false;
+    thread_crew *crew = self->crew;
+    self->next_asleep = crew->asleep;
+    crew->asleep = self;
+    while (crew->called != self && !crew->stopping)
+        pthread_cond_wait(&self->wanted, crew->lock);
+    crew->called = NULL;
 }
 
 /* Unlocks first, or the woken thread would at once wait for the lock. */
 void crew_unlock_and_call(thread_crew *crew)
 {
-    bool calling = crew->asleep > 0 && !crew->called;
-    crew->called |= calling;
+    member *chosen = crew->called ? NULL : crew->asleep;
+    if (chosen) {
+        crew->called = chosen;
+        crew->asleep = chosen->next_asleep;
+    }
     pthread_mutex_unlock(crew->lock);
-    if (calling)
-        pthread_cond_signal(&crew->wanted);
+    if (chosen)
+        pthread_cond_signal(&chosen->wanted);
 }
 
 /* A batch thread has its full share of the cores, but does not take one from a running thread at the moment it wakes.
@@ -63,7 +73,7 @@ static void *serve(void *argument)
     pthread_mutex_lock(crew->lock);
     for (crew_outcome outcome; !crew->stopping && (outcome = crew->turn(crew->context)) != CREW_SPENT;)
         if (outcome == CREW_NO_WORK)
-            sleep_until_called(crew);
+            sleep_until_called(self);
     self->state = MEMBER_SPENT;
     pthread_cond_signal(&crew->vacancy);
     pthread_mutex_unlock(crew->lock);
@@ -113,7 +123,8 @@ thread_crew *crew_start(const char *name, size_t size, pthread_mutex_t *lock, cr
     if (!crew)
         return NULL;
     *crew = (thread_crew){.name = name, .lock = lock, .turn = turn, .context = context, .size = size};
-    pthread_cond_init(&crew->wanted, NULL);
+    for (size_t i = 0; i < size; i++)
+        pthread_cond_init(&crew->members[i].wanted, NULL);
     pthread_cond_init(&crew->vacancy, NULL);
     bool complete = true;
     pthread_mutex_lock(lock);
@@ -133,7 +144,8 @@ void crew_stop(thread_crew *crew)
 {
     pthread_mutex_lock(crew->lock);
     crew->stopping = true;
-    pthread_cond_broadcast(&crew->wanted);
+    for (size_t i = 0; i < crew->size; i++)
+        pthread_cond_signal(&crew->members[i].wanted);
     pthread_cond_signal(&crew->vacancy);
     pthread_mutex_unlock(crew->lock);
     if (crew->has_keeper)
@@ -144,8 +156,8 @@ void crew_stop(thread_crew *crew)
         pthread_mutex_unlock(crew->lock);
         if (started)
             pthread_join(crew->members[i].thread, NULL);
+        pthread_cond_destroy(&crew->members[i].wanted);
     }
-    pthread_cond_destroy(&crew->wanted);
     pthread_cond_destroy(&crew->vacancy);
     free(crew);
 }
