@@ -7,20 +7,28 @@
 
 enum { CELLS = 1024 }; /* of probabilities that are held at once */
 
+/* No class is given a probability of 0, whose logarithm would spoil a user's score. */
+static const double MOST_SHORTFALL = RADIAL_HORIZON - 1;
+
+static double shortfall(double largest, double score)
+{
+    return largest - score < MOST_SHORTFALL ? largest - score : MOST_SHORTFALL;
+}
+
 /* Writes how far each class's score lies below the largest, and returns the largest. */
 static double shortfalls(size_t classes, const double *scores, double *below)
 {
     if (classes == 2) {
         double largest = scores[0] > 0 ? scores[0] : 0;
-        below[0] = largest;
-        below[1] = largest - scores[0];
+        below[0] = shortfall(largest, 0);
+        below[1] = shortfall(largest, scores[0]);
         return largest;
     }
     double largest = scores[0];
     for (size_t k = 1; k < classes; k++)
         largest = scores[k] > largest ? scores[k] : largest;
     for (size_t k = 0; k < classes; k++)
-        below[k] = largest - scores[k];
+        below[k] = shortfall(largest, scores[k]);
     return largest;
 }
 
@@ -32,10 +40,8 @@ void link_probabilities(size_t classes, const double *scores, size_t count, doub
         if (log_sums)
             log_sums[i] = largest;
     }
-    /* No class is given a probability of 0, whose logarithm would spoil a user's score. */
-    for (size_t cell = 0; cell < padded; cell++)
-        if (cell >= count * classes || !(probabilities[cell] < RADIAL_HORIZON - 1))
-            probabilities[cell] = RADIAL_HORIZON - 1;
+    for (size_t cell = count * classes; cell < padded; cell++)
+        probabilities[cell] = MOST_SHORTFALL;
     radial_chosen()->decay(probabilities, padded);
     for (size_t i = 0; i < count; i++) {
         double *line = probabilities + i * classes, sum = 0;
@@ -52,12 +58,14 @@ static double class_residuals(const rvm_rows *rows, size_t begin, size_t count, 
 {
     double probabilities[CELLS + RADIAL_PANEL], log_sums[CELLS / 2], sum = 0;
     link_probabilities(rows->classes, scores, count, probabilities, log_sums);
+    size_t classes = rows->classes, outputs = rows->outputs;
+    const double *targets = rows->targets + begin * outputs;
     for (size_t i = 0; i < count; i++) {
+        const double *predicted = probabilities + i * classes + (classes == 2); /* two classes score the second */
         double log_likelihood = -log_sums[i];
-        for (size_t k = 0, cell = i * rows->outputs; k < rows->outputs; k++, cell++) {
-            double target = rows->targets[begin * rows->outputs + cell];
-            log_likelihood += target * scores[cell];
-            residuals[cell] = target - link_output(rows->classes, probabilities, i, k);
+        for (size_t k = 0, cell = i * outputs; k < outputs; k++, cell++) {
+            log_likelihood += targets[cell] * scores[cell];
+            residuals[cell] = targets[cell] - predicted[k];
         }
         sum += rows->weights[begin + i] * log_likelihood;
     }

@@ -8,12 +8,6 @@
  * `log_sums` is not NULL it gets each row's log Σ exp(score), where the first of two classes scores 0. */
 void link_probabilities(size_t classes, const double *scores, size_t count, double *probabilities, double *log_sums);
 
-/* The probability that belongs to an output: for two classes, that of the second. */
-static inline double link_output(size_t classes, const double *probabilities, size_t row, size_t output)
-{
-    return probabilities[row * classes + (classes == 2 ? 1 : output)];
-}
-
 /* For rows `begin` to `begin` + `count` − 1, writes each output's target less its prediction, and returns the weighted
  * log-likelihood; for regression, that of unit noise without its constant. `scores` and `residuals` begin at `begin`'s
  * line, and may be the same. */

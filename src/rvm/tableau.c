@@ -86,11 +86,19 @@ fitd_status tableau_open(rvm_machine *machine, size_t most_changes, rvm_tableau 
     return fitd_parallel(machine->run, machine->rows.outputs, 0, open_sheet, tableau);
 }
 
-void tableau_load(rvm_tableau *tableau, size_t slot)
+typedef struct loading {
+    rvm_tableau *tableau;
+    size_t slot;
+    fitd_blocks blocks; /* of outputs */
+} loading;
+
+static fitd_status load_sheets(fitd_run *scope, void *context, size_t index, void *scratch)
 {
-    size_t size = tableau->machine->pool.size, side = size + 1, changes = tableau->changes;
-    for (size_t k = 0; k < tableau->machine->rows.outputs; k++) {
-        rvm_sheet *sheet = &tableau->sheets[k];
+    (void)scope, (void)scratch;
+    const loading *job = context;
+    size_t size = job->tableau->machine->pool.size, side = size + 1, changes = job->tableau->changes, slot = job->slot;
+    for (size_t k = fitd_block_begin(job->blocks, index); k < fitd_block_end(job->blocks, index); k++) {
+        rvm_sheet *sheet = &job->tableau->sheets[k];
         memcpy(sheet->column, sheet->base + slot * side, slot * sizeof(double));
         for (size_t i = slot; i < size; i++)
             sheet->column[i] = sheet->base[i * side + slot];
@@ -99,6 +107,16 @@ void tableau_load(rvm_tableau *tableau, size_t slot)
         product_general(view_of(sheet->updates, changes, size, side), true, view_dense(sheet->mixture, changes, 1), 1,
                         view_dense(sheet->column, size, 1));
     }
+    return FITD_OK;
+}
+
+void tableau_load(rvm_tableau *tableau, size_t slot)
+{
+    enum { TERMS_IN_A_TASK = 1 << 17 };
+    rvm_machine *machine = tableau->machine;
+    size_t sheets = 1 + TERMS_IN_A_TASK / (machine->pool.size * (tableau->changes + 16));
+    loading job = {tableau, slot, fitd_cut(machine->rows.outputs, sheets, FITD_RVM_MAX_CLASSES)};
+    fitd_parallel(machine->run, job.blocks.count, 0, load_sheets, &job);
 }
 
 /* Returns the fall in the misfit. */

@@ -33,7 +33,7 @@ typedef struct rvm_influence {
 /* Builds the tableau from the machine's posterior, in machine->work. */
 fitd_status tableau_open(rvm_machine *machine, size_t most_changes, rvm_tableau *tableau);
 
-/* Puts a function's column of T in each sheet's `column`. */
+/* Puts a function's column of T in each sheet's `column`. After a cancel, which the machine's run records, it may not. */
 void tableau_load(rvm_tableau *tableau, size_t slot);
 
 /* Gives the function whose column is loaded a new variance. The machine's posterior is then out of date. */

@@ -4,11 +4,16 @@
 
 #include "support/machines.h"
 
-enum { KINDS = 5 };
+enum { KINDS = 5, MANY_CLASSES = KINDS }; /* the last has sequential steps large enough to be shared out */
 
 /* Between them these reach every stage: the width search, the Gaussian process, both links and the linear kernel. */
 static test_problem of_kind(fitd_run *run, int kind, size_t rows)
 {
+    if (kind == MANY_CLASSES) {
+        test_problem problem = problem_of_classes(run, rows, 32, 3, 11);
+        problem_set_gamma(run, &problem, 0.01);
+        return problem;
+    }
     if (kind == 2 || kind == 3)
         return problem_of_classes(run, rows, (size_t)kind, 3, 11);
     test_problem problem = problem_of_function(run, rows, kind == 0 ? 1 : 2, problem_sinc, 0.1, 11);
@@ -94,7 +99,7 @@ START_TEST(the_thread_count_changes_no_bit)
     fitd_run *runs[] = {test_run_open(1), test_run_open(3)};
     fitd_rvm_result fits[2];
     for (size_t r = 0; r < 2; r++) {
-        test_problem problem = of_kind(runs[r], _i, _i == 1 ? 320 : _i == 3 ? 1100 : 4500);
+        test_problem problem = of_kind(runs[r], _i, _i == 1 || _i == MANY_CLASSES ? 320 : _i == 3 ? 1100 : 4500);
         fits[r] = problem_fit(runs[r], &problem);
     }
     const fitd_rvm *model = &fits[0].model;
@@ -228,7 +233,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, weights_equal_copies, 0, KINDS);
     tcase_add_loop_test(tests, units_change_only_the_evidence_s_constant, 0, KINDS);
     tcase_add_loop_test(tests, timestamps_and_a_far_target_fit_as_well_as_small_numbers, 0, KINDS);
-    tcase_add_loop_test(tests, the_thread_count_changes_no_bit, 0, KINDS);
+    tcase_add_loop_test(tests, the_thread_count_changes_no_bit, 0, MANY_CLASSES + 1);
     tcase_add_loop_test(tests, a_row_s_prediction_does_not_depend_on_its_range, 0, KINDS);
     tcase_add_loop_test(tests, a_regression_s_history_never_falls_and_max_iterations_cuts_it, 0, 3);
     tcase_add_loop_test(tests, a_cancel_is_heeded_at_any_point, 0, KINDS);
