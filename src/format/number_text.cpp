@@ -181,10 +181,11 @@ INLINED const char *number_read_json(const char *text, const char *end, double *
     return read_json(text, end, value);
 }
 
-INLINED const char *number_read_json_run(const char *text, const char *end, double *values, size_t most, size_t *count)
+INLINED const char *number_read_json_run(const char *text, const char *end, double *values, size_t stride, size_t most,
+                                         size_t *count)
 {
     size_t done = 0;
-    for (const char *next = text; done < most && (next = read_json(next, end, &values[done]));) {
+    for (const char *next = text; done < most && (next = read_json(next, end, &values[done * stride]));) {
         text = next;
         done++;
         if (end - next < 2 || *next != ',')
@@ -195,24 +196,22 @@ INLINED const char *number_read_json_run(const char *text, const char *end, doub
     return text;
 }
 
-INLINED char *number_print_run(char *to, const double *values, size_t count, int decimals, char separator)
+INLINED char *number_print_run(char *to, const double *values, size_t count, int decimals, const char *absent)
 {
     for (size_t i = 0; i < count; i++) {
         if (i > 0)
-            *to++ = separator;
-        to = decimals == NUMBER_EXACT ? print_exact(to, values[i]) : print_rounded(to, values[i], decimals);
+            *to++ = ',';
+        if (!std::isfinite(values[i]))
+            to = stpcpy(to, absent);
+        else
+            to = decimals == NUMBER_EXACT ? print_exact(to, values[i]) : print_rounded(to, values[i], decimals);
     }
     return to;
 }
 
 char *number_print(char *to, double value)
 {
-    return number_print_run(to, &value, 1, NUMBER_EXACT, ',');
-}
-
-char *number_print_rounded(char *to, double value, int decimals)
-{
-    return number_print_run(to, &value, 1, decimals, ',');
+    return number_print_run(to, &value, 1, NUMBER_EXACT, "null");
 }
 
 char *number_print_integer(char *to, int64_t value)

@@ -25,20 +25,20 @@ const char *number_read(const char *text, const char *end, char mark, double *va
 /* JSON's grammar alone. */
 const char *number_read_json(const char *text, const char *end, double *value);
 
-/* Reads up to `most` JSON numbers that have a comma, and at most one space, between them. Returns where the last one
- * ends, or `text` if *count is 0. */
-const char *number_read_json_run(const char *text, const char *end, double *values, size_t most, size_t *count);
+/* Reads up to `most` JSON numbers that have a comma, and at most one space, between them, into `values` that lie
+ * `stride` apart. Returns where the last one ends, or `text` if *count is 0. */
+const char *number_read_json_run(const char *text, const char *end, double *values, size_t stride, size_t most,
+                                 size_t *count);
 
-/* Each printer returns the end of its text, which is valid JSON and has no closing NUL. Values must be finite. */
+/* Each printer returns the end of its text, which is valid JSON and has no closing NUL. */
 
 /* The shortest text that reads back to the same bits: 0.1, 54, 2.6e-9. */
 char *number_print(char *to, double value);
 
-/* Rounded to `decimals` places, from 0 to NUMBER_MAX_DECIMALS, or NUMBER_EXACT. Trailing zeros are left off. */
-char *number_print_rounded(char *to, double value, int decimals);
-
-/* `count` values with `separator` between them. Needs count × (NUMBER_TEXT_LONGEST + 1) + NUMBER_TEXT_ROOM bytes. */
-char *number_print_run(char *to, const double *values, size_t count, int decimals, char separator);
+/* `count` values with commas between them, rounded to `decimals` places, from 0 to NUMBER_MAX_DECIMALS, or NUMBER_EXACT.
+ * Trailing zeros are left off. A value that is not finite is written as `absent`, of at most four bytes. Needs
+ * count × (NUMBER_TEXT_LONGEST + 1) + NUMBER_TEXT_ROOM bytes. */
+char *number_print_run(char *to, const double *values, size_t count, int decimals, const char *absent);
 
 char *number_print_integer(char *to, int64_t value);
 

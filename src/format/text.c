@@ -61,7 +61,6 @@ fitd_status text_decode(fitd_run *run, span charset, const char *field, span *te
 {
     if (charset.size > 0 && !span_is_like(charset, "utf-8") && !span_is_like(charset, "utf8")) {
         span_shown name = span_show(charset);
-
         iconv_t converter = iconv_open("UTF-8", is_plain_name(name.text) ? name.text : "unknown");
         if ((intptr_t)converter == -1 && errno != EINVAL)
             return table_refuse_memory(run);

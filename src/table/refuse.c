@@ -19,7 +19,6 @@ fitd_status table_refuse_cell(fitd_run *run, const table *self, size_t row, size
         return run->error.status;
     size_t line = table_line(run, self, row);
     char cell[sizeof(span_shown) + 2] = "the cell";
-
     if (texts[column].size > 0)
         snprintf(cell, sizeof cell, "\"%s\"", span_show(table_text_span(texts[column])).text);
     table_label label = table_column_label(self, column);
@@ -43,7 +42,6 @@ static const char *complaint_of_text(const table *self, size_t row, const char *
 
 static fitd_status refuse_kind(fitd_run *run, const table *self, size_t row, size_t column, const char *field)
 {
-
     switch (cell_kind(table_cell(self, row, column))) {
     case TABLE_MISSING:
         return table_refuse_cell(run, self, row, column, "missing_cell", field,

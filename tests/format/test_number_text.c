@@ -56,7 +56,7 @@ START_TEST(rounding_agrees_with_printf)
         char text[NUMBER_TEXT_ROOM], reference[400];
         double value = any_double(&stream);
         int decimals = (int)random_below(&stream, NUMBER_MAX_DECIMALS + 1);
-        *number_print_rounded(text, value, decimals) = '\0';
+        *number_print_run(text, &value, 1, decimals, "") = '\0';
         snprintf(reference, sizeof reference, "%.*f", decimals, value);
         if (strtod(text, NULL) != strtod(reference, NULL))
             ck_abort_msg("%.17g to %d places was printed as %s", value, decimals, text);
@@ -68,10 +68,27 @@ START_TEST(everyday_numbers_look_as_people_write_them)
 {
     const double values[] = {0, -0.0, 54, 1e5, 0.1, -1234.5, 1e-5, 2.6e-9, 1e15, 5e-324, 1.7976931348623157e308};
     char text[512];
-    *number_print_run(text, values, COUNT_OF(values), NUMBER_EXACT, ' ') = '\0';
-    ck_assert_str_eq(text, "0 -0.0 54 100000 0.1 -1234.5 0.00001 2.6e-9 1e15 5e-324 1.7976931348623157e308");
+    *number_print_run(text, values, COUNT_OF(values), NUMBER_EXACT, "") = '\0';
+    ck_assert_str_eq(text, "0,-0.0,54,100000,0.1,-1234.5,0.00001,2.6e-9,1e15,5e-324,1.7976931348623157e308");
     *number_print_integer(text, INT64_MIN) = '\0';
     ck_assert_str_eq(text, "-9223372036854775808");
+}
+END_TEST
+
+START_TEST(every_power_of_ten_is_spelt_so_that_it_reads_back)
+{
+    const char *const digits[] = {"1", "-1.5", "1.2345678901234567"};
+    for (int exponent = -323; exponent <= 308; exponent++) {
+        for (int i = 0; i < COUNT_OF(digits); i++) {
+            char text[NUMBER_TEXT_ROOM];
+            snprintf(text, sizeof text, "%se%d", digits[i], exponent);
+            double value = strtod(text, NULL), back = 0;
+            char *end = number_print(text, value);
+            *end = '\0';
+            if (strtod(text, NULL) != value || number_read_json(text, end, &back) != end)
+                ck_abort_msg("%.17g was printed as %s", value, text);
+        }
+    }
 }
 END_TEST
 
@@ -100,5 +117,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, printing_is_exact_and_shortest);
     tcase_add_test(tests, rounding_agrees_with_printf);
     tcase_add_test(tests, everyday_numbers_look_as_people_write_them);
+    tcase_add_test(tests, every_power_of_ten_is_spelt_so_that_it_reads_back);
     tcase_add_test(tests, reading_agrees_with_strtod_at_the_edges);
 }

@@ -90,6 +90,23 @@ START_TEST(a_table_far_below_empty_lines_keeps_its_delimiter)
 }
 END_TEST
 
+START_TEST(long_columns_keep_their_rows_and_their_kinds)
+{
+    fitd_run *run = test_run_open(3);
+    char *first = repeat("{\"data\":{\"a\":[", "%zu,", ROWS, "null],\"b\":[1e200");
+    table read;
+    assert_ok(run, read_repeated(run, first, ", -%zu", "]}}", &read));
+    ck_assert(read.rows == ROWS + 1 && read.columns == 2);
+    for (size_t row = 0; row < ROWS; row++)
+        if (table_cell(&read, row, 0) != row || -table_cell(&read, row + 1, 1) != row)
+            ck_abort_msg("row %zu is out of place", row);
+    ck_assert_uint_eq(read.about[0].kinds, TABLE_NUMBER | TABLE_MISSING);
+    ck_assert_uint_eq(read.about[1].kinds, TABLE_NUMBER | TABLE_HUGE);
+    free(first);
+    test_run_close(run);
+}
+END_TEST
+
 START_TEST(a_late_key_is_a_column)
 {
     fitd_run *run = test_run_open(3);
@@ -149,6 +166,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_late_ragged_row_is_located_past_empty_lines);
     tcase_add_test(tests, a_late_number_settles_the_mark_of_all_above_it);
     tcase_add_test(tests, a_table_far_below_empty_lines_keeps_its_delimiter);
+    tcase_add_test(tests, long_columns_keep_their_rows_and_their_kinds);
     tcase_add_test(tests, a_late_key_is_a_column);
     tcase_add_test(tests, records_with_no_keys_in_common_are_refused);
     tcase_add_test(tests, a_wide_first_row_does_not_claim_memory_for_short_ones);

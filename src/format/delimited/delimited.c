@@ -18,14 +18,18 @@ static span obey_separator_line(span text, delimited_options *options)
     return span_between(text_next_line(text.bytes, span_end(text)), span_end(text));
 }
 
+/* Lines above the first row come off the bound, or every later row would be placed too low and have to be moved. */
 static void start_pieces_at(table_source *source, const char *first_row)
 {
     while (source->piece_count > 0 && span_end(source->pieces[0].text) <= first_row) {
         source->pieces++;
         source->piece_count--;
     }
-    if (source->piece_count > 0)
-        source->pieces[0].text = span_between(first_row, span_end(source->pieces[0].text));
+    if (source->piece_count == 0)
+        return;
+    table_piece *first = source->pieces;
+    first->rows -= span_line_ends(span_between(first->text.bytes, first_row));
+    first->text = span_between(first_row, span_end(first->text));
 }
 
 /* The first rows give the first guess at each mark, and within a column its first telling number does. */

@@ -45,19 +45,21 @@ static bool read_cell(json_cursor *cursor, table_sink *sink, size_t column)
     return true;
 }
 
-/* The usual case: reads as many bare numbers as stand in a row, up to `most`, straight into the table. They go along
- * the row from `column`, or else down a table of one column. Returns how many. */
-static size_t read_numbers(json_cursor *cursor, table_sink *sink, size_t column, size_t most)
+typedef enum direction { ALONG_ROW, DOWN_COLUMN } direction;
+
+/* The usual case: reads bare numbers that follow one another, up to `most`, straight into the table from the sink's row
+ * and `column` on. Returns how many. */
+static inline size_t read_numbers(json_cursor *cursor, table_sink *sink, size_t column, size_t most, direction way)
 {
     if (!sink->cells)
         return 0;
     const table *into = sink->table;
-    double *cells = sink->cells + sink->row * into->columns + column;
-    size_t count, step = into->columns > 1;
-    cursor->at = number_read_json_run(cursor->at, cursor->end, cells, most, &count);
+    double *cell = sink->cells + sink->row * into->columns + column;
+    size_t count, stride = way == ALONG_ROW ? 1 : into->columns;
+    cursor->at = number_read_json_run(cursor->at, cursor->end, cell, stride, most, &count);
     for (size_t i = 0; i < count; i++) {
-        cells[i] = cell_number(cells[i]);
-        table_mark(&into->about[column + i * step].kinds, cell_kind(cells[i]));
+        cell[i * stride] = cell_number(cell[i * stride]);
+        table_mark(&into->about[way == ALONG_ROW ? column + i : column].kinds, cell_kind(cell[i * stride]));
     }
     return count;
 }
@@ -89,7 +91,7 @@ static bool read_row(json_cursor *cursor, table_sink *sink)
         return refuse_shape(cursor, sink, "an array, as the first is");
     while (json_next(cursor, count, ']')) {
         json_peek(cursor);
-        size_t numbers = count < columns ? read_numbers(cursor, sink, count, columns - count) : 0;
+        size_t numbers = count < columns ? read_numbers(cursor, sink, count, columns - count, ALONG_ROW) : 0;
         if (!numbers && !(count < columns ? read_cell(cursor, sink, count) : json_pass_value(cursor, JSON_CELL_DEPTH)))
             return false;
         count += numbers ? numbers : 1;
@@ -143,11 +145,10 @@ static bool read_record(json_cursor *cursor, table_sink *sink, const span_set *k
 /* May read many values, and then leaves the sink on the last. */
 static bool read_values(json_cursor *cursor, table_sink *sink, const table_piece *piece)
 {
-    enum { MOST_AT_ONCE = 1 << 16 };
+    enum { MOST_AT_ONCE = 256 }; /* so that their cells are still in cache when they are checked */
     const table *into = sink->table;
-    size_t left = piece->first_row + piece->rows - sink->row;
-    bool in_a_run = into->columns == 1 && !into->source->has_lines;
-    size_t numbers = in_a_run ? read_numbers(cursor, sink, 0, left < MOST_AT_ONCE ? left : MOST_AT_ONCE) : 0;
+    size_t left = piece->first_row + piece->rows - sink->row, most = left < MOST_AT_ONCE ? left : MOST_AT_ONCE;
+    size_t numbers = into->source->has_lines ? 0 : read_numbers(cursor, sink, piece->column, most, DOWN_COLUMN);
     if (numbers > 0) {
         sink->row += numbers - 1;
         return true;

@@ -2,7 +2,6 @@
 #include "format/write/json_writer.h"
 
 #include <cjson/cJSON.h>
-#include <math.h>
 
 #include "format/number_text.h"
 #include "format/text.h"
@@ -39,21 +38,6 @@ char *json_print_text(char *to, span text)
         to = print_part(to, &text);
     *to = '"';
     return to + 1;
-}
-
-char *json_print_numbers(char *to, const double *values, size_t count, int decimals, const char *absent)
-{
-    bool finite = true;
-    for (size_t i = 0; i < count; i++)
-        finite &= isfinite(values[i]) != 0;
-    if (finite)
-        return number_print_run(to, values, count, decimals, ',');
-    for (size_t i = 0; i < count; i++) {
-        if (i > 0)
-            *to++ = ',';
-        to = isfinite(values[i]) ? number_print_rounded(to, values[i], decimals) : mempcpy(to, absent, strlen(absent));
-    }
-    return to;
 }
 
 /* Writes what goes before a value, and returns room for `size` bytes of it, or NULL. */
@@ -127,7 +111,7 @@ static void put_run(output *out, const char *key, const double *values, size_t c
 {
     char *to = begin_value(out, key, count * (NUMBER_TEXT_LONGEST + 1) + NUMBER_TEXT_ROOM);
     if (to)
-        out->at = json_print_numbers(to, values, count, NUMBER_EXACT, "null");
+        out->at = number_print_run(to, values, count, NUMBER_EXACT, "null");
 }
 
 void json_put_number(output *out, const char *key, double number)

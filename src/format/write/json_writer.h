@@ -25,13 +25,9 @@ void json_put_numbers(output *out, const char *key, const double *values, size_t
 
 void json_put_counts(output *out, const char *key, const size_t *counts, size_t length);
 
-/* For writers that have their own room. Each returns the end of its text. */
-
-/* A string in quotes, in which bytes that are not UTF-8 become U+FFFD. */
+/* For writers that have their own room: a string in quotes, in which bytes that are not UTF-8 become U+FFFD. Returns
+ * the end of its text. */
 char *json_print_text(char *to, span text);
 size_t json_text_room(span text);
-
-/* As number_print_run with commas, but a value that is not finite is written as `absent`, of at most four bytes. */
-char *json_print_numbers(char *to, const double *values, size_t count, int decimals, const char *absent);
 
 #endif

@@ -76,11 +76,6 @@ fitd_status row_printer_open(fitd_run *run, const row_plan *plan, row_printer *p
     return FITD_OK;
 }
 
-static span span_of_cell(table_text text)
-{
-    return (span){text.bytes, text.size};
-}
-
 size_t row_block_room(const row_printer *printer, const row_block *block)
 {
     const row_plan *plan = printer->plan;
@@ -90,7 +85,7 @@ size_t row_block_room(const row_printer *printer, const row_block *block)
     for (size_t f = 0; f < plan->field_count; f++) {
         const row_cell *cells = block->values[f];
         for (size_t i = 0; plan->fields[f].type == ROW_CELLS && i < rows * row_values(&plan->fields[f]); i++)
-            room += json_text_room(span_of_cell(cells[i].text));
+            room += json_text_room(table_text_span(cells[i].text));
     }
     return room;
 }
@@ -111,20 +106,20 @@ static char *print_class(char *to, const span *printed, size_t classes, int32_t 
 
 static char *print_typed(char *to, table_text text)
 {
-    return text.kind == TABLE_NUMBER ? csv_print_typed_number(to, span_of_cell(text))
-                                     : csv_print_text(to, "", span_of_cell(text));
+    return text.kind == TABLE_NUMBER ? csv_print_typed_number(to, table_text_span(text))
+                                     : csv_print_text(to, "", table_text_span(text));
 }
 
 static char *print_numbers(char *to, const row_plan *plan, const double *values, size_t count)
 {
-    return json_print_numbers(to, values, count, plan->decimals, plan->csv ? "" : "null");
+    return number_print_run(to, values, count, plan->decimals, plan->csv ? "" : "null");
 }
 
 static char *print_cell(char *to, const row_plan *plan, const row_cell *cell)
 {
     if (!cell->text.bytes)
         return print_numbers(to, plan, &cell->number, 1);
-    return plan->csv ? print_typed(to, cell->text) : json_print_text(to, span_of_cell(cell->text));
+    return plan->csv ? print_typed(to, cell->text) : json_print_text(to, table_text_span(cell->text));
 }
 
 /* `count` of a field's values from `first` on, with commas between. */
