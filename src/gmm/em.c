@@ -2,18 +2,18 @@
  *
  * Near an optimum each gain is about ρ times the last, so ρ / (1 − ρ) times the last gain is still to come (Aitken).
  * Acceleration leaves the slowest direction hidden behind fast ones for a while. So the estimate is never less than a
- * plain step's gain times the slowness, about 1 / (1 − ρ), that the acceleration has lately met. */
+ * plain step's gain times the slowness, about 1 / (1 − ρ), that the acceleration has lately met. The
+ * quasi-Newton method knows the gradient where it stands, and goes by what its next move promises instead of by ρ. */
 #include "gmm/em.h"
 
 #include <math.h>
-
-#include "gmm/squarem.h"
 
 enum { PLAIN_ITERATIONS = 2 }; /* the first steps are too far from linear to extrapolate */
 static const double MAX_SLOWNESS = 1e4, SLOWNESS_MEMORY = 0.8;
 static const double ROUNDING = 2e-15;          /* of a log-likelihood, relative to its size */
 static const double ROUNDING_FALL = 1e-11;     /* a larger fall is not rounding */
 static const double SLOWNESS_OF_OVERLAP = 3e4; /* gives 2,000 for two equal groups 1.5 deviations apart */
+static const double SLOPE_MARGIN = 2;          /* a move promises half its slope, if the curvature is right */
 static const double SAME_SPREAD = 1e-6;
 
 fitd_status em_make(fitd_run *run, const em_rules *rules, fitd_gmm_structure structure, size_t components, em_run *em)
@@ -22,7 +22,7 @@ fitd_status em_make(fitd_run *run, const em_rules *rules, fitd_gmm_structure str
     if (step_point_make(run, rules->rows, structure, components, &em->at) != FITD_OK ||
         rules->method != EM_QUASI_NEWTON)
         return run->error.status;
-    return quasi_newton_make(run, &em->at.mixture.model, &em->memory);
+    return quasi_newton_make(run, rules->rows, &em->at.mixture.model, &em->memory);
 }
 
 static bool same_spreads(const fitd_gmm *a, const fitd_gmm *b)
@@ -63,6 +63,7 @@ fitd_status em_start(fitd_run *run, em_run *em, em_space *space, const fitd_gmm 
     em->steps = 1;
     em->to_gain = INFINITY;
     em->last_gain = 0;
+    em->blind_iterations = 0;
     em->slowness = em->state == EM_MOVING && em->rules->method == EM_QUASI_NEWTON ? presumed_slowness(em) : 1;
     em->reach = SQUAREM_FIRST_REACH;
     quasi_newton_forget(&em->memory);
@@ -85,6 +86,7 @@ static double still_to_gain(const em_run *em, double gain, double plain_gain)
 
 static void note_slowness(em_run *em, double slowness)
 {
+    slowness = fmax(slowness, em->rules->least_slowness);
     em->slowness = fmax(fmin(slowness, MAX_SLOWNESS), SLOWNESS_MEMORY * em->slowness);
 }
 
@@ -95,7 +97,7 @@ static em_state vet(em_run *em, em_space *space)
     double before = em_log_likelihood(em), *after = &space->step.statistics.totals.log_likelihood;
     if (*after >= before || rules->regularization > 0 || rules->inflation != 1)
         return EM_MOVING;
-    if (*after >= before - ROUNDING_FALL * size_of_likelihood(em)) {
+    if (*after >= before - fmax(ROUNDING_FALL * size_of_likelihood(em), step_error(&em->at, &space->step))) {
         *after = before;
         return EM_MOVING;
     }
@@ -104,46 +106,70 @@ static em_state vet(em_run *em, em_space *space)
     return EM_STOPPED;
 }
 
-/* Sets space->step to the iteration's first step, and `*plain_gain` to what a plain one gains. */
-static em_state first_step(fitd_run *run, em_run *em, em_space *space, double *plain_gain)
+static void iterate_by_steps(fitd_run *run, em_run *em, em_space *space)
 {
     const em_rules *rules = em->rules;
-    if (rules->method != EM_QUASI_NEWTON) {
-        em_state state = step_take(run, rules, space, &em->at, &space->step);
-        state = state == EM_MOVING ? vet(em, space) : state;
-        *plain_gain = state == EM_MOVING ? fabs(step_log_likelihood(&space->step) - em_log_likelihood(em)) : 0;
-        return state;
-    }
-    em_state state = step_update(run, rules, space, &em->at, &space->second, &space->step.statistics);
-    if (state != EM_MOVING)
-        return state;
-    quasi_newton_plan(&em->memory, rules, space, &em->at);
-    note_slowness(em, em->memory.slowness / 2);
-    *plain_gain = em->memory.plain_gain;
-    return quasi_newton_move(run, &em->memory, rules, space, &em->at) ? vet(em, space) : EM_STOPPED;
-}
-
-fitd_status em_iterate(fitd_run *run, em_run *em, em_space *space)
-{
-    const em_rules *rules = em->rules;
-    double before = em_log_likelihood(em), plain_gain = 0;
-    em->iterations++;
-    em->steps++;
-    if (em->state == EM_MOVING)
-        em->state = first_step(run, em, space, &plain_gain);
-    if (em->state != EM_MOVING) {
-        em->to_gain = 0;
-        return run->error.status;
-    }
+    em->state = step_take(run, rules, space, &em->at, &space->step);
+    if (em->state != EM_MOVING || (em->state = vet(em, space)) != EM_MOVING)
+        return;
+    double before = em_log_likelihood(em), plain_gain = fabs(step_log_likelihood(&space->step) - before);
     bool as_good_as_done = 10 * still_to_gain(em, plain_gain, plain_gain) <= rules->tolerance;
     if (rules->method == EM_SQUAREM && em->iterations > PLAIN_ITERATIONS && !as_good_as_done) {
         note_slowness(em, squarem_leap(run, rules, space, &em->at, &em->reach));
-        em->steps += 2;
+        em->steps += SQUAREM_STEPS - 1;
     } else {
         step_point_assign(&em->at, &space->step);
     }
     double gain = fabs(em_log_likelihood(em) - before);
     em->to_gain = still_to_gain(em, gain, plain_gain);
     em->last_gain = gain;
+}
+
+static void plan(fitd_run *run, em_run *em, em_space *space)
+{
+    const quasi_newton *memory = &em->memory;
+    em->state = quasi_newton_plan(run, &em->memory, em->rules, space, &em->at);
+    em->to_gain = 0;
+    if (em->state != EM_MOVING)
+        return;
+    note_slowness(em, memory->slope / memory->plain_gain / 2);
+    em->to_gain = fmax(SLOPE_MARGIN * memory->slope, memory->plain_gain * em->slowness);
+}
+
+/* Each move is planned at the end of the iteration before it, since the plan tells what is still to gain. */
+static void iterate_by_curvature(fitd_run *run, em_run *em, em_space *space)
+{
+    if (em->iterations == 1)
+        plan(run, em, space);
+    if (em->state == EM_MOVING)
+        em->state = quasi_newton_move(run, &em->memory, em->rules, space, &em->at) ? vet(em, space) : EM_STOPPED;
+    if (em->state != EM_MOVING)
+        return;
+    double gain = step_log_likelihood(&space->step) - em_log_likelihood(em), error = step_error(&em->at, &space->step);
+    step_point_assign(&em->at, &space->step);
+    plan(run, em, space);
+    em->blind_iterations += gain < error;
+    if (error == 0 && gain <= ROUNDING * size_of_likelihood(em))
+        em->to_gain = 0;
+}
+
+fitd_status em_make_exact(fitd_run *run, em_run *em, em_space *space)
+{
+    if (em->state == EM_INVALID || em->at.statistics.error == 0)
+        return FITD_OK;
+    em->state = step_measure(run, em->rules, space, &em->at) ? EM_MOVING : EM_INVALID;
+    if (em->state == EM_MOVING && em->iterations > 0)
+        plan(run, em, space);
+    return run->error.status;
+}
+
+fitd_status em_iterate(fitd_run *run, em_run *em, em_space *space)
+{
+    em->iterations++;
+    em->steps++;
+    if (em->state == EM_MOVING)
+        (em->rules->method == EM_QUASI_NEWTON ? iterate_by_curvature : iterate_by_steps)(run, em, space);
+    if (em->state != EM_MOVING)
+        em->to_gain = 0;
     return run->error.status;
 }

@@ -3,6 +3,7 @@
 #define GMM_EM_H
 
 #include "gmm/quasi_newton.h"
+#include "gmm/squarem.h"
 
 /* Where a run stands. The same start and rules always lead through the same iterations, however they are spaced. */
 typedef struct em_run {
@@ -10,6 +11,7 @@ typedef struct em_run {
     em_point at;
     em_state state;
     size_t iterations, steps; /* an accelerated iteration may hold several steps */
+    size_t blind_iterations;  /* whose gain was too small for a rough pass to measure */
     double to_gain;           /* an estimate of how far the log-likelihood can still rise */
     double last_gain;         /* of the last iteration */
     double slowness;          /* about how many plain steps it takes to cover the remaining distance */
@@ -29,6 +31,9 @@ static inline fitd_status em_space_make(fitd_run *run, const em_run *em, em_spac
 fitd_status em_start(fitd_run *run, em_run *em, em_space *space, const fitd_gmm *start, bool exactly);
 
 fitd_status em_iterate(fitd_run *run, em_run *em, em_space *space);
+
+/* Makes the last pass again if it was rough. The rules must no longer allow that. */
+fitd_status em_make_exact(fitd_run *run, em_run *em, em_space *space);
 
 static inline double em_log_likelihood(const em_run *em)
 {

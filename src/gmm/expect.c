@@ -205,6 +205,7 @@ void expect_sums(fitd_run *run, expect_space *space, const mixture *self, tile r
     for (size_t k = 0; k < self->model.components && fitd_check(run) == FITD_OK; k++) {
         const double *centre = centres + k * rows.columns;
         double *own = sums + k * sums_size(rows.columns, false);
+        tile_fetch_next(rows, 0, rows.columns, k, self->model.components);
         if (rows.has_holes)
             completed_sums(run, space, self, k, rows, centre, own);
         else

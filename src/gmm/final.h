@@ -4,24 +4,28 @@
 
 #include "gmm/soundness.h"
 
+/* Shares of the floor at the data's resolution. The low one is a deviation of a twenty-fifth of a step. */
+static const double FINAL_FULL_FLOOR = 1, FINAL_LOW_FLOOR = 1e-2, FINAL_COLLAPSE_FLOOR = 1e-10;
+
 typedef struct final_run {
     em_rules rules;
     em_run em;
-    size_t room;     /* for entries */
-    double *history; /* em.iterations + 1 entries, on the kept columns */
-    fitd_gmm *trace; /* likewise, if the options ask for it */
-    size_t moved;    /* components that owned no row, and were moved */
+    size_t room, recorded; /* entries */
+    double *history;       /* em.iterations + 1 entries, on the kept columns */
+    fitd_gmm *trace;       /* likewise, if the options ask for it */
+    size_t moved;          /* components that owned no row, and were moved */
     verdict verdict;
 } final_run;
 
-/* Each sets `*result` to a run that belongs to `run`. Its state is EM_INVALID if the start has no finite likelihood. */
+typedef enum final_ending { TO_THE_END, UNTIL_FLOORED, UNTIL_EMPTIED } final_ending;
 
-/* From the start that the search chose. */
-fitd_status final_from_search(fitd_run *run, const gmm_problem *problem, fitd_gmm_structure structure,
-                              const fitd_gmm *start, final_run **result);
+/* A run that belongs to `run`, or NULL. */
+final_run *final_make(fitd_run *run, const gmm_problem *problem, fitd_gmm_structure structure, size_t components,
+                      double floor_share);
 
-/* From the caller's `init`. */
-fitd_status final_from_init(fitd_run *run, const gmm_problem *problem, fitd_gmm_structure structure,
-                            final_run **result);
+/* Runs afresh from `start`, which `exactly` takes as em_start does. The state is EM_INVALID afterwards if the start has
+ * no finite likelihood. */
+fitd_status final_converge(fitd_run *run, const gmm_problem *problem, const fitd_gmm *start, bool exactly,
+                           final_ending until, final_run *self);
 
 #endif

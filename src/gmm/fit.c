@@ -2,9 +2,10 @@
  * caller's terms. */
 #include <stdlib.h>
 
-#include "gmm/final.h"
+#include "gmm/init.h"
 #include "gmm/options.h"
 #include "gmm/search.h"
+#include "gmm/winner.h"
 
 static void describe(const gmm_problem *problem, const final_run *last, fitd_gmm_candidate *candidate)
 {
@@ -17,21 +18,21 @@ static void describe(const gmm_problem *problem, const final_run *last, fitd_gmm
 
 static fitd_status choose_by_search(fitd_run *run, gmm_problem *problem, search_result *found, final_run **last)
 {
-    bool again = false;
     if (search_candidates(run, problem, found) == FITD_OK && found->chosen != FITD_NONE &&
-        problem_enlarge_sample(run, problem, &found->candidates[found->chosen], &again) == FITD_OK && again)
+        problem_sample_is_short(problem, &found->candidates[found->chosen]) &&
+        problem_enlarge_sample(run, problem, &found->candidates[found->chosen]) == FITD_OK)
         search_candidates(run, problem, found);
     if (fitd_failed(run) || found->chosen == FITD_NONE)
         return run->error.status;
     fitd_gmm_candidate *chosen = &found->candidates[found->chosen];
-    if (final_from_search(run, problem, chosen->structure, &found->start, last) == FITD_OK)
+    if (winner_finish(run, problem, chosen->structure, &found->start, last) == FITD_OK)
         describe(problem, *last, chosen);
     return run->error.status;
 }
 
 static bool is_better(const fitd_gmm_candidate *a, const fitd_gmm_candidate *b, fitd_gmm_criterion criterion)
 {
-    return a->doubtful != b->doubtful ? b->doubtful : a->criteria[criterion] < b->criteria[criterion];
+    return soundness_prefers(a->doubtful, b->doubtful, a->criteria[criterion] < b->criteria[criterion]);
 }
 
 /* One run from `init` for each structure. */
@@ -45,7 +46,7 @@ static fitd_status choose_from_init(fitd_run *run, const gmm_problem *problem, s
         *own = (fitd_gmm_candidate){.components = problem->options->init->components, .structure = each};
         own->failure = problem_obstacle(problem, each, own->components);
         final_run *candidate_run;
-        if (own->failure || final_from_init(run, problem, each, &candidate_run) != FITD_OK)
+        if (own->failure || init_run(run, problem, each, &candidate_run) != FITD_OK)
             continue;
         describe(problem, candidate_run, own);
         if (!own->failure &&

@@ -6,10 +6,13 @@
 
 #include "base/linalg.h"
 #include "gmm/partition.h"
+#include "gmm/ward.h"
 
 enum {
     LLOYD_STEPS = 10,
     FARTHEST_STEPS = 2,
+    SEEDS_PER_PART = 3, /* before merging */
+    STEPS_BEFORE_MERGING = 2,
     COMPLETE_SEED_TRIES = 8,
 };
 static const double LLOYD_SETTLED = 0.01; /* a fall in cost, relative to it, that EM can as well make itself */
@@ -158,6 +161,8 @@ static void seed(fitd_run *run, const kmeans *self, size_t classes, kmeans_seedi
             draw_centre(self, NULL, self->view->total_weight, centre);
         else if (seeding == SEED_SPREAD)
             seed_spread(run, self, cost, centre);
+        else if (seeding == SEED_MERGED)
+            draw_centre(self, self->distances, cost, centre);
         else
             seed_farthest(self, centre);
         if (k + 1 == classes)
@@ -168,11 +173,47 @@ static void seed(fitd_run *run, const kmeans *self, size_t classes, kmeans_seedi
     }
 }
 
+/* Lloyd's steps from the centres, until they gain little. */
+static void settle(fitd_run *run, const kmeans *self, size_t classes, size_t steps, int32_t *labels)
+{
+    const gmm_rows *view = self->view;
+    double before = INFINITY;
+    for (size_t step = 0; !fitd_failed(run); step++) {
+        forget_distances(self);
+        double cost = approach(run, self, self->centres, self->parts, self->distances, self->nearest);
+        for (size_t row = 0; row < view->count; row++)
+            labels[row] = classes && view->labels[row] >= 0 ? view->labels[row] : (int32_t)self->nearest[row];
+        if (step == steps || !(before - cost > LLOYD_SETTLED / (double)self->parts * cost))
+            break;
+        before = cost;
+        partition_means(view, labels, self->parts, self->centres, self->known, self->sums);
+    }
+}
+
+/* In many columns, seeds often miss one group and fall twice in another. Spare ones miss none, and merging undoes the
+ * doubles. */
+static void merge_seeds(fitd_run *run, kmeans *self, size_t parts, int32_t *labels)
+{
+    settle(run, self, 0, STEPS_BEFORE_MERGING, labels);
+    if (fitd_failed(run))
+        return;
+    partition_means(self->view, labels, self->parts, self->centres, self->known, self->sums);
+    double *weights = memset(self->sums, 0, self->parts * sizeof *weights);
+    for (size_t row = 0; row < self->view->count; row++)
+        weights[labels[row]] += rows_weight(self->view, row);
+    ward_merge(run, self->centres, weights, self->parts, self->view->columns, parts);
+    self->parts = parts;
+}
+
 fitd_status kmeans_partition(fitd_run *run, const gmm_rows *view, size_t parts, size_t classes, kmeans_seeding seeding,
                              random_stream *stream, int32_t *labels)
 {
     kmeans self = {.view = view, .parts = parts, .padded = rows_tile_count(view) * TILE_ROWS, .stream = stream};
-    size_t cells = parts * view->columns;
+    if (seeding == SEED_MERGED && classes > 0)
+        seeding = SEED_SPREAD;
+    if (seeding == SEED_MERGED)
+        self.parts *= SEEDS_PER_PART;
+    size_t cells = self.parts * view->columns;
     self.distances = fitd_alloc(run, 3 * self.padded + 3 * cells, sizeof(double));
     if (!self.distances)
         return run->error.status;
@@ -182,19 +223,13 @@ fitd_status kmeans_partition(fitd_run *run, const gmm_rows *view, size_t parts, 
     self.known = self.centres + cells;
     self.sums = self.known + cells;
     seed(run, &self, classes, seeding);
-
-    size_t steps = seeding == SEED_SPREAD ? LLOYD_STEPS : seeding == SEED_FARTHEST ? FARTHEST_STEPS : 0;
-    double before = INFINITY;
-    for (size_t step = 0; !fitd_failed(run); step++) {
-        forget_distances(&self);
-        double cost = approach(run, &self, self.centres, parts, self.distances, self.nearest);
-        for (size_t row = 0; row < view->count; row++)
-            labels[row] = classes && view->labels[row] >= 0 ? view->labels[row] : (int32_t)self.nearest[row];
-        if (step == steps || !(before - cost > LLOYD_SETTLED / (double)parts * cost))
-            break;
-        before = cost;
-        partition_means(view, labels, parts, self.centres, self.known, self.sums);
-    }
+    if (seeding == SEED_MERGED)
+        merge_seeds(run, &self, parts, labels);
+    settle(run, &self, classes,
+           seeding == SEED_ANY        ? 0
+           : seeding == SEED_FARTHEST ? FARTHEST_STEPS
+                                      : LLOYD_STEPS,
+           labels);
     fitd_free(self.distances);
     return run->error.status;
 }

@@ -6,9 +6,6 @@
 
 static const char NO_FIT[] = "no start led to a usable fit";
 
-/* The gain that a candidate's fit to all rows of a large table may leave: a fixed part, and a part for each row. */
-static const double PRECISION = 0.05, PRECISION_PER_ROW = 2e-5;
-
 static int compare_counts(const void *a, const void *b)
 {
     return (*(const size_t *)a > *(const size_t *)b) - (*(const size_t *)a < *(const size_t *)b);
@@ -57,7 +54,7 @@ bool league_ranks_above(const entry *a, const entry *b)
 {
     if (!b || a->summary.failure || b->summary.failure)
         return !a->summary.failure;
-    return a->summary.doubtful != b->summary.doubtful ? b->summary.doubtful : a->score < b->score;
+    return soundness_prefers(a->summary.doubtful, b->summary.doubtful, a->score < b->score);
 }
 
 entry *league_leader(const league *self, size_t first, size_t end)
@@ -81,30 +78,13 @@ double league_bar(const league *self, const entry *own, double score)
     return (empty.criteria[self->problem->options->criterion] - score) / 2;
 }
 
-static fitd_status fit_all_rows(fitd_run *run, const gmm_problem *problem, const fitd_gmm *fit, double bar,
-                                standing *result)
-{
-    em_run em;
-    em_space space;
-    bool ended;
-    double precision = PRECISION * problem_unit(&problem->rows) + PRECISION_PER_ROW * problem->rows.total_weight;
-    if (em_make(run, &problem->rules, fit->structure, fit->components, &em) == FITD_OK &&
-        em_space_make(run, &em, &space) == FITD_OK && em_start(run, &em, &space, fit, false) == FITD_OK &&
-        race_advance(run, &em, &space, SIZE_MAX, precision, bar, &ended) == FITD_OK)
-        standing_of(run, problem, &em, result);
-    return run->error.status;
-}
-
 fitd_status league_settle(fitd_run *run, const league *self, entry *own, double bar)
 {
     const gmm_problem *problem = self->problem;
     standing result = own->best.standing;
-    if (result.valid && problem_is_sampled(problem) && self->length * self->width > 1) {
-        fitd_run scope;
-        fitd_scope_open(&scope, run);
-        if (fitd_scope_close(&scope, fit_all_rows(&scope, problem, &own->best.fit, bar, &result)) != FITD_OK)
-            return run->error.status;
-    }
+    if (result.valid && problem_is_sampled(problem) && self->length * self->width > 1 &&
+        standing_on_table(run, problem, &own->best.fit, SIZE_MAX, bar, &result) != FITD_OK)
+        return run->error.status;
     own->summary.failure = result.valid ? NULL : NO_FIT;
     own->summary.doubtful = result.verdict.doubtful;
     own->summary.converged = result.converged;

@@ -2,7 +2,7 @@
 #ifndef GMM_LEAGUE_H
 #define GMM_LEAGUE_H
 
-#include "gmm/race.h"
+#include "gmm/champion.h"
 
 typedef struct entry {
     fitd_gmm_candidate summary;

@@ -11,8 +11,9 @@
 #include "gmm/regroup.h"
 
 static const double BUDGET_CYCLES = 40e6;
-static const double BUDGET_PASSES = 1; /* over the whole table, so that a large one can afford more starts */
-static const double OVERDRAFT = 6;     /* times the budget, while the best optimum is unconfirmed */
+static const double BUDGET_PASSES = 1;    /* over the whole table, so that a large one can afford more starts */
+static const double LEADER_EFFORT = 0.25; /* the share of both that each leader of a search gets */
+static const double OVERDRAFT = 6;        /* times the budget, while the best optimum is unconfirmed */
 
 enum {
     MAX_STARTS = 64,
@@ -20,12 +21,16 @@ enum {
     STEPS_IN_HEAT = 9,  /* of the thorough plan */
     UNANIMOUS = 6,      /* of the first batch */
     CONFIRMED = 3,
-    MOVES = 6, /* raced in one round */
+    MOVES = 6,        /* raced in one round */
+    CHEAP_MOVES = 12, /* likewise, on a sample that costs little beside the table */
     MAX_MOVE_ROUNDS = 24,
     OVERDRAWN_MOVE_ROUNDS = 6,
 };
 
-static const double APART = 0.004; /* the ambiguity of a row, where two groups are about five deviations apart */
+/* The ambiguity of a row, where two groups are about five deviations apart, and about three and a half. A sample has
+ * the rows to show a hidden group at the lesser distance. */
+static const double APART = 0.004, APART_IN_SAMPLE = 0.05;
+static const double BEYOND_CHANCE = 1.5; /* true Gaussians of a few hundred rows give a split's evidence up to 1.2 */
 
 static const race_plan QUICK = {.heat = 1, .finalists = 1, .precision = 0.1};
 static const race_plan THOROUGH = {.heat = 4, .finalists = 2, .precision = 0.01};
@@ -46,6 +51,8 @@ typedef struct attempt {
     race_plan plan;
     champion *best;
     double budget;
+    size_t moves;
+    bool alone;       /* no other candidate is being tried */
     bool plain, easy; /* the opening starts settled it; nearly all of the first batch agreed */
 } attempt;
 
@@ -67,24 +74,32 @@ static void report(const fitd_run *run, const attempt *self, size_t starts)
                 best->valid ? best->totals.log_likelihood + self->problem->aside.log_likelihood : NAN);
 }
 
-static bool is_sound(const champion *best)
+/* Whether the opening starts agree, and their groups stand well apart or more starts would be dear. */
+static bool is_settled(const attempt *self)
 {
-    return best->standing.valid && !best->standing.verdict.doubtful;
+    const champion *best = self->best;
+    double ambiguity = best->standing.totals.ambiguity / self->problem->sample.total_weight;
+    if (!problem_is_sampled(self->problem))
+        return best->hits >= 2 && ambiguity <= APART;
+    return best->hits >= 2 && (ambiguity <= APART_IN_SAMPLE || best->cycles >= self->budget);
 }
 
-/* Groups that stand well apart, of which none hides another, leave nothing better to find. */
+/* A settled fit in which no group hides another leaves nothing better to find. Nor does a sample that is too small. */
 static fitd_status check_if_plain(fitd_run *run, attempt *self)
 {
     const champion *best = self->best;
-    if (!is_sound(best) || best->hits < 2 ||
-        best->standing.totals.ambiguity > APART * self->problem->sample.total_weight)
+    if (!standing_is_sound(&best->standing))
         return FITD_OK;
+    fitd_gmm_candidate summary = {.components = best->fit.components, .structure = best->fit.structure};
+    problem_score(self->problem, best->standing.totals, &summary);
+    self->plain = self->alone && problem_sample_is_short(self->problem, &summary);
     regrouping study;
-    if (regroup_study(run, self->problem, &best->fit, MAX_MOVE_ROUNDS, &study) != FITD_OK)
+    if (self->plain || !is_settled(self) ||
+        regroup_study(run, self->problem, &best->fit, MAX_MOVE_ROUNDS, &study) != FITD_OK)
         return run->error.status;
     self->plain = !regroup_is_lumpy(&study, 2);
     for (size_t k = 0; k < study.components; k++)
-        self->plain &= !study.parts[k].clear;
+        self->plain &= study.parts[k].evidence <= (problem_is_sampled(self->problem) ? BEYOND_CHANCE : 1);
     return FITD_OK;
 }
 
@@ -93,7 +108,8 @@ static bool has_enough_starts(const attempt *self, size_t starts)
     const champion *best = self->best;
     if (self->plain || self->easy || starts < START_KINDS)
         return self->plain || self->easy;
-    return best->cycles >= (is_sound(best) && best->hits >= CONFIRMED ? 1 : OVERDRAFT) * self->budget;
+    return best->cycles >=
+           (standing_is_sound(&best->standing) && best->hits >= CONFIRMED ? 1 : OVERDRAFT) * self->budget;
 }
 
 static fitd_status race_batches(fitd_run *run, attempt *self)
@@ -108,7 +124,7 @@ static fitd_status race_batches(fitd_run *run, attempt *self)
             check_if_plain(&scope, self);
         if (fitd_scope_close(&scope, scope.error.status) != FITD_OK)
             return run->error.status;
-        self->easy = end == START_KINDS && is_sound(self->best) && self->best->hits >= UNANIMOUS;
+        self->easy = end == START_KINDS && standing_is_sound(&self->best->standing) && self->best->hits >= UNANIMOUS;
         report(run, self, end);
     }
     return FITD_OK;
@@ -124,7 +140,7 @@ static fitd_status add_joint_move(fitd_run *run, const regrouping *study, gmm_st
     size_t *splits = drops + study->components;
     for (size_t i = 0; i < study->split_count && next < study->drop_count; i++) {
         size_t split = study->splits[i];
-        if (!study->parts[split].clear || taken[split])
+        if (!regroup_is_clear(&study->parts[split]) || taken[split])
             continue;
         taken[split] = true;
         while (next < study->drop_count && (taken[study->drops[next]] || taken[study->parts[study->drops[next]].heir]))
@@ -148,16 +164,17 @@ static bool is_overdrawn(const attempt *self)
 static fitd_status race_moves(fitd_run *run, const attempt *self, size_t round, bool only_clear, bool *improved)
 {
     regrouping study;
-    gmm_start starts[MOVES];
+    gmm_start starts[CHEAP_MOVES];
     size_t count = 0;
     if (regroup_study(run, self->problem, &self->best->fit, round, &study) != FITD_OK ||
         add_joint_move(run, &study, starts, &count) != FITD_OK)
         return run->error.status;
-    size_t most = is_overdrawn(self) ? 1 : MOVES;
-    for (size_t ranks = 0; ranks < MOVES; ranks++) {
+    size_t most = is_overdrawn(self) ? 1 : self->moves;
+    for (size_t ranks = 0; ranks < self->moves; ranks++) {
         for (size_t i = 0; i <= ranks && i < study.split_count && count < most; i++) {
             const size_t *split = &study.splits[i], *drop = &study.drops[ranks - i < study.drop_count ? ranks - i : 0];
-            if (ranks - i >= study.drop_count || *split == *drop || (only_clear && !study.parts[*split].clear))
+            if (ranks - i >= study.drop_count || *split == *drop ||
+                (only_clear && !regroup_is_clear(&study.parts[*split])))
                 continue;
             if (regroup_start(run, &study, drop, 1, split, 1, &starts[count++]) != FITD_OK)
                 return run->error.status;
@@ -198,17 +215,20 @@ static fitd_status optimise_by_proxy(fitd_run *run, attempt *self)
     return race(run, self->problem, &self->plan, &(gmm_start){proxy.fit, 1}, 1, best, &improved);
 }
 
-fitd_status optimise_thoroughly(fitd_run *run, const gmm_problem *problem, const start_views *views, double effort,
+fitd_status optimise_thoroughly(fitd_run *run, const gmm_problem *problem, const start_views *views, bool alone,
                                 double bar, champion *best)
 {
     const fitd_gmm *fit = &best->fit;
-    attempt self = {.problem = problem, .views = views, .plan = THOROUGH, .best = best};
+    attempt self = {.problem = problem, .views = views, .plan = THOROUGH, .best = best, .moves = MOVES, .alone = alone};
+    double effort = alone ? 1 : LEADER_EFFORT;
     self.budget = effort * BUDGET_CYCLES;
     if (problem_is_sampled(problem))
         self.budget += effort * BUDGET_PASSES * step_cost(&problem->rows, fit->structure, fit->components);
     /* Where even one batch is past the budget, the cuts come sooner. */
     if (START_KINDS * STEPS_IN_HEAT * step_cost(&problem->sample, fit->structure, fit->components) > self.budget)
         self.plan = DEAR;
+    else if (problem_is_sampled(problem))
+        self.moves = CHEAP_MOVES;
     self.plan.bar = bar;
     best->hits = 0;
     best->cycles = 0;

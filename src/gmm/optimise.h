@@ -8,9 +8,9 @@
 fitd_status optimise_quickly(fitd_run *run, const gmm_problem *problem, const gmm_start *starts, size_t count,
                              double bar, champion *best, bool *improved);
 
-/* Races fresh starts, and then moves components about, for as long as that is likely to pay. `effort` is 1 for a fit
- * of one candidate, and less where others must be tried too. */
-fitd_status optimise_thoroughly(fitd_run *run, const gmm_problem *problem, const start_views *views, double effort,
+/* Races fresh starts, and then moves components about, for as long as that is likely to pay. That is
+ * longer if the candidate is `alone`, with no others to try. */
+fitd_status optimise_thoroughly(fitd_run *run, const gmm_problem *problem, const start_views *views, bool alone,
                                 double bar, champion *best);
 
 #endif

@@ -6,27 +6,40 @@
 
 #include "gmm/pass.h"
 
+/* A tile without holes counts a row's weight in its part's first column alone. */
+static void add_cells(const gmm_rows *rows, size_t index, const int32_t *labels, double *known, double *sums)
+{
+    tile part = rows_tile(rows, index);
+    for (size_t i = 0, row = index * TILE_ROWS; i < part.rows; i++, row++) {
+        if (labels[row] < 0)
+            continue;
+        size_t at = (size_t)labels[row] * part.columns;
+        double weight = rows_weight(rows, row);
+        known[at] += part.has_holes ? 0 : weight;
+        for (size_t j = 0; !part.has_holes && j < part.columns; j++)
+            sums[at + j] += weight * part.cells[j * TILE_ROWS + i];
+        for (size_t j = 0; part.has_holes && j < part.columns; j++) {
+            double x = part.cells[j * TILE_ROWS + i];
+            sums[at + j] += isnan(x) ? 0 : weight * x;
+            known[at + j] += isnan(x) ? 0 : weight;
+        }
+    }
+}
+
 void partition_means(const gmm_rows *rows, const int32_t *labels, size_t parts, double *means, double *known,
                      double *sums)
 {
     size_t d = rows->columns;
     memset(sums, 0, parts * d * sizeof *sums);
     memset(known, 0, parts * d * sizeof *known);
-    for (size_t t = 0; t < rows_tile_count(rows); t++) {
-        tile part = rows_tile(rows, t);
-        for (size_t i = 0, row = t * TILE_ROWS; i < part.rows; i++, row++) {
-            if (labels[row] < 0)
-                continue;
-            double weight = rows_weight(rows, row);
-            for (size_t j = 0, at = (size_t)labels[row] * d; j < d; j++, at++) {
-                double x = part.cells[j * TILE_ROWS + i];
-                if (isnan(x))
-                    continue;
-                sums[at] += weight * x;
-                known[at] += weight;
-            }
-        }
-    }
+    for (size_t t = 0; t < rows_tile_count(rows); t++)
+        if (!rows->tile_has_holes[t])
+            add_cells(rows, t, labels, known, sums);
+    for (size_t at = 0; at < parts * d; at++)
+        known[at] = known[at - at % d];
+    for (size_t t = 0; t < rows_tile_count(rows); t++)
+        if (rows->tile_has_holes[t])
+            add_cells(rows, t, labels, known, sums);
     for (size_t at = 0; at < parts * d; at++)
         means[at] = known[at] > 0 ? sums[at] / known[at] : means[at];
 }

@@ -38,6 +38,7 @@ fitd_status statistics_make(fitd_run *run, const fitd_gmm *model, statistics *se
 void statistics_assign(statistics *target, const statistics *source)
 {
     target->totals = source->totals;
+    target->error = source->error;
     memcpy(target->sums, source->sums, source->size * sizeof(double));
 }
 
@@ -69,39 +70,56 @@ typedef struct pass {
     const gmm_rows *rows;
     const mixture *mixture;
     const double *centres;
+    const rough *rough; /* NULL for an exact pass */
     fitd_blocks blocks;
     statistics *parts;
 } pass;
 
+static void add_tile(fitd_run *run, const pass *self, size_t first, void *scratch, statistics *part)
+{
+    expect_space space = expect_space_in(self->mixture, scratch);
+    tile rows = rows_tile(self->rows, first / TILE_ROWS);
+    expect_terms(run, &space, self->mixture, rows, self->rows->labels ? self->rows->labels + first : NULL);
+    if (fitd_failed(run))
+        return;
+    space.kernels->normalise(space.terms, rows.rows, self->mixture->model.components,
+                             rows_tile_weights(self->rows, first / TILE_ROWS), NEGLIGIBLE_BITS, NULL, &part->totals);
+    expect_sums(run, &space, self->mixture, rows, self->centres, part->sums);
+}
+
+static void add_tiles_roughly(const pass *self, size_t first, size_t end, void *scratch, statistics *part)
+{
+    simd_level level = simd_chosen();
+    SIMD_PICK(rough_kernels, level)
+        ->add_rows(&self->rough->mixture, rows_at(self->rows, first), rows_tile_weights(self->rows, first / TILE_ROWS),
+                   end - first < ROUGH_ROWS ? end - first : ROUGH_ROWS, part->sums, &part->totals, scratch);
+}
+
 static fitd_status pass_block(fitd_run *run, void *context, size_t index, void *scratch)
 {
     const pass *self = context;
-    statistics *part = &self->parts[index];
-    expect_space space = expect_space_in(self->mixture, scratch);
-    row_totals totals = {0};
-    memset(part->sums, 0, part->size * sizeof(double));
-    size_t end = fitd_block_end(self->blocks, index);
-    for (size_t first = fitd_block_begin(self->blocks, index); first < end; first += TILE_ROWS) {
-        tile rows = rows_tile(self->rows, first / TILE_ROWS);
-        expect_terms(run, &space, self->mixture, rows, self->rows->labels ? self->rows->labels + first : NULL);
-        if (fitd_check(run) != FITD_OK)
-            break;
-        space.kernels->normalise(space.terms, rows.rows, self->mixture->model.components,
-                                 rows_tile_weights(self->rows, first / TILE_ROWS), NEGLIGIBLE_BITS, NULL, &totals);
-        expect_sums(run, &space, self->mixture, rows, self->centres, part->sums);
+    statistics part = {.sums = self->parts[index].sums, .size = self->parts[index].size};
+    memset(part.sums, 0, part.size * sizeof(double));
+    size_t end = fitd_block_end(self->blocks, index), step = self->rough ? ROUGH_ROWS : TILE_ROWS;
+    for (size_t first = fitd_block_begin(self->blocks, index); first < end && fitd_check(run) == FITD_OK;
+         first += step) {
+        if (self->rough)
+            add_tiles_roughly(self, first, end, scratch, &part);
+        else
+            add_tile(run, self, first, scratch, &part);
     }
-    part->totals = totals;
+    self->parts[index] = part;
     return run->error.status;
 }
 
-static fitd_blocks cut_for(const gmm_rows *rows, const fitd_gmm *model, size_t sums)
+static fitd_blocks cut_for(const gmm_rows *rows, const fitd_gmm *model, size_t sums, size_t step)
 {
     double tile_cycles =
         pass_cost(TILE_ROWS, model->columns, model->components, fitd_gmm_axis_aligned(model->structure));
     size_t tiles = (size_t)fmax(ceil(BLOCK_CYCLES / tile_cycles), BLOCK_MIN_TILES);
     size_t most = BLOCK_SUMS_BYTES / (sums * sizeof(double));
     most = most < MIN_BLOCKS ? MIN_BLOCKS : most > MAX_BLOCKS ? MAX_BLOCKS : most;
-    return fitd_cut(rows->count, tiles * TILE_ROWS, most);
+    return fitd_cut(rows->count, tiles * step, most);
 }
 
 static fitd_status pass_in_parallel(fitd_run *run, pass *self, statistics *result)
@@ -113,8 +131,9 @@ static fitd_status pass_in_parallel(fitd_run *run, pass *self, statistics *resul
     for (size_t i = 1; i < self->blocks.count; i++)
         parts[i] = (statistics){.sums = sums + (i - 1) * result->size, .size = result->size};
     self->parts = parts;
-    if (fitd_parallel(run, self->blocks.count, expect_bytes(self->mixture), pass_block, self) == FITD_OK) {
-        result->totals = parts[0].totals;
+    size_t bytes = self->rough ? rough_bytes(self->rough) : expect_bytes(self->mixture);
+    if (fitd_parallel(run, self->blocks.count, bytes, pass_block, self) == FITD_OK) {
+        *result = parts[0];
         for (size_t i = 1; i < self->blocks.count; i++) {
             result->totals.log_likelihood += parts[i].totals.log_likelihood;
             result->totals.ambiguity += parts[i].totals.ambiguity;
@@ -130,6 +149,18 @@ static fitd_status pass_in_parallel(fitd_run *run, pass *self, statistics *resul
 fitd_status pass_over(fitd_run *run, const gmm_rows *rows, const mixture *self, const double *centres, void *block,
                       statistics *result)
 {
-    pass work = {rows, self, centres, cut_for(rows, &self->model, result->size), result};
+    pass work = {rows, self, centres, NULL, cut_for(rows, &self->model, result->size, TILE_ROWS), result};
     return work.blocks.count == 1 ? pass_block(run, &work, 0, block) : pass_in_parallel(run, &work, result);
+}
+
+bool pass_roughly(fitd_run *run, const gmm_rows *rows, const mixture *self, rough *shortened, void *block,
+                  statistics *result)
+{
+    pass work = {rows, self, NULL, shortened, cut_for(rows, &self->model, result->size, ROUGH_ROWS), result};
+    if (!rough_assign(shortened, self) ||
+        (work.blocks.count == 1 ? pass_block(run, &work, 0, block) : pass_in_parallel(run, &work, result)) != FITD_OK)
+        return false;
+    rough_restore(shortened, rows->total_weight, result->sums, &result->totals);
+    result->error = ROUGH_ERROR * rows->total_weight;
+    return isfinite(result->totals.log_likelihood);
 }

@@ -3,11 +3,12 @@
 #define GMM_PASS_H
 
 #include "gmm/expect.h"
-#include "gmm/rows.h"
+#include "gmm/rough.h"
 
 /* All that a pass learns. It is additive over rows, so passes over parts of a table can be merged by adding. */
 typedef struct statistics {
     row_totals totals;
+    double error; /* how far the log-likelihood of a rough pass may be off; 0 for an exact one */
     double *sums; /* for each component, as simd/mixture.h lays them out */
     size_t size;  /* doubles in `sums` */
 } statistics;
@@ -22,6 +23,11 @@ double statistics_moments(const statistics *self, const double *centres, fitd_gm
  * share. */
 fitd_status pass_over(fitd_run *run, const gmm_rows *rows, const mixture *self, const double *centres, void *block,
                       statistics *result);
+
+/* The same about the means, in single precision and half the time. `shortened` is overwritten, and `block` holds
+ * rough_bytes. Returns false if floats cannot hold the mixture or the rows, or the run was cancelled. */
+bool pass_roughly(fitd_run *run, const gmm_rows *rows, const mixture *self, rough *shortened, void *block,
+                  statistics *result);
 
 /* Roughly the processor cycles of a pass. It sizes blocks and shares out effort, where a clock may not. */
 double pass_cost(size_t rows, size_t columns, size_t components, bool diagonal);

@@ -19,12 +19,13 @@ enum {
     AFFINE = 1u << FITD_EEE | 1u << FITD_VEE | 1u << FITD_EVV | 1u << FITD_VVV,
     /* The race's sample has this many rows, or more for a larger model or table. */
     SAMPLE_ROWS = 2000,
-    SAMPLE_ROWS_PER_PARAMETER = 8, /* for each component and column */
-    SAMPLE_DIAGONAL_COLUMNS = 8,   /* diagonal covariances need no more rows for more columns than these */
+    SAMPLE_ROWS_PER_PARAMETER = 12, /* for each component and column */
+    SAMPLE_DIAGONAL_COLUMNS = 8,    /* diagonal covariances need no more rows for more columns than these */
     SAMPLE_FRACTION = 100,
     SAMPLE_LARGE = 30000,
     SAMPLE_LARGEST = 100000, /* where groups overlap */
     SMALLEST_SAVING = 3,     /* a table is not sampled unless it has this many times the sample's rows */
+    SECOND_SAVING = 4,       /* likewise, for the larger sample */
     SEARCH_TYPICAL_COUNT = 16,
 };
 
@@ -138,6 +139,8 @@ fitd_status problem_make(fitd_run *run, const fitd_matrix *data, const fitd_gmm_
     self->rules.method = options->accelerate ? EM_SQUAREM : EM_PLAIN;
     self->rules.max_iterations = options->max_iterations;
     self->rules.tolerance = options->tolerance * total;
+    for (size_t j = 0; j < self->rows.columns; j++)
+        self->rules.least_slowness = fmax(self->rules.least_slowness, total / self->facts[j].weight);
     self->sample_rules = self->rules;
     self->sample_rules.rows = &self->sample;
     self->sample = self->rows;
@@ -147,19 +150,31 @@ fitd_status problem_make(fitd_run *run, const fitd_matrix *data, const fitd_gmm_
     bool large = options->init ? self->rows.count > (size_t)SMALLEST_SAVING * SAMPLE_ROWS : problem_is_sampled(self);
     if (large && options->accelerate && options->regularization == 0 && !options->unbiased)
         self->rules.method = EM_QUASI_NEWTON;
+    bool roughly = problem_is_sampled(self) && options->accelerate;
+    self->sample_rules.rough = roughly && rough_reads(&self->sample);
+    self->rules.rough = roughly && self->rules.method == EM_QUASI_NEWTON && rough_reads(&self->rows);
     return FITD_OK;
 }
 
-fitd_status problem_enlarge_sample(fitd_run *run, gmm_problem *self, const fitd_gmm_candidate *leader, bool *enlarged)
+/* The rows that a sample needs to tell fits like this one apart. */
+static double rows_to_resolve(const gmm_problem *self, const fitd_gmm_candidate *fit)
 {
-    double ambiguity = (leader->criteria[FITD_ICL] - leader->criteria[FITD_BIC]) / 2 / self->rows.total_weight;
-    double size = ROWS_TO_RESOLVE * ambiguity * fmin(1, ambiguity / HEAVY_OVERLAP) * (double)leader->free_parameters;
-    size = fmin(size, fmin((double)self->rows.count / SMALLEST_SAVING, SAMPLE_LARGEST));
-    *enlarged = problem_is_sampled(self) && size > 2 * (double)self->sample.count;
-    if (!*enlarged)
-        return FITD_OK;
+    double ambiguity = (fit->criteria[FITD_ICL] - fit->criteria[FITD_BIC]) / 2 / self->rows.total_weight;
+    double size = ROWS_TO_RESOLVE * ambiguity * fmin(1, ambiguity / HEAVY_OVERLAP) * (double)fit->free_parameters;
+    return fmin(size, fmin((double)self->rows.count / SECOND_SAVING, SAMPLE_LARGEST));
+}
+
+bool problem_sample_is_short(const gmm_problem *self, const fitd_gmm_candidate *fit)
+{
+    return problem_is_sampled(self) && !self->enlarged && rows_to_resolve(self, fit) > 2 * (double)self->sample.count;
+}
+
+fitd_status problem_enlarge_sample(fitd_run *run, gmm_problem *self, const fitd_gmm_candidate *fit)
+{
+    self->enlarged = true;
     rows_free(&self->sample);
-    return subsample_draw(run, &self->rows, self->facts, self->options, (size_t)size, &self->sample);
+    return subsample_draw(run, &self->rows, self->facts, self->options, (size_t)rows_to_resolve(self, fit),
+                          &self->sample);
 }
 
 const char *problem_obstacle(const gmm_problem *self, fitd_gmm_structure structure, size_t components)

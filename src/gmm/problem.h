@@ -14,6 +14,7 @@ typedef struct gmm_problem {
     fitd_gmm overall;    /* the single Gaussian; diagonal if every wanted structure is, as are all starts */
     gmm_rows rows;
     gmm_rows sample;              /* on which starts are raced: `rows` itself unless the table is large */
+    bool enlarged;                /* the sample is the second */
     em_rules rules, sample_rules; /* with the floor at the data's resolution */
 } gmm_problem;
 
@@ -21,8 +22,9 @@ typedef struct gmm_problem {
 fitd_status problem_make(fitd_run *run, const fitd_matrix *data, const fitd_gmm_options *options, gmm_problem *self);
 
 /* A few rows for each column place groups that stand apart, but where they overlap such a sample fits its own noise. So
- * if the leader of a search has enough overlap and parameters, this draws a larger sample to search again. */
-fitd_status problem_enlarge_sample(fitd_run *run, gmm_problem *self, const fitd_gmm_candidate *leader, bool *enlarged);
+ * if a good fit has enough overlap and parameters, the search moves to a larger sample, once. */
+bool problem_sample_is_short(const gmm_problem *self, const fitd_gmm_candidate *fit);
+fitd_status problem_enlarge_sample(fitd_run *run, gmm_problem *self, const fitd_gmm_candidate *fit);
 
 /* Why a candidate cannot be fitted, as a static sentence, or NULL. */
 const char *problem_obstacle(const gmm_problem *self, fitd_gmm_structure structure, size_t components);

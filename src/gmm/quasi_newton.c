@@ -6,13 +6,17 @@
  *     g_π = n Δπ / π,    g_μ = n π′ Σ⁻¹ Δμ,    g_Σ = ½ n π′ Σ⁻¹ (ΔΣ + Δμ Δμᵀ) Σ⁻¹.
  *
  * BFGS corrects H₀ by pairs of a move s and the fall y of the gradient over it. H₀ is only ever applied to g and to the
- * y, which gives r and the fall of r. The new point goes through the M-step's projection, so it keeps the structure. */
+ * y, which gives r and the fall of r. The new point goes through the M-step's projection, so it keeps the structure.
+ *
+ * Pairs teach one direction at a time, and overlapping components have dozens of slow ones. So there H₀ gains the rest
+ * of Fisher scoring (information.c), and the pairs have only its errors to correct. */
 #include "gmm/quasi_newton.h"
 
 #include <math.h>
 #include <string.h>
 
 #include "base/linalg.h"
+#include "base/products.h"
 
 enum {
     MAX_PAIRS = 50,
@@ -23,13 +27,20 @@ enum {
 static const double LEAST_CURVATURE = 1e-3; /* the fall of the slope over a move, as a share of that slope */
 static const double MAX_BOOST = 256;
 
-fitd_status quasi_newton_make(fitd_run *run, const fitd_gmm *model, quasi_newton *self)
+static const double INFORMATION_STEPS = 1; /* what an estimate may cost */
+static const double OVERLAP = 0.01;        /* the ambiguity of a row, under which EM's own step is near enough */
+static const double FIRST_DAMPING = 0.03, LEAST_DAMPING = 3e-4, MOST_DAMPING = 1, DAMPING_FACTOR = 3;
+static const double POOR_GAIN = 0.3, GOOD_GAIN = 0.8; /* shares of the promise */
+
+fitd_status quasi_newton_make(fitd_run *run, const gmm_rows *rows, const fitd_gmm *model, quasi_newton *self)
 {
     size_t size = model_doubles(model), room = PAIRS_BYTES / (3 * size * sizeof(double));
     room = room < MIN_PAIRS ? MIN_PAIRS : room > MAX_PAIRS ? MAX_PAIRS : room;
     *self = (quasi_newton){.size = size, .room = room};
     self->pairs = fitd_alloc(run, (3 * room + 5) * size + 2 * room, sizeof(double));
-    if (!self->pairs)
+    double cycles = INFORMATION_STEPS * step_cost(rows, model->structure, model->components);
+    mixture_make(run, model->structure, model->components, model->columns, rows_have_holes(rows), &self->plain_step);
+    if (fitd_failed(run) || information_make(run, model, cycles, &self->information) != FITD_OK)
         return run->error.status;
     self->plain = self->pairs + 3 * room * size;
     self->gradient = self->plain + size;
@@ -39,25 +50,17 @@ fitd_status quasi_newton_make(fitd_run *run, const fitd_gmm *model, quasi_newton
     return FITD_OK;
 }
 
-void quasi_newton_forget(quasi_newton *self)
+static void forget_pairs(quasi_newton *self)
 {
     self->count = 0;
-    self->has_moved = false;
     self->boost = 1;
 }
 
-static double dot(size_t size, const double *a, const double *b)
+void quasi_newton_forget(quasi_newton *self)
 {
-    double sum = 0;
-    for (size_t i = 0; i < size; i++)
-        sum += a[i] * b[i];
-    return sum;
-}
-
-static void add_multiple(size_t size, double factor, const double *from, double *to)
-{
-    for (size_t i = 0; i < size; i++)
-        to[i] += factor * from[i];
+    forget_pairs(self);
+    self->has_moved = self->information.known = false;
+    self->damping = FIRST_DAMPING;
 }
 
 /* A model whose arrays are those of a vector. */
@@ -89,7 +92,7 @@ static void component_gradient(const fitd_gmm *at, const fitd_gmm *step, size_t 
     linalg_cholesky(d, precision);
     linalg_invert_factored(d, precision);
     for (size_t i = 0; i < d; i++) {
-        by_mean[i] = weight * dot(d, precision + i * d, shift);
+        by_mean[i] = weight * product_dot(d, precision + i * d, shift);
         for (size_t j = 0; j < d; j++)
             by_spread[i * d + j] = 0.5 * weight * (change[i * d + j] + shift[i] * shift[j]);
     }
@@ -103,11 +106,23 @@ static size_t place_of(const quasi_newton *self, size_t older)
     return (self->newest + self->room - older) % self->room;
 }
 
+/* As in Levenberg and Marquardt's method: by how the gain compares with the promise, which is half the slope. */
+static void adapt_damping(quasi_newton *self, double gain)
+{
+    if (self->was_cut || gain < POOR_GAIN * self->slope / 2)
+        self->damping = fmin(self->damping * DAMPING_FACTOR, MOST_DAMPING);
+    else if (gain > GOOD_GAIN * self->slope / 2)
+        self->damping = fmax(self->damping / DAMPING_FACTOR, LEAST_DAMPING);
+}
+
 /* Where the slope has not fallen, the likelihood is not concave, and the next move is longer instead. */
 static void learn(quasi_newton *self, const double *plain, const double *gradient)
 {
     size_t size = self->size;
-    double slope = dot(size, self->direction, self->gradient), fall = slope - dot(size, self->direction, gradient);
+    double slope = product_dot(size, self->direction, self->gradient),
+           fall = slope - product_dot(size, self->direction, gradient);
+    if (self->information.known)
+        adapt_damping(self, slope - fall / 2);
     if (!(slope > 0 && fall > LEAST_CURVATURE * slope)) {
         self->boost = fmin(2 * self->boost, MAX_BOOST);
         return;
@@ -125,7 +140,7 @@ static void learn(quasi_newton *self, const double *plain, const double *gradien
 }
 
 /* direction = H g, by the two-loop recursion. */
-static void find_direction(quasi_newton *self)
+static void find_direction(quasi_newton *self, const fitd_gmm *model, double rows)
 {
     size_t size = self->size;
     double *left = memcpy(self->scratch, self->gradient, size * sizeof(double)),
@@ -133,36 +148,54 @@ static void find_direction(quasi_newton *self)
     memcpy(self->direction, self->plain, size * sizeof(double));
     for (size_t older = 0; older < self->count; older++) {
         const double *s = self->pairs + 3 * place_of(self, older) * size;
-        shares[older] = self->curvatures[place_of(self, older)] * dot(size, s, left);
-        add_multiple(size, -shares[older], s + size, left);
-        add_multiple(size, -shares[older], s + 2 * size, self->direction);
+        shares[older] = self->curvatures[place_of(self, older)] * product_dot(size, s, left);
+        product_add_scaled(size, -shares[older], s + size, left);
+        product_add_scaled(size, -shares[older], s + 2 * size, self->direction);
     }
+    fitd_gmm extra = shaped_like(model, left);
+    if (self->information.known && information_extra_step(&self->information, self->damping, &extra))
+        product_add_scaled(size, 1 / rows, left, self->direction);
     for (size_t older = self->count; older-- > 0;) {
         const double *s = self->pairs + 3 * place_of(self, older) * size;
-        double back = self->curvatures[place_of(self, older)] * dot(size, s + size, self->direction);
-        add_multiple(size, shares[older] - back, s, self->direction);
+        double back = self->curvatures[place_of(self, older)] * product_dot(size, s + size, self->direction);
+        product_add_scaled(size, shares[older] - back, s, self->direction);
     }
 }
 
-void quasi_newton_plan(quasi_newton *self, const em_rules *rules, em_space *space, const em_point *at)
+/* Pairs from where the information was different would mislead, so all but the newest go with it. */
+static void keep_informed(fitd_run *run, quasi_newton *self, const em_point *at, double rows)
 {
+    if (self->information.directions == 0 || at->statistics.totals.ambiguity < OVERLAP * rows ||
+        information_serves(&self->information, &at->mixture.model))
+        return;
+    information_estimate(run, &at->mixture.model, &self->information);
+    self->count = self->count > 0;
+}
+
+em_state quasi_newton_plan(fitd_run *run, quasi_newton *self, const em_rules *rules, em_space *space,
+                           const em_point *at)
+{
+    em_state state = step_update(run, rules, space, at, &self->plain_step, &space->step.statistics);
+    if (state != EM_MOVING)
+        return state;
     const fitd_gmm *model = &at->mixture.model;
     size_t size = self->size;
+    double rows = rules->rows->total_weight;
     fitd_gmm plain = shaped_like(model, self->scratch), gradient = shaped_like(model, self->scratch + size);
     for (size_t i = 0; i < size; i++)
-        plain.weights[i] = space->second.model.weights[i] - model->weights[i];
+        plain.weights[i] = self->plain_step.model.weights[i] - model->weights[i];
     for (size_t k = 0; k < model->components; k++)
-        component_gradient(model, &plain, k, rules->rows->total_weight, &gradient, space->work);
-    if (self->has_moved)
+        component_gradient(model, &plain, k, rows, &gradient, space->work);
+    if (self->has_moved) {
         learn(self, plain.weights, gradient.weights);
-    memcpy(self->plain, plain.weights, 2 * size * sizeof(double));
-    find_direction(self);
-    self->plain_gain = fabs(dot(size, self->plain, self->gradient));
-    self->slowness = dot(size, self->direction, self->gradient) / self->plain_gain;
-    if (!(self->slowness > 0)) {
-        quasi_newton_forget(self);
-        self->slowness = 1;
+        keep_informed(run, self, at, rows);
     }
+    self->has_moved = false;
+    memcpy(self->plain, plain.weights, 2 * size * sizeof(double));
+    find_direction(self, model, rows);
+    self->plain_gain = fabs(product_dot(size, self->plain, self->gradient));
+    self->slope = product_dot(size, self->direction, self->gradient);
+    return EM_MOVING;
 }
 
 /* Sets space->step's mixture to the point `length` along the direction, unless that runs into a new floor. */
@@ -172,7 +205,7 @@ static bool place(fitd_run *run, const quasi_newton *self, const em_rules *rules
     fitd_gmm *moments = &space->moments;
     mixture *next = &space->step.mixture;
     model_assign(moments, &at->mixture.model);
-    add_multiple(self->size, length, self->direction, moments->weights);
+    product_add_scaled(self->size, length, self->direction, moments->weights);
     double total = 0;
     for (size_t k = 0; k < moments->components; k++) {
         if (!(moments->weights[k] > at->mixture.model.weights[k] / 10))
@@ -181,12 +214,13 @@ static bool place(fitd_run *run, const quasi_newton *self, const em_rules *rules
     }
     for (size_t k = 0; k < moments->components; k++)
         moments->weights[k] /= total;
-    return maximise(run, &rules->maximise, moments, &space->second, next, space->work) &&
-           memcmp(next->floored, space->second.floored, moments->components * sizeof(bool)) == 0;
+    return maximise(run, &rules->maximise, moments, &self->plain_step, next, space->work) &&
+           memcmp(next->floored, self->plain_step.floored, moments->components * sizeof(bool)) == 0;
 }
 
-static bool search_line(fitd_run *run, const quasi_newton *self, const em_rules *rules, em_space *space,
-                        const em_point *at)
+/* Returns the length of the move, or 0 if there is none. */
+static double search_line(fitd_run *run, const quasi_newton *self, const em_rules *rules, em_space *space,
+                          const em_point *at)
 {
     double length = self->boost;
     for (int attempt = 0, passes = 0; attempt < ATTEMPTS && passes < 2; attempt++) {
@@ -195,21 +229,27 @@ static bool search_line(fitd_run *run, const quasi_newton *self, const em_rules 
             continue;
         }
         double gain = step_log_likelihood(&space->step) - step_log_likelihood(at);
-        if (gain >= 0)
-            return true;
+        if (gain >= -step_error(at, &space->step))
+            return length;
         /* The top of the parabola with this slope at the start and this gain at the end. */
-        double rise = length * self->slowness * self->plain_gain;
+        double rise = length * self->slope;
         length *= fmax(0.1, rise / (2 * (rise - gain)));
         passes++;
     }
-    return false;
+    return 0;
 }
 
 bool quasi_newton_move(fitd_run *run, quasi_newton *self, const em_rules *rules, em_space *space, const em_point *at)
 {
-    if ((self->count == 0 && self->boost == 1) || !search_line(run, self, rules, space, at)) {
-        quasi_newton_forget(self);
-        mixture_assign(&space->step.mixture, &space->second);
+    double length = 0;
+    self->was_cut = false;
+    if (self->slope > 0 && (self->count > 0 || self->boost > 1 || self->information.known)) {
+        length = search_line(run, self, rules, space, at);
+        self->was_cut = length < 1;
+    }
+    if (length == 0) {
+        forget_pairs(self);
+        mixture_assign(&space->step.mixture, &self->plain_step);
         if (!step_measure(run, rules, space, &space->step))
             return false;
     }

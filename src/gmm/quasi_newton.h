@@ -2,6 +2,7 @@
 #ifndef GMM_QUASI_NEWTON_H
 #define GMM_QUASI_NEWTON_H
 
+#include "gmm/information.h"
 #include "gmm/step.h"
 
 /* What a run remembers of its steps. Vectors are laid out as a model's block. */
@@ -10,16 +11,19 @@ typedef struct quasi_newton {
     double *pairs, *curvatures;       /* s, y and H₀ y of each; 1 / sᵀy, and then space for as many more */
     double *plain, *gradient;         /* at the point that the last step left */
     double *direction, *scratch;
-    bool has_moved;
-    double boost;
-    double plain_gain, slowness; /* what a plain step would gain here, and how many times as much the direction would */
+    bool has_moved, was_cut;
+    double boost, damping;
+    double plain_gain, slope; /* the gradient times the plain step, and times the direction */
+    mixture plain_step;
+    information information;
 } quasi_newton;
 
-fitd_status quasi_newton_make(fitd_run *run, const fitd_gmm *model, quasi_newton *self);
+fitd_status quasi_newton_make(fitd_run *run, const gmm_rows *rows, const fitd_gmm *model, quasi_newton *self);
 void quasi_newton_forget(quasi_newton *self);
 
-/* Learns from the move that led to `at`, and plans the next one, given the M-step from `at` in space->second. */
-void quasi_newton_plan(quasi_newton *self, const em_rules *rules, em_space *space, const em_point *at);
+/* Learns from the move that led to `at`, and plans the next one. Returns the state of the M-step from `at`. */
+em_state quasi_newton_plan(fitd_run *run, quasi_newton *self, const em_rules *rules, em_space *space,
+                           const em_point *at);
 
 /* Sets space->step to a point along the planned direction that is no worse than `at`, or else to the plain step.
  * Returns false if not even that has a finite likelihood. */

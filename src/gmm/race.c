@@ -6,13 +6,10 @@
 
 #include <math.h>
 
-enum {
-    MAX_RACE_ITERATIONS = 100,
-    STEPS_PER_ITERATION = 3, /* when accelerated */
-};
+enum { CHALLENGERS = 2 };
+
 /* For each parameter, a gain too small to change a ranking. A fit to a sample is off by ½ for each in any case. */
 static const double TABLE_PRECISION = 2e-4, SAMPLE_PRECISION = 1e-2;
-static const double SMALL_PART_OF_GAP = 0.02;
 static const double SAME_RUN = 1e-4;    /* in rows' worth of log-likelihood: the two runs have met */
 static const double SAME_OPTIMUM = 0.1; /* the same, for a run that stopped short of where it was heading */
 
@@ -31,47 +28,6 @@ typedef struct contest {
     double precision, bar;
 } contest;
 
-fitd_status standing_of(fitd_run *run, const gmm_problem *problem, const em_run *em, standing *result)
-{
-    *result = (standing){.valid = em->state != EM_INVALID};
-    if (!result->valid)
-        return FITD_OK;
-    result->converged = em->to_gain <= em->rules->tolerance;
-    result->totals = em->at.statistics.totals;
-    return soundness_judge(run, problem, em, &result->verdict);
-}
-
-/* Whether a ranks above b by more than `margin`. */
-static bool beats(const standing *a, const standing *b, double margin)
-{
-    if (!a->valid || !b->valid)
-        return a->valid;
-    if (a->verdict.doubtful != b->verdict.doubtful)
-        return b->verdict.doubtful;
-    return standing_merit(a) > standing_merit(b) + margin;
-}
-
-fitd_status race_advance(fitd_run *run, em_run *em, em_space *space, size_t iterations, double precision, double bar,
-                         bool *ended)
-{
-    size_t most = MAX_RACE_ITERATIONS * (em->rules->method == EM_SQUAREM ? 1 : STEPS_PER_ITERATION);
-    most = most < em->rules->max_iterations ? most : em->rules->max_iterations;
-    for (;;) {
-        double enough = fmax(fmax(precision, em->rules->tolerance), SMALL_PART_OF_GAP * (bar - em_log_likelihood(em)));
-        *ended = em->state != EM_MOVING || em->to_gain <= enough || em->iterations >= most;
-        if (*ended || em->iterations >= iterations || em_iterate(run, em, space) != FITD_OK)
-            return run->error.status;
-    }
-}
-
-fitd_status champion_make(fitd_run *run, const gmm_problem *problem, fitd_gmm_structure structure, size_t components,
-                          champion *self)
-{
-    *self = (champion){0};
-    model_make(run, problem->overall.structure, components, problem->sample.columns, &self->start);
-    return model_make(run, structure, components, problem->sample.columns, &self->fit);
-}
-
 static fitd_status advance(fitd_run *scope, void *context, size_t index, void *scratch)
 {
     (void)scratch;
@@ -80,7 +36,7 @@ static fitd_status advance(fitd_run *scope, void *context, size_t index, void *s
     em_space space;
     if (em_space_make(scope, &own->em, &space) != FITD_OK ||
         (!own->started && em_start(scope, &own->em, &space, &own->start->moments, false) != FITD_OK) ||
-        race_advance(scope, &own->em, &space, self->iterations, self->precision, self->bar, &own->ended) != FITD_OK)
+        standing_advance(scope, &own->em, &space, self->iterations, self->precision, self->bar, &own->ended) != FITD_OK)
         return scope->error.status;
     own->started = true;
     return standing_of(scope, self->problem, &own->em, &own->standing);
@@ -92,13 +48,13 @@ static void rank(contest *self, double same)
     for (size_t i = 1; i < self->count; i++) {
         entrant *own = self->ranking[i];
         size_t place = i;
-        for (; place > 0 && beats(&own->standing, &self->ranking[place - 1]->standing, 0); place--)
+        for (; place > 0 && standing_beats(&own->standing, &self->ranking[place - 1]->standing, 0); place--)
             self->ranking[place] = self->ranking[place - 1];
         self->ranking[place] = own;
     }
     size_t kept = 1;
     for (size_t i = 1; i < self->count; i++) {
-        if (beats(&self->ranking[kept - 1]->standing, &self->ranking[i]->standing, same))
+        if (standing_beats(&self->ranking[kept - 1]->standing, &self->ranking[i]->standing, same))
             self->ranking[kept++] = self->ranking[i];
         else
             self->ranking[kept - 1]->copies += self->ranking[i]->copies;
@@ -120,32 +76,31 @@ static fitd_status run_rounds(fitd_run *run, contest *self, const race_plan *pla
             return FITD_OK;
         if (width <= plan->finalists)
             self->iterations = SIZE_MAX;
-        if (starts_share(run, running, step_cycles * (double)(plan->heat * STEPS_PER_ITERATION), advance, self) !=
-            FITD_OK)
+        if (starts_share(run, running, step_cycles * (double)(plan->heat * SQUAREM_STEPS), advance, self) != FITD_OK)
             return run->error.status;
         rank(self, SAME_RUN * problem_unit(rules->rows));
         const standing *leader = &self->ranking[0]->standing;
-        if (leader->valid && !leader->verdict.doubtful)
+        if (standing_is_sound(leader))
             self->bar = fmax(self->bar, standing_merit(leader));
         width = (width + 1) / 2 > plan->finalists ? (width + 1) / 2 : plan->finalists;
         self->iterations = fitd_plus(self->iterations, plan->heat);
     }
 }
 
-static void crown(const contest *self, champion *best, bool *improved)
+/* The runner-up challenges too, since a sample may have ranked the two wrongly. */
+static fitd_status crown(fitd_run *run, const contest *self, champion *best, bool *improved)
 {
-    const entrant *winner = self->ranking[0];
     double same = fmax(SAME_OPTIMUM * problem_unit(&self->problem->sample), self->precision);
-    *improved = beats(&winner->standing, &best->standing, same);
-    if (*improved)
-        best->hits = 0;
-    if (beats(&winner->standing, &best->standing, 0)) {
-        best->standing = winner->standing;
-        model_assign(&best->start, &winner->start->moments);
-        model_assign(&best->fit, &winner->em.at.mixture.model);
+    for (size_t i = 0; i < self->count && i < CHALLENGERS && !fitd_failed(run); i++) {
+        const entrant *own = self->ranking[i];
+        challenger other = {&own->standing, &own->start->moments, &own->em.at.mixture.model};
+        if (own->ended)
+            champion_challenge(run, self->problem, other, same, best, improved);
     }
-    for (size_t i = 0; i < self->count && best->standing.valid; i++)
-        best->hits += beats(&best->standing, &self->ranking[i]->standing, same) ? 0 : self->ranking[i]->copies;
+    for (size_t i = 0; i < self->count; i++)
+        if (champion_is_matched(best, self->problem, &self->ranking[i]->standing, same))
+            best->hits += self->ranking[i]->copies;
+    return run->error.status;
 }
 
 static fitd_status hold_race(fitd_run *run, const gmm_problem *problem, const race_plan *plan, const gmm_start *starts,
@@ -167,15 +122,14 @@ static fitd_status hold_race(fitd_run *run, const gmm_problem *problem, const ra
     double noise = parameters * (problem_is_sampled(problem) ? SAMPLE_PRECISION : TABLE_PRECISION);
     self.precision = fmax(plan->precision, noise) * problem_unit(rules->rows);
     self.bar = plan->bar;
-    if (best->standing.valid && !best->standing.verdict.doubtful)
+    if (standing_is_sound(&best->standing))
         self.bar = fmax(self.bar, standing_merit(&best->standing));
     double step_cycles = step_cost(rules->rows, best->fit.structure, best->fit.components);
     if (run_rounds(run, &self, plan, step_cycles) != FITD_OK)
         return run->error.status;
-    crown(&self, best, improved);
     for (size_t i = 0; i < count; i++)
         best->cycles += step_cycles * (double)entrants[i].em.steps;
-    return FITD_OK;
+    return crown(run, &self, best, improved);
 }
 
 fitd_status race(fitd_run *run, const gmm_problem *problem, const race_plan *plan, const gmm_start *starts,

@@ -194,7 +194,7 @@ static fitd_status study_splits(fitd_run *run, void *context, size_t k, void *sc
         double gain = split_gain(run, &self), excess = (gain + GAUSSIAN_SPLIT_LOSS) * self.rows.total_weight;
         if (excess > part->split_gain && (halves || gain > self.by_chance)) {
             part->split_gain = excess;
-            part->clear = gain > self.by_chance;
+            part->evidence = gain / self.by_chance;
             part->weight = self.rows.total_weight;
             record_sides(&self, study->leaves);
         }

@@ -6,12 +6,18 @@
 
 typedef struct regroup_part {
     double split_gain; /* of its best split, over that of splitting a true Gaussian; −∞ if it cannot be split */
-    bool clear;        /* the halves are plainly two groups */
+    double evidence;   /* what that split gains, as a multiple of what noise alone would */
     double drop_loss;  /* +∞ if it cannot be dropped */
     size_t heir;       /* the component that lies closest to it */
     size_t rows;
     double weight; /* of its rows, if it can be split */
 } regroup_part;
+
+/* Whether the halves of its split look like two groups. */
+static inline bool regroup_is_clear(const regroup_part *part)
+{
+    return part->evidence > 1;
+}
 
 /* How the rows of the sample lie under a fit. */
 typedef struct regrouping {

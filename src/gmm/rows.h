@@ -50,7 +50,9 @@ static inline size_t rows_tile_count(const gmm_rows *rows)
 static inline tile rows_tile(const gmm_rows *rows, size_t index)
 {
     size_t left = rows->count - index * TILE_ROWS;
-    return (tile){.cells = rows->cells + index * TILE_ROWS * rows->columns,
+    const double *cells = rows->cells + index * TILE_ROWS * rows->columns;
+    return (tile){.cells = cells,
+                  .next = left > TILE_ROWS ? cells + TILE_ROWS * rows->columns : NULL,
                   .rows = left < TILE_ROWS ? left : TILE_ROWS,
                   .columns = rows->columns,
                   .has_holes = rows->tile_has_holes[index]};

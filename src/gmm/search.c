@@ -20,7 +20,6 @@ enum {
     LEADERS = 4,      /* candidates that are optimised thoroughly, and one more for every two structures */
     MAX_LEADERS = 20, /* if improvements keep changing the order */
 };
-static const double LEADER_EFFORT = 0.25;
 
 /* A better optimum seldom gains more of the criterion than this for each row, up to this many rows. Beyond them, what
  * it gains grows as their square root. */
@@ -150,7 +149,7 @@ static fitd_status refine(fitd_run *run, const search *state, entry *own)
     bool alone = self->length * self->width == 1;
     standing before = own->best.standing;
     double bar = league_bar(self, own, league_score_to_beat(self));
-    if (optimise_thoroughly(run, problem, &state->views, alone ? 1 : LEADER_EFFORT, bar, &own->best) != FITD_OK)
+    if (optimise_thoroughly(run, problem, &state->views, alone, bar, &own->best) != FITD_OK)
         return run->error.status;
     const standing *after = &own->best.standing;
     bool moved = after->valid != before.valid || after->verdict.doubtful != before.verdict.doubtful ||
@@ -169,6 +168,8 @@ static entry *next_to_refine(const league *self, size_t done)
         if (each->best.fit.weights && !each->thorough && each->summary.components > 1 &&
             (!next || league_ranks_above(each, next)))
             next = each;
+    if (leader && problem_sample_is_short(self->problem, &leader->summary))
+        return NULL;
     if (!next || !leader || self->problem->options->starts > 0)
         return next;
     if (next == leader)

@@ -11,4 +11,10 @@ typedef struct verdict {
 
 fitd_status soundness_judge(fitd_run *run, const gmm_problem *problem, const em_run *em, verdict *result);
 
+/* Whether one fit ranks above another. A sound one is above a doubtful one, whichever scores better. */
+static inline bool soundness_prefers(bool doubtful, bool other_doubtful, bool scores_better)
+{
+    return doubtful != other_doubtful ? other_doubtful : scores_better;
+}
+
 #endif

@@ -9,6 +9,6 @@
  * cover the remaining distance. */
 double squarem_leap(fitd_run *run, const em_rules *rules, em_space *space, em_point *at, double *reach);
 
-enum { SQUAREM_FIRST_REACH = 4 };
+enum { SQUAREM_FIRST_REACH = 4, SQUAREM_STEPS = 3 /* in an iteration that leaps */ };
 
 #endif

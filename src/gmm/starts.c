@@ -11,14 +11,19 @@
 static const double WORTH_SHARING = 100e3; /* cycles in a task */
 static const double KMEANS_PASSES = 10;    /* a start costs about this many passes with diagonal covariances */
 
-typedef enum view_kind { STANDARDISED, WHITENED, RAW, NO_VIEW } view_kind;
+typedef enum view_kind { STANDARDISED, WHITENED, SPECIAL, NO_VIEW } view_kind;
 
-static const struct {
+/* Merged seeds find the best partition so reliably that later batches would only find it again. */
+typedef struct start_kind {
     view_kind view;
-    kmeans_seeding seeding;
-} KINDS[START_KINDS] = {
-    {STANDARDISED, SEED_SPREAD}, {WHITENED, SEED_SPREAD},     {RAW, SEED_SPREAD},   {STANDARDISED, SEED_ANY},
-    {WHITENED, SEED_SPREAD},     {STANDARDISED, SEED_SPREAD}, {WHITENED, SEED_ANY}, {NO_VIEW, SEED_ANY},
+    kmeans_seeding at_first, later;
+} start_kind;
+
+static const start_kind KINDS[START_KINDS] = {
+    {STANDARDISED, SEED_MERGED, SEED_SPREAD}, {WHITENED, SEED_SPREAD, SEED_SPREAD},
+    {SPECIAL, SEED_MERGED, SEED_SPREAD},      {STANDARDISED, SEED_ANY, SEED_ANY},
+    {WHITENED, SEED_SPREAD, SEED_SPREAD},     {STANDARDISED, SEED_SPREAD, SEED_SPREAD},
+    {WHITENED, SEED_ANY, SEED_ANY},           {NO_VIEW, SEED_ANY, SEED_ANY},
 };
 
 fitd_status starts_share(fitd_run *run, size_t count, double cycles, fitd_task task, void *context)
@@ -30,10 +35,29 @@ fitd_status starts_share(fitd_run *run, size_t count, double cycles, fitd_task t
     return status;
 }
 
+/* A column of two values can always be cut cleanly, so k-means prefers it to real groups. It gets no scale here. */
+static fitd_status view_without_flags(fitd_run *run, const gmm_problem *problem, start_views *views)
+{
+    size_t d = problem->sample.columns, flags = 0;
+    fitd_gmm scales;
+    if (model_make(run, FITD_VVI, 1, d, &scales) != FITD_OK)
+        return run->error.status;
+    model_assign(&scales, &problem->overall);
+    for (size_t j = 0; j < d; j++) {
+        bool flag = problem->facts[j].high - problem->facts[j].low < 1.5 * problem->facts[j].step;
+        scales.spreads[j] *= !flag;
+        flags += flag;
+    }
+    views->special = views->standardised;
+    return flags == 0 || flags == d ? FITD_OK : kmeans_view(run, &problem->sample, &scales, false, &views->special);
+}
+
 fitd_status starts_prepare(fitd_run *run, const gmm_problem *problem, start_views *views)
 {
     const gmm_rows *sample = &problem->sample;
-    if (kmeans_view(run, sample, &problem->overall, false, &views->standardised) != FITD_OK)
+    views->special = *sample;
+    if (kmeans_view(run, sample, &problem->overall, false, &views->standardised) != FITD_OK ||
+        (!problem_depends_on_units(problem) && view_without_flags(run, problem, views) != FITD_OK))
         return run->error.status;
     views->whitened = views->standardised;
     if (fitd_gmm_spread_size(&problem->overall) == sample->columns || sample->count < 2 * sample->columns)
@@ -79,18 +103,17 @@ static fitd_status draw_partition(fitd_run *scope, void *context, size_t index, 
     (void)scratch;
     drawing *self = context;
     const gmm_rows *sample = &self->problem->sample;
-    const gmm_rows *views[] = {&self->views->standardised, &self->views->whitened,
-                               problem_depends_on_units(self->problem) ? sample : &self->views->standardised};
+    const gmm_rows *views[] = {&self->views->standardised, &self->views->whitened, &self->views->special};
     size_t number = self->first + index, classes = self->problem->options->classes;
     random_stream stream = random_open(self->problem->options->seed, self->components, number);
     int32_t *labels = self->labels + index * sample->count;
-    view_kind view = KINDS[number % START_KINDS].view;
-    if (view == NO_VIEW) {
+    start_kind kind = KINDS[number % START_KINDS];
+    if (kind.view == NO_VIEW) {
         for (size_t row = 0; row < sample->count; row++)
             labels[row] = (int32_t)random_below(&stream, self->components);
     } else {
-        kmeans_partition(scope, views[view], self->components, classes, KINDS[number % START_KINDS].seeding, &stream,
-                         labels);
+        kmeans_partition(scope, views[kind.view], self->components, classes,
+                         number < START_KINDS ? kind.at_first : kind.later, &stream, labels);
     }
     uint64_t *names = fitd_alloc_zero(scope, self->components, sizeof *names);
     if (!fitd_failed(scope))

@@ -13,6 +13,7 @@ typedef struct gmm_start {
 /* The sample as k-means sees it. */
 typedef struct start_views {
     gmm_rows standardised, whitened;
+    gmm_rows special; /* in its own units if those matter, and otherwise standardised without its 0/1 columns */
 } start_views;
 
 /* The kinds of start repeat after this many. */

@@ -6,6 +6,7 @@
 
 static const double EMPTY_ROWS = 1e-10; /* a component with less than this of an average row has none */
 static const double FAR_SHIFT = 1e6;    /* a mean that moves √this many deviations costs six digits of the variance */
+static const double ROUGH_FAR_SHIFT = 1e2; /* and floats can spare two */
 
 double step_cost(const gmm_rows *rows, fitd_gmm_structure structure, size_t components)
 {
@@ -37,29 +38,34 @@ fitd_status step_space_make(fitd_run *run, const em_rules *rules, const em_point
     const gmm_rows *rows = rules->rows;
     const fitd_gmm *model = &like->mixture.model;
     step_point_make(run, rows, model->structure, model->components, &space->step);
-    if (rules->method == EM_SQUAREM)
+    if (rules->method == EM_SQUAREM) {
         step_point_make(run, rows, model->structure, model->components, &space->leap);
-    if (rules->method != EM_PLAIN)
         mixture_make(run, model->structure, model->components, model->columns, rows_have_holes(rows), &space->second);
+    }
     model_make(run, model_unconstrained(model->structure), model->components, model->columns, &space->moments);
     space->work = fitd_alloc(run, maximise_work_size(model), sizeof(double));
-    space->tile = fitd_alloc(run, expect_bytes(&like->mixture), 1);
+    size_t bytes = expect_bytes(&like->mixture);
+    if (rules->rough && rough_make(run, model, &space->rough) == FITD_OK && rough_bytes(&space->rough) > bytes)
+        bytes = rough_bytes(&space->rough);
+    space->tile = fitd_alloc(run, bytes, 1);
     return run->error.status;
 }
 
 bool step_measure(fitd_run *run, const em_rules *rules, em_space *space, em_point *point)
 {
     const mixture *own = &point->mixture;
+    if (rules->rough && pass_roughly(run, rules->rows, own, &space->rough, space->tile, &point->statistics))
+        return true;
     return pass_over(run, rules->rows, own, own->model.means, space->tile, &point->statistics) == FITD_OK &&
            isfinite(point->statistics.totals.log_likelihood);
 }
 
-static bool shifted_far(const fitd_gmm *moments, const double *centres, const double *floor)
+static bool shifted_far(const fitd_gmm *moments, const double *centres, const double *floor, double far)
 {
     for (size_t k = 0; k < moments->components; k++) {
         for (size_t j = 0; j < moments->columns; j++) {
             double shift = model_mean(moments, k)[j] - centres[k * moments->columns + j];
-            if (shift * shift > FAR_SHIFT * model_variance(moments, k, j) && shift * shift > FAR_SHIFT * floor[j])
+            if (shift * shift > far * model_variance(moments, k, j) && shift * shift > far * floor[j])
                 return true;
         }
     }
@@ -73,7 +79,8 @@ em_state step_update(fitd_run *run, const em_rules *rules, em_space *space, cons
     double smallest = statistics_moments(&from->statistics, from->mixture.model.means, moments);
     if (!(smallest * (double)rules->rows->count > EMPTY_ROWS))
         return EM_EMPTIED;
-    if (shifted_far(moments, from->mixture.model.means, rules->maximise.floor)) {
+    double far = from->statistics.error > 0 ? ROUGH_FAR_SHIFT : FAR_SHIFT;
+    if (shifted_far(moments, from->mixture.model.means, rules->maximise.floor, far)) {
         double *centres = memcpy(space->work, moments->means, moments->components * moments->columns * sizeof(double));
         if (pass_over(run, rules->rows, &from->mixture, centres, space->tile, spare) != FITD_OK)
             return EM_STOPPED;

@@ -15,6 +15,8 @@ typedef struct em_rules {
     const gmm_rows *rows;
     maximise_rules maximise;
     em_method method;
+    bool rough;            /* passes are in single precision, where that can hold them */
+    double least_slowness; /* all rows over those that know the sparsest column: EM is at least this slow there */
     size_t max_iterations;
     double tolerance; /* for the whole log-likelihood, not for each row */
 } em_rules;
@@ -35,9 +37,10 @@ typedef enum em_state {
 /* Space that an iteration uses and does not keep. */
 typedef struct em_space {
     em_point step; /* where a plain step leads */
-    em_point leap; /* this and the next are for acceleration */
+    em_point leap; /* this and the next are for SQUAREM */
     mixture second;
     fitd_gmm moments;
+    rough rough;
     double *work;
     void *tile;
 } em_space;
@@ -63,6 +66,12 @@ double step_cost(const gmm_rows *rows, fitd_gmm_structure structure, size_t comp
 static inline double step_log_likelihood(const em_point *point)
 {
     return point->statistics.totals.log_likelihood;
+}
+
+/* How far the difference between two points' log-likelihoods may be off. */
+static inline double step_error(const em_point *a, const em_point *b)
+{
+    return a->statistics.error + b->statistics.error;
 }
 
 #endif

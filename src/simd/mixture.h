@@ -1,66 +1,17 @@
-/* The inner loops of a mixture's fit, over one tile of rows.
- *
- * A tile holds TILE_ROWS rows column by column, so a vector's lanes are rows. A loop over `rows` rows may run on to
- * the next multiple of TILE_STEP, so a tile is padded that far with copies of a row. An array with a value for each
- * row is TILE_ROWS long, and one with a value for each component and row is one such array after another. */
+/* The inner loops of a mixture's fit, over one tile of rows. */
 #ifndef SIMD_MIXTURE_H
 #define SIMD_MIXTURE_H
 
-#include <stdbool.h>
-#include <stddef.h>
 #include <stdint.h>
 
 #include "simd/level.h"
-
-/* Five steps of three AVX-512 vectors. A power of two would put every fourth column in the same cache sets. */
-enum { TILE_ROWS = 120, TILE_STEP = 24 };
-
-typedef struct tile {
-    const double *cells;
-    size_t rows, columns;
-    bool has_holes; /* missing cells, which are NaN */
-} tile;
-
-/* One component's sums about a centre c are N = Σ r at [0], s = Σ r (x − c) from [SUMS_FIRST], and then
- * S = Σ r (x − c)(x − c)ᵀ: its diagonal, or its lower triangle in rows of sums_width. */
-enum { SUMS_FIRST = 4 };
-
-static inline size_t sums_width(size_t columns)
-{
-    return (columns + 3) / 4 * 4;
-}
-
-static inline size_t sums_size(size_t columns, bool diagonal)
-{
-    size_t width = sums_width(columns);
-    return SUMS_FIRST + width + (diagonal ? width : width * width);
-}
-
-/* The doubles in `work`, below, which must be aligned to 64 bytes. */
-static inline size_t tile_work_size(size_t columns)
-{
-    return (sums_width(columns) + 1) * TILE_ROWS;
-}
-
-/* Components with diagonal covariances. Each array but `offsets` is components × columns. */
-typedef struct diagonal_components {
-    size_t count;
-    const double *means, *variances;
-    const double *roots;   /* 1 / standard deviation */
-    const double *absent;  /* what a missing cell adds to the squared distance; NULL for nothing */
-    const double *offsets; /* NULL for zeros */
-} diagonal_components;
+#include "simd/tile.h"
 
 /* Neighbouring rows that lack the same cells. */
 typedef struct hole_run {
     size_t begin, end, count;
     const uint32_t *columns;
 } hole_run;
-
-typedef struct row_totals {
-    double log_likelihood;
-    double ambiguity; /* −Σ log of each row's largest responsibility */
-} row_totals;
 
 typedef struct mixture_kernels {
     /* terms = offset − ½ ‖L⁻¹ (x − mean)‖². `root` is L with the reciprocals of its diagonal. No holes. */

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/random.h"
 #include "support/mixtures.h"
 
 static fitd_gmm_result fit_with_defaults(fitd_run *run, const fitd_matrix *data, size_t components)
@@ -137,6 +138,26 @@ START_TEST(a_rare_flag_keeps_its_variance_and_hides_no_group)
     fitd_gmm fit = fit_with_defaults(run, &data, _i ? 2 : 0).model;
     assert_finds_the_two_groups(run, &fit, &data, 1000);
     ck_assert_double_eq_tol(mixture_covariance(&fit, 0, 1, 1), 0.02 * 0.98, 1e-6);
+    test_run_close(run);
+}
+END_TEST
+
+START_TEST(a_flag_that_has_nothing_to_do_with_the_groups_hides_none)
+{
+    enum { ROWS = 60 };
+    fitd_run *run = test_run_open(1);
+    fitd_matrix data = mixture_table(run, ROWS, 2);
+    for (uint64_t seed = 0; seed < 20; seed++) {
+        random_stream stream = random_open(seed, 0, 0);
+        for (size_t i = 0; i < ROWS; i++) {
+            fitd_row(&data, i)[0] = mixture_quantile(i / 2, ROWS / 2) + 10 * (double)(i % 2);
+            fitd_row(&data, i)[1] = (double)random_below(&stream, 2);
+        }
+        fitd_gmm_options options = mixture_options(run, _i ? FITD_VVI : FITD_VVV, 0);
+        fitd_gmm fit = mixture_fit(run, &data, &options).model;
+        ck_assert_uint_eq(fit.components, 2);
+        ck_assert_double_eq_tol(fit.means[2] - fit.means[0], 10, 1e-3);
+    }
     test_run_close(run);
 }
 END_TEST
@@ -290,4 +311,5 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, more_columns_than_rows_still_give_the_groups, 0, FITD_GMM_STRUCTURES);
     tcase_add_test(tests, components_of_init_that_own_no_row_are_moved);
     tcase_add_loop_test(tests, degenerate_tables_give_a_model_that_scores_them, 0, FITD_GMM_STRUCTURES);
+    tcase_add_loop_test(tests, a_flag_that_has_nothing_to_do_with_the_groups_hides_none, 0, 2);
 }

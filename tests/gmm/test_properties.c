@@ -194,6 +194,29 @@ START_TEST(a_large_slow_overlap_is_fitted_to_the_end)
 }
 END_TEST
 
+/* Rough passes make all but the last. The table is in awkward units, and in one case has a thin group. */
+START_TEST(a_large_fit_ends_exactly_and_its_history_is_of_its_trace)
+{
+    enum { ROWS = 9000 };
+    fitd_run *run = test_run_open(2);
+    fitd_matrix data = mixture_groups(run, ROWS, D, 3, 2.5, (uint64_t)_i);
+    for (size_t i = 0; i < ROWS; i++) {
+        double *row = fitd_row(&data, i);
+        row[0] = 1.7e9 + 1e3 * row[0];
+        row[1] = 1e-40 * (_i == 1 && i % 3 == 0 ? 20 + 1e-5 * row[1] : row[1]);
+    }
+    fitd_gmm_options options = mixture_options(run, _i == 2 ? FITD_VVI : FITD_VVV, 3);
+    options.trace = true;
+    options.max_iterations = _i == 3 ? 2 : options.max_iterations;
+    fitd_gmm_result fit = mixture_fit(run, &data, &options);
+    ck_assert_double_eq_tol(fit.chosen.log_likelihood, mixture_plain_log_likelihood(&fit.model, &data), 1e-10 * ROWS);
+    ck_assert_int_eq(fit.chosen.converged, _i != 3);
+    for (size_t i = 0; i <= fit.iterations; i += 3)
+        ck_assert_double_eq_tol(fit.history[i], mixture_plain_log_likelihood(&fit.trace[i], &data), 2e-6 * ROWS);
+    test_run_close(run);
+}
+END_TEST
+
 START_TEST(units_do_not_choose_among_many_optima)
 {
     fitd_run *run = test_run_open(2);
@@ -244,5 +267,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_converged_fit_has_little_left_to_gain, 0, 9);
     tcase_add_loop_test(tests, a_large_slow_overlap_is_fitted_to_the_end, 0, 6);
     tcase_add_loop_test(tests, units_do_not_choose_among_many_optima, 4, 7);
+    tcase_add_loop_test(tests, a_large_fit_ends_exactly_and_its_history_is_of_its_trace, 0, 4);
     tcase_add_loop_test(tests, a_cancel_at_any_moment_ends_the_fit, 0, 2);
 }

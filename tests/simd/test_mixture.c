@@ -41,7 +41,7 @@ static void for_every_shape(bool holes, void (*check)(bench *))
     for (simd_level level = SIMD_BASELINE; level <= simd_best(); level++) {
         for (size_t shape = 0; shape < WIDEST * (sizeof ROW_COUNTS / sizeof *ROW_COUNTS); shape++) {
             self.kernels = SIMD_PICK(mixture_kernels, level);
-            self.rows = (tile){self.cells, ROW_COUNTS[shape / WIDEST], shape % WIDEST + 1, holes};
+            self.rows = (tile){self.cells, ROW_COUNTS[shape / WIDEST], shape % WIDEST + 1, holes, NULL};
             self.stream = random_open(1, shape, 0);
             draw(&self, self.cells, sizeof self.cells / sizeof(double), -2, 2);
             draw(&self, self.means, PARTS * WIDEST, -1, 1);

@@ -4,7 +4,7 @@
  * every digit on values such as timestamps. */
 #include "simd/radial.h"
 
-#include "simd/vector.h"
+#include "simd/elementary.h"
 
 enum {
     PANEL_VECTORS = RADIAL_PANEL / LANES,
