@@ -2,7 +2,7 @@
 #ifndef GMM_FINAL_H
 #define GMM_FINAL_H
 
-#include "gmm/soundness.h"
+#include "gmm/search/soundness.h"
 
 /* Shares of the floor at the data's resolution. The low one is a deviation of a twenty-fifth of a step. */
 static const double FINAL_FULL_FLOOR = 1, FINAL_LOW_FLOOR = 1e-2, FINAL_COLLAPSE_FLOOR = 1e-10;

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "gmm/init.h"
-#include "gmm/options.h"
-#include "gmm/search.h"
+#include "gmm/problem/options.h"
+#include "gmm/search/search.h"
 #include "gmm/winner.h"
 
 static void describe(const gmm_problem *problem, const final_run *last, fitd_gmm_candidate *candidate)

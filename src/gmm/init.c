@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/linalg.h"
-#include "gmm/regroup.h"
+#include "gmm/search/regroup.h"
 
 static const double NEARLY_SINGULAR = 1e-8, WIDENING = 1e-3; /* shares of each variance */
 

@@ -5,8 +5,8 @@
 
 #include <gsl/gsl_cdf.h>
 
-#include "gmm/expect.h"
-#include "gmm/rows.h"
+#include "gmm/core/expect.h"
+#include "gmm/core/rows.h"
 
 /* Responsibilities under 2⁻⁹⁵⁰, about 1e-286, are given as 0, which keeps all others normal doubles. */
 enum { SMALLEST_BITS = 950 };

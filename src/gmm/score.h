@@ -2,7 +2,7 @@
 #ifndef GMM_SCORE_H
 #define GMM_SCORE_H
 
-#include "gmm/mixture.h"
+#include "gmm/core/mixture.h"
 
 struct fitd_gmm_scorer {
     mixture mixture;

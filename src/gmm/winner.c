@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-#include "gmm/regroup.h"
+#include "gmm/search/regroup.h"
 
 static const double SAME_ROWS = 0.05;  /* the largest change of a weight, relative to it */
 static const double CLEAR_ROWS = 1e-3; /* the ambiguity of a row, on average */

@@ -4,7 +4,7 @@
 
 #include <gsl/gsl_linalg.h>
 
-#include "gmm/information.h"
+#include "gmm/em/information.h"
 #include "support/mixtures.h"
 
 enum { PARTS = 2, SIZE = 3 * PARTS };

@@ -1,0 +1,185 @@
+/* Copying rows into tiles. */
+#include "gmm/core/rows.h"
+
+#include <math.h>
+
+#include "base/random.h"
+
+enum {
+    MAX_PATTERN_BUCKETS = 1 << 16,
+    CELLS_PER_TASK = 1 << 16,
+    MAX_TASKS = 256,
+};
+
+/* Copies cell source[columns[j] × stride] of one row into a tile, and says whether any is missing. */
+static inline bool copy_row(const double *source, size_t stride, const size_t *columns, size_t count, double *target)
+{
+    bool missing = false;
+    for (size_t j = 0; j < count; j++) {
+        double x = source[(columns ? columns[j] : j) * stride];
+        target[j * TILE_ROWS] = x;
+        missing |= isnan(x);
+    }
+    return missing;
+}
+
+static void pad(double *cells, size_t rows, size_t columns)
+{
+    size_t padded = (rows + TILE_STEP - 1) / TILE_STEP * TILE_STEP;
+    for (size_t j = 0; j < columns; j++)
+        for (size_t row = rows; row < padded; row++)
+            cells[j * TILE_ROWS + row] = cells[j * TILE_ROWS + rows - 1];
+}
+
+tile rows_load_tile(const fitd_matrix *data, size_t begin, size_t count, double *cells)
+{
+    bool holes = false;
+    for (size_t row = 0; row < count; row++)
+        holes |= copy_row(fitd_row(data, begin + row), 1, NULL, data->columns, cells + row);
+    pad(cells, count, data->columns);
+    return (tile){.cells = cells, .rows = count, .columns = data->columns, .has_holes = holes};
+}
+
+static fitd_status allocate(fitd_run *run, size_t count, size_t columns, bool weighted, bool labelled, gmm_rows *rows)
+{
+    *rows = (gmm_rows){.count = count, .columns = columns, .complete = count, .total_weight = (double)count};
+    size_t tiles = rows_tile_count(rows);
+    rows->cells = fitd_alloc(run, fitd_times(tiles * TILE_ROWS, columns), sizeof(double));
+    rows->tile_has_holes = fitd_alloc_zero(run, tiles, sizeof(bool));
+    rows->weights = weighted ? fitd_alloc_zero(run, tiles * TILE_ROWS, sizeof(double)) : NULL;
+    rows->labels = labelled ? fitd_alloc(run, count, sizeof(int32_t)) : NULL;
+    return run->error.status;
+}
+
+void rows_free(gmm_rows *rows)
+{
+    fitd_free(rows->cells);
+    fitd_free(rows->tile_has_holes);
+    fitd_free(rows->weights);
+    fitd_free(rows->labels);
+}
+
+static void total_the_weights(gmm_rows *rows)
+{
+    if (!rows->weights)
+        return;
+    rows->total_weight = 0;
+    for (size_t row = 0; row < rows->count; row++)
+        rows->total_weight += rows->weights[row];
+}
+
+fitd_status rows_pick(fitd_run *run, const gmm_rows *source, const size_t *indexes, size_t count, const double *weights,
+                      gmm_rows *rows)
+{
+    if (allocate(run, count, source->columns, weights || source->weights, source->labels != NULL, rows) != FITD_OK)
+        return run->error.status;
+    for (size_t row = 0; row < count; row++) {
+        size_t from = indexes ? indexes[row] : row;
+        if (copy_row(rows_at(source, from), TILE_ROWS, NULL, rows->columns, rows_at(rows, row))) {
+            rows->tile_has_holes[row / TILE_ROWS] = true;
+            rows->complete--;
+        }
+        if (rows->weights)
+            rows->weights[row] = weights ? weights[row] : rows_weight(source, from);
+        if (rows->labels)
+            rows->labels[row] = source->labels[from];
+    }
+    pad(rows_at(rows, (count - 1) / TILE_ROWS * TILE_ROWS), (count - 1) % TILE_ROWS + 1, rows->columns);
+    total_the_weights(rows);
+    return FITD_OK;
+}
+
+typedef struct building {
+    const gmm_table *table;
+    const size_t *columns;
+    size_t column_count;
+    size_t *order; /* NULL keeps the table's */
+    size_t count, complete;
+    gmm_rows *rows;
+    fitd_blocks blocks;
+} building;
+
+/* 0 for a complete row, and otherwise a hash of which cells it lacks. Patterns that collide are only slower. */
+static size_t bucket_of(const building *self, size_t row, size_t buckets)
+{
+    const double *cells = fitd_row(self->table->data, row);
+    uint64_t hash = 0;
+    for (size_t first = 0; first < self->column_count; first += 64) {
+        uint64_t bits = 0;
+        for (size_t j = first; j < self->column_count && j < first + 64; j++)
+            bits = bits << 1 | (isnan(cells[self->columns[j]]) != 0);
+        hash = random_mix(hash + bits);
+    }
+    return hash ? 1 + (size_t)((hash >> 32) * (buckets - 1) >> 32) : 0;
+}
+
+/* A counting sort by bucket, which leaves out rows without weight. */
+static fitd_status order_rows(fitd_run *run, building *self)
+{
+    const double *weights = self->table->weights;
+    size_t rows = self->table->data->rows, buckets = rows < MAX_PATTERN_BUCKETS / 16 ? 16 * rows : MAX_PATTERN_BUCKETS;
+    size_t *next = fitd_alloc_zero(run, buckets + 1, sizeof *next);
+    uint16_t *bucket = fitd_alloc(run, rows, sizeof *bucket);
+    self->order = fitd_alloc(run, rows, sizeof *self->order);
+    if (fitd_failed(run))
+        return run->error.status;
+    for (size_t row = 0; row < rows; row++) {
+        if (row % CELLS_PER_TASK == 0 && fitd_check(run) != FITD_OK)
+            return run->error.status;
+        bucket[row] = (uint16_t)bucket_of(self, row, buckets);
+        next[bucket[row] + 1] += !weights || weights[row] > 0;
+    }
+    self->complete = next[1];
+    for (size_t i = 0; i < buckets; i++)
+        next[i + 1] += next[i];
+    self->count = next[buckets];
+    for (size_t row = 0; row < rows; row++)
+        if (!weights || weights[row] > 0)
+            self->order[next[bucket[row]]++] = row;
+    fitd_free(next);
+    fitd_free(bucket);
+    return FITD_OK;
+}
+
+static fitd_status build_block(fitd_run *scope, void *context, size_t index, void *scratch)
+{
+    (void)scope, (void)scratch;
+    const building *self = context;
+    const gmm_table *table = self->table;
+    gmm_rows *rows = self->rows;
+    size_t end = fitd_block_end(self->blocks, index);
+    for (size_t first = fitd_block_begin(self->blocks, index); first < end; first += TILE_ROWS) {
+        size_t count = end - first < TILE_ROWS ? end - first : TILE_ROWS;
+        double *cells = rows_at(rows, first);
+        bool holes = false;
+        for (size_t i = 0; i < count; i++) {
+            size_t from = self->order ? self->order[first + i] : first + i;
+            holes |= copy_row(fitd_row(table->data, from), 1, self->columns, self->column_count, cells + i);
+            if (table->weights)
+                rows->weights[first + i] = table->weights[from];
+            if (table->labels)
+                rows->labels[first + i] = table->labels[from];
+        }
+        pad(cells, count, self->column_count);
+        rows->tile_has_holes[first / TILE_ROWS] = holes;
+    }
+    return FITD_OK;
+}
+
+fitd_status rows_build(fitd_run *run, const gmm_table *table, bool has_holes, const size_t *columns,
+                       size_t column_count, gmm_rows *rows)
+{
+    building self = {.table = table, .columns = columns, .column_count = column_count, .rows = rows};
+    self.count = self.complete = table->data->rows;
+    if ((has_holes || table->weights) && order_rows(run, &self) != FITD_OK)
+        return run->error.status;
+    if (allocate(run, self.count, column_count, table->weights != NULL, table->labels != NULL, rows) != FITD_OK)
+        return run->error.status;
+    rows->complete = self.complete;
+    self.blocks = fitd_cut(self.count, (CELLS_PER_TASK / TILE_ROWS / column_count + 1) * TILE_ROWS, MAX_TASKS);
+    if (fitd_parallel(run, self.blocks.count, 0, build_block, &self) != FITD_OK)
+        return run->error.status;
+    fitd_free(self.order);
+    total_the_weights(rows);
+    return FITD_OK;
+}

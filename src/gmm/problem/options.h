@@ -1,0 +1,17 @@
+/* Checking that the options of a fit go together, and with the table. */
+#ifndef GMM_PROBLEM_OPTIONS_H
+#define GMM_PROBLEM_OPTIONS_H
+
+#include "fitd/gmm.h"
+
+fitd_status options_check_gmm(fitd_run *run, const fitd_matrix *data, const fitd_gmm_options *options);
+
+/* The set of structures that have variances in place of covariance matrices. */
+enum { AXIS_ALIGNED = (1u << (FITD_VVI + 1)) - 1 };
+
+static inline bool options_want_matrices(const fitd_gmm_options *options)
+{
+    return options->structures & ~(unsigned)AXIS_ALIGNED;
+}
+
+#endif

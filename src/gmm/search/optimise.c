@@ -1,0 +1,238 @@
+/* How much to try for one count and structure.
+ *
+ * Starts are raced in batches that hold one of each kind. If the opening few find groups that stand well apart, or
+ * nearly all of the first batch end in the same place, that is enough. Otherwise batches go on until the budget is
+ * spent, and well past it while the best optimum has been reached only once, since a better one is then likely. Effort
+ * is counted in estimated cycles, never by a clock. */
+#include "gmm/search/optimise.h"
+
+#include <math.h>
+
+#include "gmm/search/regroup.h"
+
+static const double BUDGET_CYCLES = 40e6;
+static const double BUDGET_PASSES = 1;    /* over the whole table, so that a large one can afford more starts */
+static const double LEADER_EFFORT = 0.25; /* the share of both that each leader of a search gets */
+static const double OVERDRAFT = 6;        /* times the budget, while the best optimum is unconfirmed */
+
+enum {
+    MAX_STARTS = 64,
+    OPENING_STARTS = 3, /* k-means in each view */
+    STEPS_IN_HEAT = 9,  /* of the thorough plan */
+    UNANIMOUS = 6,      /* of the first batch */
+    CONFIRMED = 3,
+    MOVES = 6,        /* raced in one round */
+    CHEAP_MOVES = 12, /* likewise, on a sample that costs little beside the table */
+    MAX_MOVE_ROUNDS = 24,
+    OVERDRAWN_MOVE_ROUNDS = 6,
+};
+
+/* The ambiguity of a row, where two groups are about five deviations apart, and about three and a half. A sample has
+ * the rows to show a hidden group at the lesser distance. */
+static const double APART = 0.004, APART_IN_SAMPLE = 0.05;
+static const double BEYOND_CHANCE = 1.5; /* true Gaussians of a few hundred rows give a split's evidence up to 1.2 */
+
+static const race_plan QUICK = {.heat = 1, .finalists = 1, .precision = 0.1};
+static const race_plan THOROUGH = {.heat = 4, .finalists = 2, .precision = 0.01};
+
+static const race_plan DEAR = {.heat = 2, .finalists = 1, .precision = 0.1};
+
+fitd_status optimise_quickly(fitd_run *run, const gmm_problem *problem, const gmm_start *starts, size_t count,
+                             double bar, champion *best, bool *improved)
+{
+    race_plan plan = QUICK;
+    plan.bar = bar;
+    return race(run, problem, &plan, starts, count, best, improved);
+}
+
+typedef struct attempt {
+    const gmm_problem *problem;
+    const start_views *views;
+    race_plan plan;
+    champion *best;
+    double budget;
+    size_t moves;
+    bool alone;       /* no other candidate is being tried */
+    bool plain, easy; /* the opening starts settled it; nearly all of the first batch agreed */
+} attempt;
+
+static fitd_status race_batch(fitd_run *run, const attempt *self, size_t first, size_t wanted)
+{
+    gmm_start starts[START_KINDS];
+    size_t count = 0;
+    bool improved;
+    if (starts_draw(run, self->problem, self->views, self->best->fit.components, first, wanted, starts, &count) !=
+        FITD_OK)
+        return run->error.status;
+    return race(run, self->problem, &self->plan, starts, count, self->best, &improved);
+}
+
+static void report(const fitd_run *run, const attempt *self, size_t starts)
+{
+    const standing *best = &self->best->standing;
+    fitd_report(run, "starts", starts,
+                best->valid ? best->totals.log_likelihood + self->problem->aside.log_likelihood : NAN);
+}
+
+/* Whether the opening starts agree, and their groups stand well apart or more starts would be dear. */
+static bool is_settled(const attempt *self)
+{
+    const champion *best = self->best;
+    double ambiguity = best->standing.totals.ambiguity / self->problem->sample.total_weight;
+    if (!problem_is_sampled(self->problem))
+        return best->hits >= 2 && ambiguity <= APART;
+    return best->hits >= 2 && (ambiguity <= APART_IN_SAMPLE || best->cycles >= self->budget);
+}
+
+/* A settled fit in which no group hides another leaves nothing better to find. Nor does a sample that is too small. */
+static fitd_status check_if_plain(fitd_run *run, attempt *self)
+{
+    const champion *best = self->best;
+    if (!standing_is_sound(&best->standing))
+        return FITD_OK;
+    fitd_gmm_candidate summary = {.components = best->fit.components, .structure = best->fit.structure};
+    problem_score(self->problem, best->standing.totals, &summary);
+    self->plain = self->alone && problem_sample_is_short(self->problem, &summary);
+    regrouping study;
+    if (self->plain || !is_settled(self) ||
+        regroup_study(run, self->problem, &best->fit, MAX_MOVE_ROUNDS, &study) != FITD_OK)
+        return run->error.status;
+    self->plain = !regroup_is_lumpy(&study, 2);
+    for (size_t k = 0; k < study.components; k++)
+        self->plain &= study.parts[k].evidence <= (problem_is_sampled(self->problem) ? BEYOND_CHANCE : 1);
+    return FITD_OK;
+}
+
+static bool has_enough_starts(const attempt *self, size_t starts)
+{
+    const champion *best = self->best;
+    if (self->plain || self->easy || starts < START_KINDS)
+        return self->plain || self->easy;
+    return best->cycles >=
+           (standing_is_sound(&best->standing) && best->hits >= CONFIRMED ? 1 : OVERDRAFT) * self->budget;
+}
+
+static fitd_status race_batches(fitd_run *run, attempt *self)
+{
+    size_t asked = self->problem->options->starts, most = asked ? asked : MAX_STARTS;
+    for (size_t first = 0, end; first < most && (asked || !has_enough_starts(self, first)); first = end) {
+        end = first == 0 && !asked ? OPENING_STARTS : (first / START_KINDS + 1) * START_KINDS;
+        end = end < most ? end : most;
+        fitd_run scope;
+        fitd_scope_open(&scope, run);
+        if (race_batch(&scope, self, first, end - first) == FITD_OK && first == 0 && !asked)
+            check_if_plain(&scope, self);
+        if (fitd_scope_close(&scope, scope.error.status) != FITD_OK)
+            return run->error.status;
+        self->easy = end == START_KINDS && standing_is_sound(&self->best->standing) && self->best->hits >= UNANIMOUS;
+        report(run, self, end);
+    }
+    return FITD_OK;
+}
+
+/* Pairs off clear splits with drops that lose less, to mend many faults at once in a fit with many components. */
+static fitd_status add_joint_move(fitd_run *run, const regrouping *study, gmm_start *starts, size_t *count)
+{
+    size_t *drops = fitd_alloc(run, 2 * study->components, sizeof *drops), pairs = 0, next = 0;
+    bool *taken = fitd_alloc_zero(run, study->components, sizeof *taken);
+    if (fitd_failed(run))
+        return run->error.status;
+    size_t *splits = drops + study->components;
+    for (size_t i = 0; i < study->split_count && next < study->drop_count; i++) {
+        size_t split = study->splits[i];
+        if (!regroup_is_clear(&study->parts[split]) || taken[split])
+            continue;
+        taken[split] = true;
+        while (next < study->drop_count && (taken[study->drops[next]] || taken[study->parts[study->drops[next]].heir]))
+            next++;
+        if (next == study->drop_count ||
+            study->parts[study->drops[next]].drop_loss > 2 * study->parts[split].split_gain)
+            break;
+        splits[pairs] = split;
+        drops[pairs++] = study->drops[next];
+        taken[study->drops[next]] = taken[study->parts[study->drops[next]].heir] = true;
+    }
+    return pairs < 2 ? FITD_OK : regroup_start(run, study, drops, pairs, splits, pairs, &starts[(*count)++]);
+}
+
+static bool is_overdrawn(const attempt *self)
+{
+    return self->best->cycles >= 2 * OVERDRAFT * self->budget;
+}
+
+/* Races the most promising moves that drop one component and split another. */
+static fitd_status race_moves(fitd_run *run, const attempt *self, size_t round, bool only_clear, bool *improved)
+{
+    regrouping study;
+    gmm_start starts[CHEAP_MOVES];
+    size_t count = 0;
+    if (regroup_study(run, self->problem, &self->best->fit, round, &study) != FITD_OK ||
+        add_joint_move(run, &study, starts, &count) != FITD_OK)
+        return run->error.status;
+    size_t most = is_overdrawn(self) ? 1 : self->moves;
+    for (size_t ranks = 0; ranks < self->moves; ranks++) {
+        for (size_t i = 0; i <= ranks && i < study.split_count && count < most; i++) {
+            const size_t *split = &study.splits[i], *drop = &study.drops[ranks - i < study.drop_count ? ranks - i : 0];
+            if (ranks - i >= study.drop_count || *split == *drop ||
+                (only_clear && !regroup_is_clear(&study.parts[*split])))
+                continue;
+            if (regroup_start(run, &study, drop, 1, split, 1, &starts[count++]) != FITD_OK)
+                return run->error.status;
+        }
+    }
+    return race(run, self->problem, &self->plan, starts, count, self->best, improved);
+}
+
+static fitd_status move_components(fitd_run *run, const attempt *self)
+{
+    bool improved = self->best->standing.valid && !self->plain && self->problem->options->starts != 1;
+    for (size_t round = 0; improved && round < (is_overdrawn(self) ? OVERDRAWN_MOVE_ROUNDS : MAX_MOVE_ROUNDS);
+         round++) {
+        bool only_clear = self->easy || (self->best->hits >= CONFIRMED && self->best->cycles >= 2 * self->budget) ||
+                          is_overdrawn(self);
+        fitd_run scope;
+        fitd_scope_open(&scope, run);
+        if (fitd_scope_close(&scope, race_moves(&scope, self, round, only_clear, &improved)) != FITD_OK)
+            break;
+    }
+    return run->error.status;
+}
+
+/* Finds the groups with equal diagonal covariances, which few rows can determine, and starts from those. */
+static fitd_status optimise_by_proxy(fitd_run *run, attempt *self)
+{
+    champion *best = self->best, proxy;
+    bool improved;
+    if (champion_make(run, self->problem, FITD_EEI, best->fit.components, &proxy) != FITD_OK)
+        return run->error.status;
+    self->best = &proxy;
+    self->plan.bar = -INFINITY;
+    race_batches(run, self);
+    self->best = best;
+    if (fitd_failed(run) || !proxy.standing.valid)
+        return run->error.status;
+    best->standing.valid = false;
+    return race(run, self->problem, &self->plan, &(gmm_start){proxy.fit, 1}, 1, best, &improved);
+}
+
+fitd_status optimise_thoroughly(fitd_run *run, const gmm_problem *problem, const start_views *views, bool alone,
+                                double bar, champion *best)
+{
+    const fitd_gmm *fit = &best->fit;
+    attempt self = {.problem = problem, .views = views, .plan = THOROUGH, .best = best, .moves = MOVES, .alone = alone};
+    double effort = alone ? 1 : LEADER_EFFORT;
+    self.budget = effort * BUDGET_CYCLES;
+    if (problem_is_sampled(problem))
+        self.budget += effort * BUDGET_PASSES * step_cost(&problem->rows, fit->structure, fit->components);
+    /* Where even one batch is past the budget, the cuts come sooner. */
+    if (START_KINDS * STEPS_IN_HEAT * step_cost(&problem->sample, fit->structure, fit->components) > self.budget)
+        self.plan = DEAR;
+    else if (problem_is_sampled(problem))
+        self.moves = CHEAP_MOVES;
+    self.plan.bar = bar;
+    best->hits = 0;
+    best->cycles = 0;
+    if (problem_is_underdetermined(problem, fit->structure, fit->components))
+        return optimise_by_proxy(run, &self);
+    return race_batches(run, &self) == FITD_OK ? move_components(run, &self) : run->error.status;
+}

@@ -1,0 +1,162 @@
+/* Starts of several kinds, since no one kind finds every optimum.
+ *
+ * k-means on standardised columns finds round groups, and on whitened columns it finds long, parallel ones. In the
+ * columns' own units it suits the spherical structures; it is not used for those that must not depend on units. Rough
+ * and random partitions reach optima that k-means, which keeps returning to the same few partitions, never leads to. */
+#include "gmm/search/starts.h"
+
+#include "gmm/search/kmeans.h"
+#include "gmm/search/partition.h"
+
+static const double WORTH_SHARING = 100e3; /* cycles in a task */
+static const double KMEANS_PASSES = 10;    /* a start costs about this many passes with diagonal covariances */
+
+typedef enum view_kind { STANDARDISED, WHITENED, SPECIAL, NO_VIEW } view_kind;
+
+/* Merged seeds find the best partition so reliably that later batches would only find it again. */
+typedef struct start_kind {
+    view_kind view;
+    kmeans_seeding at_first, later;
+} start_kind;
+
+static const start_kind KINDS[START_KINDS] = {
+    {STANDARDISED, SEED_MERGED, SEED_SPREAD}, {WHITENED, SEED_SPREAD, SEED_SPREAD},
+    {SPECIAL, SEED_MERGED, SEED_SPREAD},      {STANDARDISED, SEED_ANY, SEED_ANY},
+    {WHITENED, SEED_SPREAD, SEED_SPREAD},     {STANDARDISED, SEED_SPREAD, SEED_SPREAD},
+    {WHITENED, SEED_ANY, SEED_ANY},           {NO_VIEW, SEED_ANY, SEED_ANY},
+};
+
+fitd_status starts_share(fitd_run *run, size_t count, double cycles, fitd_task task, void *context)
+{
+    fitd_pool *pool = run->pool;
+    run->pool = cycles >= WORTH_SHARING ? pool : NULL;
+    fitd_status status = fitd_parallel(run, count, 0, task, context);
+    run->pool = pool;
+    return status;
+}
+
+/* A column of two values can always be cut cleanly, so k-means prefers it to real groups. It gets no scale here. */
+static fitd_status view_without_flags(fitd_run *run, const gmm_problem *problem, start_views *views)
+{
+    size_t d = problem->sample.columns, flags = 0;
+    fitd_gmm scales;
+    if (model_make(run, FITD_VVI, 1, d, &scales) != FITD_OK)
+        return run->error.status;
+    model_assign(&scales, &problem->overall);
+    for (size_t j = 0; j < d; j++) {
+        bool flag = problem->facts[j].high - problem->facts[j].low < 1.5 * problem->facts[j].step;
+        scales.spreads[j] *= !flag;
+        flags += flag;
+    }
+    views->special = views->standardised;
+    return flags == 0 || flags == d ? FITD_OK : kmeans_view(run, &problem->sample, &scales, false, &views->special);
+}
+
+fitd_status starts_prepare(fitd_run *run, const gmm_problem *problem, start_views *views)
+{
+    const gmm_rows *sample = &problem->sample;
+    views->special = *sample;
+    if (kmeans_view(run, sample, &problem->overall, false, &views->standardised) != FITD_OK ||
+        (!problem_depends_on_units(problem) && view_without_flags(run, problem, views) != FITD_OK))
+        return run->error.status;
+    views->whitened = views->standardised;
+    if (fitd_gmm_spread_size(&problem->overall) == sample->columns || sample->count < 2 * sample->columns)
+        return FITD_OK;
+    return kmeans_view(run, sample, &problem->overall, true, &views->whitened);
+}
+
+fitd_status starts_from_labels(fitd_run *run, const gmm_problem *problem, size_t components, int32_t *labels,
+                               gmm_start *result)
+{
+    result->copies = 1;
+    if (model_make(run, problem->overall.structure, components, problem->sample.columns, &result->moments) != FITD_OK ||
+        partition_mend(run, &problem->sample, components, labels) != FITD_OK)
+        return run->error.status;
+    return partition_moments(run, &problem->sample, labels, &problem->overall, &result->moments);
+}
+
+typedef struct drawing {
+    fitd_run *owner;
+    const gmm_problem *problem;
+    const start_views *views;
+    size_t components, first;
+    int32_t *labels; /* for each start and row */
+    uint64_t hashes[START_KINDS];
+    size_t sources[START_KINDS];
+    gmm_start *starts;
+} drawing;
+
+/* A hash of which rows are together, whatever the parts are called. */
+static uint64_t hash_partition(const int32_t *labels, size_t rows, uint64_t *names)
+{
+    uint64_t hash = 0;
+    for (size_t row = 0; row < rows; row++) {
+        if (!names[labels[row]])
+            names[labels[row]] = random_mix(row + 1) | 1;
+        hash += names[labels[row]] * random_mix(~row);
+    }
+    return hash;
+}
+
+static fitd_status draw_partition(fitd_run *scope, void *context, size_t index, void *scratch)
+{
+    (void)scratch;
+    drawing *self = context;
+    const gmm_rows *sample = &self->problem->sample;
+    const gmm_rows *views[] = {&self->views->standardised, &self->views->whitened, &self->views->special};
+    size_t number = self->first + index, classes = self->problem->options->classes;
+    random_stream stream = random_open(self->problem->options->seed, self->components, number);
+    int32_t *labels = self->labels + index * sample->count;
+    start_kind kind = KINDS[number % START_KINDS];
+    if (kind.view == NO_VIEW) {
+        for (size_t row = 0; row < sample->count; row++)
+            labels[row] = (int32_t)random_below(&stream, self->components);
+    } else {
+        kmeans_partition(scope, views[kind.view], self->components, classes,
+                         number < START_KINDS ? kind.at_first : kind.later, &stream, labels);
+    }
+    uint64_t *names = fitd_alloc_zero(scope, self->components, sizeof *names);
+    if (!fitd_failed(scope))
+        self->hashes[index] = hash_partition(labels, sample->count, names);
+    return scope->error.status;
+}
+
+static fitd_status take_start(fitd_run *scope, void *context, size_t index, void *scratch)
+{
+    (void)scratch;
+    drawing *self = context;
+    int32_t *labels = self->labels + self->sources[index] * self->problem->sample.count;
+    gmm_start *own = &self->starts[index];
+    size_t copies = own->copies;
+    if (starts_from_labels(scope, self->problem, self->components, labels, own) == FITD_OK)
+        fitd_keep(self->owner, own->moments.weights);
+    own->copies = copies;
+    return scope->error.status;
+}
+
+fitd_status starts_draw(fitd_run *run, const gmm_problem *problem, const start_views *views, size_t components,
+                        size_t first, size_t wanted, gmm_start *starts, size_t *count)
+{
+    const gmm_rows *sample = &problem->sample;
+    drawing self = {.owner = run, .problem = problem, .views = views, .components = components, .first = first};
+    self.starts = starts + *count;
+    self.labels = fitd_alloc(run, wanted * sample->count, sizeof *self.labels);
+    double cycles = KMEANS_PASSES * pass_cost(sample->count, sample->columns, components, true);
+    if (!self.labels || starts_share(run, wanted, cycles, draw_partition, &self) != FITD_OK)
+        return run->error.status;
+    size_t different = 0;
+    for (size_t i = 0; i < wanted; i++) {
+        size_t same = 0;
+        while (same < different && self.hashes[self.sources[same]] != self.hashes[i])
+            same++;
+        if (same == different) {
+            self.sources[different] = i;
+            self.starts[different++].copies = 0;
+        }
+        self.starts[same].copies++;
+    }
+    *count += different;
+    starts_share(run, different, cycles / 2, take_start, &self);
+    fitd_free(self.labels);
+    return run->error.status;
+}
