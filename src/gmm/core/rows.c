@@ -7,7 +7,7 @@
 
 enum {
     MAX_PATTERN_BUCKETS = 1 << 16,
-    CELLS_PER_TASK = 1 << 16,
+    CELLS_PER_TASK = 1 << 15,
     MAX_TASKS = 256,
 };
 
@@ -68,22 +68,49 @@ static void total_the_weights(gmm_rows *rows)
         rows->total_weight += rows->weights[row];
 }
 
+static fitd_blocks cut_for_copying(const gmm_rows *rows)
+{
+    return fitd_cut(rows->count, (CELLS_PER_TASK / TILE_ROWS / rows->columns + 1) * TILE_ROWS, MAX_TASKS);
+}
+
+typedef struct picking {
+    const gmm_rows *source;
+    const size_t *indexes;
+    const double *weights;
+    gmm_rows *rows;
+    atomic_size_t incomplete;
+} picking;
+
+static fitd_status pick_block(fitd_run *scope, void *context, size_t index, void *scratch)
+{
+    (void)scope, (void)scratch;
+    picking *self = context;
+    gmm_rows *rows = self->rows;
+    fitd_blocks blocks = cut_for_copying(rows);
+    size_t incomplete = 0;
+    for (size_t row = fitd_block_begin(blocks, index); row < fitd_block_end(blocks, index); row++) {
+        size_t from = self->indexes ? self->indexes[row] : row;
+        if (copy_row(rows_at(self->source, from), TILE_ROWS, NULL, rows->columns, rows_at(rows, row))) {
+            rows->tile_has_holes[row / TILE_ROWS] = true;
+            incomplete++;
+        }
+        if (rows->weights)
+            rows->weights[row] = self->weights ? self->weights[row] : rows_weight(self->source, from);
+        if (rows->labels)
+            rows->labels[row] = self->source->labels[from];
+    }
+    atomic_fetch_add(&self->incomplete, incomplete);
+    return FITD_OK;
+}
+
 fitd_status rows_pick(fitd_run *run, const gmm_rows *source, const size_t *indexes, size_t count, const double *weights,
                       gmm_rows *rows)
 {
-    if (allocate(run, count, source->columns, weights || source->weights, source->labels != NULL, rows) != FITD_OK)
+    picking self = {source, indexes, weights, rows, 0};
+    if (allocate(run, count, source->columns, weights || source->weights, source->labels != NULL, rows) != FITD_OK ||
+        fitd_parallel(run, cut_for_copying(rows).count, 0, pick_block, &self) != FITD_OK)
         return run->error.status;
-    for (size_t row = 0; row < count; row++) {
-        size_t from = indexes ? indexes[row] : row;
-        if (copy_row(rows_at(source, from), TILE_ROWS, NULL, rows->columns, rows_at(rows, row))) {
-            rows->tile_has_holes[row / TILE_ROWS] = true;
-            rows->complete--;
-        }
-        if (rows->weights)
-            rows->weights[row] = weights ? weights[row] : rows_weight(source, from);
-        if (rows->labels)
-            rows->labels[row] = source->labels[from];
-    }
+    rows->complete -= atomic_load(&self.incomplete);
     pad(rows_at(rows, (count - 1) / TILE_ROWS * TILE_ROWS), (count - 1) % TILE_ROWS + 1, rows->columns);
     total_the_weights(rows);
     return FITD_OK;
@@ -176,7 +203,7 @@ fitd_status rows_build(fitd_run *run, const gmm_table *table, bool has_holes, co
     if (allocate(run, self.count, column_count, table->weights != NULL, table->labels != NULL, rows) != FITD_OK)
         return run->error.status;
     rows->complete = self.complete;
-    self.blocks = fitd_cut(self.count, (CELLS_PER_TASK / TILE_ROWS / column_count + 1) * TILE_ROWS, MAX_TASKS);
+    self.blocks = cut_for_copying(rows);
     if (fitd_parallel(run, self.blocks.count, 0, build_block, &self) != FITD_OK)
         return run->error.status;
     fitd_free(self.order);

@@ -33,7 +33,7 @@ enum {
     NEGLIGIBLE_BITS = 40,
 };
 /* The estimate serves until a weight has changed by this share, or a mean has moved by this many deviations. */
-static const double STALE = 0.05;
+static const double STALE = 0.1;
 
 static size_t size_of(const information *self)
 {
@@ -277,10 +277,11 @@ static void from_features(const information *self, size_t k, const double *featu
             of_spread[i * q + j] = of_spread[j * q + i] = j == i || !self->diagonal ? *features++ : 0;
     }
     product_general(basis, false, view_dense(of_mean, q, 1), 0, view_dense(model_mean(change, k), d, 1));
-    product_general(basis, false, view_dense(of_spread, q, q), 0, view_dense(half, d, q));
-    for (size_t i = 0; i < d; i++)
-        product_general(basis, false, view_dense(half + i * q, q, 1), 0,
-                        view_dense(model_spread(change, k) + i * d, d, 1));
+    double *turned = of_mean + q;
+    for (size_t i = 0; i < d * q; i++)
+        turned[i % q * d + i / q] = basis.values[i];
+    product_general(view_dense(of_spread, q, q), false, view_dense(turned, q, d), 0, view_dense(half, q, d));
+    product_general(basis, false, view_dense(half, q, d), 0, view_dense(model_spread(change, k), d, d));
     linalg_mirror(d, model_spread(change, k));
 }
 

@@ -9,7 +9,7 @@ enum {
     SWEEP = REGISTERS == 32 ? 6 : 4,  /* up to here, all of a component's sums fit in registers */
     NARROW = REGISTERS == 32 ? 8 : 4, /* and up to here, they do in two sweeps over the rows */
     HEIGHT = REGISTERS == 32 ? 4 : 2, /* rows of S in a block, which is four wide */
-    WIDE = 12, /* from here, gathering rows pays if half have no share, and below if 7 in 8 have none */
+    GATHERING = 168 / sizeof(scalar), /* what it costs to move a cell, if a cell's sums cost 4 more than the columns */
 };
 
 /* Rows `begin` to `end` − 1 of S and of s, all in registers. */
@@ -72,7 +72,7 @@ static tile gather(tile rows, const scalar *shares, scalar *packed, scalar *work
     size_t count = 0;
     for (size_t row = 0; row < rows.rows; row += LANES)
         count += (size_t)__builtin_popcount(vec_greater_bits(vec_load(shares + row), vec_all(0)));
-    if (count > rows.rows / (rows.columns >= WIDE ? 2 : 8))
+    if (count * (rows.columns + 4 + GATHERING) > rows.rows * (rows.columns + 4))
         return rows;
     uint8_t kept[TILE_ROWS], *next = kept;
     for (size_t row = 0; row < rows.rows; row += LANES)
