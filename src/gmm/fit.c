@@ -18,11 +18,7 @@ static void describe(const gmm_problem *problem, const final_run *last, fitd_gmm
 
 static fitd_status choose_by_search(fitd_run *run, gmm_problem *problem, search_result *found, final_run **last)
 {
-    if (search_candidates(run, problem, found) == FITD_OK && found->chosen != FITD_NONE &&
-        problem_sample_is_short(problem, &found->candidates[found->chosen]) &&
-        problem_enlarge_sample(run, problem, &found->candidates[found->chosen]) == FITD_OK)
-        search_candidates(run, problem, found);
-    if (fitd_failed(run) || found->chosen == FITD_NONE)
+    if (search_candidates(run, problem, found) != FITD_OK || found->chosen == FITD_NONE)
         return run->error.status;
     fitd_gmm_candidate *chosen = &found->candidates[found->chosen];
     if (winner_finish(run, problem, chosen->structure, &found->start, last) == FITD_OK)

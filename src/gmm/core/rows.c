@@ -59,6 +59,14 @@ void rows_free(gmm_rows *rows)
     fitd_free(rows->labels);
 }
 
+void rows_keep(fitd_run *owner, gmm_rows *rows)
+{
+    fitd_keep(owner, rows->cells);
+    fitd_keep(owner, rows->tile_has_holes);
+    fitd_keep(owner, rows->weights);
+    fitd_keep(owner, rows->labels);
+}
+
 static void total_the_weights(gmm_rows *rows)
 {
     if (!rows->weights)

@@ -38,6 +38,7 @@ fitd_status rows_pick(fitd_run *run, const gmm_rows *source, const size_t *index
                       gmm_rows *rows);
 
 void rows_free(gmm_rows *rows);
+void rows_keep(fitd_run *owner, gmm_rows *rows); /* as fitd_keep */
 
 /* Copies up to TILE_ROWS neighbouring rows of a matrix into `cells`. */
 tile rows_load_tile(const fitd_matrix *data, size_t begin, size_t count, double *cells);

@@ -148,6 +148,7 @@ static void iterate_by_curvature(fitd_run *run, em_run *em, em_space *space)
     double gain = step_log_likelihood(&space->step) - em_log_likelihood(em), error = step_error(&em->at, &space->step);
     step_point_assign(&em->at, &space->step);
     plan(run, em, space);
+    em->last_gain = gain;
     em->blind_iterations += gain < error;
     if (error == 0 && gain <= ROUNDING * size_of_likelihood(em))
         em->to_gain = 0;

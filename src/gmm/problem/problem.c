@@ -13,6 +13,7 @@
 static const double LOWEST_FLOOR = 1e-300;
 static const double HEAVY_OVERLAP = 0.2;    /* an ambiguity below which the need falls off with its square */
 static const double ROWS_TO_RESOLVE = 1000; /* for each free parameter, times the ambiguity of an average row */
+static const double ENLARGEMENT = 2.5;      /* the least by which a new sample is worth drawing */
 
 enum {
     /* The structures that a linear map of the columns keeps, and so can hold a column that follows from others. */
@@ -25,7 +26,7 @@ enum {
     SAMPLE_LARGE = 30000,
     SAMPLE_LARGEST = 100000, /* where groups overlap */
     SMALLEST_SAVING = 3,     /* a table is not sampled unless it has this many times the sample's rows */
-    SECOND_SAVING = 4,       /* likewise, for the larger sample */
+    SECOND_SAVING = 4,       /* likewise, for a larger sample */
     SEARCH_TYPICAL_COUNT = 16,
 };
 
@@ -111,7 +112,7 @@ static fitd_status draw_sample(fitd_run *run, gmm_problem *self)
         d = SAMPLE_DIAGONAL_COLUMNS;
     double size = fmax(SAMPLE_ROWS, (double)(SAMPLE_ROWS_PER_PARAMETER * components * (d + 1)));
     size = fmax(size, fmin((double)self->rows.count / SAMPLE_FRACTION, SAMPLE_LARGE));
-    self->sample = self->rows;
+    self->sample_size = size;
     if ((double)self->rows.count <= SMALLEST_SAVING * size || components == 1)
         return FITD_OK;
     return subsample_draw(run, &self->rows, self->facts, self->options, (size_t)size, &self->sample);
@@ -166,15 +167,14 @@ static double rows_to_resolve(const gmm_problem *self, const fitd_gmm_candidate 
 
 bool problem_sample_is_short(const gmm_problem *self, const fitd_gmm_candidate *fit)
 {
-    return problem_is_sampled(self) && !self->enlarged && rows_to_resolve(self, fit) > 2 * (double)self->sample.count;
+    return problem_is_sampled(self) && rows_to_resolve(self, fit) > ENLARGEMENT * self->sample_size;
 }
 
 fitd_status problem_enlarge_sample(fitd_run *run, gmm_problem *self, const fitd_gmm_candidate *fit)
 {
-    self->enlarged = true;
+    self->sample_size = rows_to_resolve(self, fit);
     rows_free(&self->sample);
-    return subsample_draw(run, &self->rows, self->facts, self->options, (size_t)rows_to_resolve(self, fit),
-                          &self->sample);
+    return subsample_draw(run, &self->rows, self->facts, self->options, (size_t)self->sample_size, &self->sample);
 }
 
 const char *problem_obstacle(const gmm_problem *self, fitd_gmm_structure structure, size_t components)

@@ -14,7 +14,7 @@ typedef struct gmm_problem {
     fitd_gmm overall;    /* the single Gaussian; diagonal if every wanted structure is, as are all starts */
     gmm_rows rows;
     gmm_rows sample;              /* on which starts are raced: `rows` itself unless the table is large */
-    bool enlarged;                /* the sample is the second */
+    double sample_size;           /* the rows that it was to have, beside the farthest */
     em_rules rules, sample_rules; /* with the floor at the data's resolution */
 } gmm_problem;
 
@@ -22,7 +22,7 @@ typedef struct gmm_problem {
 fitd_status problem_make(fitd_run *run, const fitd_matrix *data, const fitd_gmm_options *options, gmm_problem *self);
 
 /* A few rows for each column place groups that stand apart, but where they overlap such a sample fits its own noise. So
- * if a good fit has enough overlap and parameters, the search moves to a larger sample, once. */
+ * if a good fit has enough overlap and parameters, the search moves to a larger sample. */
 bool problem_sample_is_short(const gmm_problem *self, const fitd_gmm_candidate *fit);
 fitd_status problem_enlarge_sample(fitd_run *run, gmm_problem *self, const fitd_gmm_candidate *fit);
 

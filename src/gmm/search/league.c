@@ -82,7 +82,7 @@ fitd_status league_settle(fitd_run *run, const league *self, entry *own, double 
 {
     const gmm_problem *problem = self->problem;
     standing result = own->best.standing;
-    if (result.valid && problem_is_sampled(problem) && self->length * self->width > 1 &&
+    if (result.valid && problem_is_sampled(problem) && !league_is_alone(self) &&
         standing_on_table(run, problem, &own->best.fit, SIZE_MAX, bar, &result) != FITD_OK)
         return run->error.status;
     own->summary.failure = result.valid ? NULL : NO_FIT;

@@ -41,4 +41,10 @@ double league_score_to_beat(const league *self);
 /* The log-likelihood at which an entry would reach a score. */
 double league_bar(const league *self, const entry *own, double score);
 
+/* Whether there is only one candidate. */
+static inline bool league_is_alone(const league *self)
+{
+    return self->length * self->width == 1;
+}
+
 #endif

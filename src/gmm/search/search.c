@@ -25,7 +25,13 @@ enum {
  * it gains grows as their square root. */
 static const double WITHIN_REACH = 0.15, REACH_ROWS = 1000;
 
+/* Gaussians that tile a row of many groups leave a row an ambiguity of about 0.17. Where they overlap more, the rows that
+ * each owns outright look lumpy only because its neighbours have cut its tails off. */
+static const double TILED = 0.25;
+
 typedef struct search {
+    fitd_run *owner; /* of the problem */
+    gmm_problem *problem;
     league league;
     start_views views;
     bool lumpy; /* the best fit of the count before the last has a component that holds several groups */
@@ -87,7 +93,9 @@ static fitd_status survey_count(fitd_run *run, search *state, size_t place)
         (last && (regroup_study(run, problem, &last->best.fit, 0, &study) != FITD_OK ||
                   add_splits(run, &study, SURVEY_SPLITS, &starts) != FITD_OK)))
         return run->error.status;
-    state->lumpy = last && !last->summary.doubtful && regroup_is_lumpy(&study, 1);
+    state->lumpy = last && !last->summary.doubtful &&
+                   last->best.standing.totals.ambiguity < TILED * problem->sample.total_weight &&
+                   regroup_is_lumpy(&study, 1);
     return make_offer(run, self, place, &starts);
 }
 
@@ -104,18 +112,45 @@ static bool is_still_gaining(const league *self)
     return false;
 }
 
+/* Carries an entry's fit over to a new sample. Its figures are of all rows, and still hold. */
+static fitd_status carry_over(fitd_run *scope, void *context, size_t index, void *scratch)
+{
+    (void)scratch;
+    const league *self = context;
+    entry *own = &self->entries[index];
+    bool had_fit = own->best.standing.valid, improved;
+    own->best.standing.valid = own->thorough = false;
+    if (!had_fit || league_is_alone(self))
+        return FITD_OK;
+    return optimise_quickly(scope, self->problem, &(gmm_start){own->best.fit, 1}, 1, -INFINITY, &own->best, &improved);
+}
+
+static fitd_status enlarge_sample_if_short(fitd_run *run, search *state)
+{
+    league *self = &state->league;
+    const entry *leader = league_leader(self, 0, self->surveyed);
+    if (!leader || !problem_sample_is_short(state->problem, &leader->summary))
+        return FITD_OK;
+    if (problem_enlarge_sample(run, state->problem, &leader->summary) != FITD_OK)
+        return run->error.status;
+    rows_keep(state->owner, &state->problem->sample);
+    if (starts_prepare(run, state->problem, &state->views) != FITD_OK)
+        return run->error.status;
+    return fitd_parallel(run, self->surveyed * self->width, 0, carry_over, self);
+}
+
 static fitd_status survey(fitd_run *run, search *state)
 {
     league *self = &state->league;
     while (self->surveyed < self->length &&
            (!self->open_ended || self->surveyed == 0 || state->lumpy || is_still_gaining(self))) {
         state->lumpy = false;
-        if (league_open_count(run, self) && (self->length * self->width > 1 || self->counts[0] == 1)) {
+        if (league_open_count(run, self) && (!league_is_alone(self) || self->counts[0] == 1)) {
             fitd_run scope;
             fitd_scope_open(&scope, run);
             fitd_scope_close(&scope, survey_count(&scope, state, self->surveyed - 1));
         }
-        if (fitd_failed(run))
+        if (fitd_failed(run) || enlarge_sample_if_short(run, state) != FITD_OK)
             return run->error.status;
         const entry *leader = league_leader(self, 0, self->surveyed);
         fitd_report(run, "search", self->surveyed * self->width, leader ? leader->summary.log_likelihood : NAN);
@@ -146,7 +181,7 @@ static fitd_status refine(fitd_run *run, const search *state, entry *own)
 {
     const league *self = &state->league;
     const gmm_problem *problem = self->problem;
-    bool alone = self->length * self->width == 1;
+    bool alone = league_is_alone(self);
     standing before = own->best.standing;
     double bar = league_bar(self, own, league_score_to_beat(self));
     if (optimise_thoroughly(run, problem, &state->views, alone, bar, &own->best) != FITD_OK)
@@ -168,8 +203,6 @@ static entry *next_to_refine(const league *self, size_t done)
         if (each->best.fit.weights && !each->thorough && each->summary.components > 1 &&
             (!next || league_ranks_above(each, next)))
             next = each;
-    if (leader && problem_sample_is_short(self->problem, &leader->summary))
-        return NULL;
     if (!next || !leader || self->problem->options->starts > 0)
         return next;
     if (next == leader)
@@ -199,9 +232,9 @@ static fitd_status conclude(fitd_run *owner, const league *self, search_result *
     return model_clone(owner, problem_is_sampled(problem) ? &leader->best.fit : &leader->best.start, &result->start);
 }
 
-static fitd_status run_search(fitd_run *run, fitd_run *owner, const gmm_problem *problem, search_result *result)
+static fitd_status run_search(fitd_run *run, fitd_run *owner, gmm_problem *problem, search_result *result)
 {
-    search self = {.lumpy = false};
+    search self = {.owner = owner, .problem = problem};
     if (league_make(run, problem, &self.league) != FITD_OK ||
         (self.league.counts[self.league.length - 1] > 1 && starts_prepare(run, problem, &self.views) != FITD_OK))
         return run->error.status;
@@ -212,13 +245,14 @@ static fitd_status run_search(fitd_run *run, fitd_run *owner, const gmm_problem 
         next->thorough = true;
         fitd_run scope;
         fitd_scope_open(&scope, run);
-        if (fitd_scope_close(&scope, refine(&scope, &self, next)) != FITD_OK)
+        if (fitd_scope_close(&scope, refine(&scope, &self, next)) != FITD_OK ||
+            enlarge_sample_if_short(run, &self) != FITD_OK)
             break;
     }
     return run->error.status;
 }
 
-fitd_status search_candidates(fitd_run *run, const gmm_problem *problem, search_result *result)
+fitd_status search_candidates(fitd_run *run, gmm_problem *problem, search_result *result)
 {
     fitd_run scope;
     fitd_scope_open(&scope, run);

@@ -11,6 +11,7 @@ typedef struct search_result {
     fitd_gmm start; /* from which EM on all rows leads to the chosen fit */
 } search_result;
 
-fitd_status search_candidates(fitd_run *run, const gmm_problem *problem, search_result *result);
+/* May enlarge the problem's sample, which then belongs to `run`. */
+fitd_status search_candidates(fitd_run *run, gmm_problem *problem, search_result *result);
 
 #endif

@@ -3,11 +3,18 @@
 
 #include <math.h>
 
-enum { MAX_STEPS = 300 };
+enum { MAX_STEPS = 300, HOPELESS_STEPS = 100 };
 static const double SMALL_PART_OF_GAP = 0.02;
 
 /* The gain that a fit to all rows of a large table may leave: a fixed part, and a part for each row. */
 static const double PRECISION = 0.05, PRECISION_PER_ROW = 2e-5;
+
+/* Passes over all rows are too dear to wait for a run that needs this many more of them, at its present pace. */
+static bool is_hopeless(const em_run *em, double bar)
+{
+    return em->rules->method == EM_QUASI_NEWTON && em->iterations > 1 &&
+           HOPELESS_STEPS * fmax(em->last_gain, em->memory.slope) < bar - em_log_likelihood(em);
+}
 
 fitd_status standing_advance(fitd_run *run, em_run *em, em_space *space, size_t iterations, double precision,
                              double bar, bool *ended)
@@ -16,7 +23,7 @@ fitd_status standing_advance(fitd_run *run, em_run *em, em_space *space, size_t 
     most = most < em->rules->max_iterations ? most : em->rules->max_iterations;
     for (;;) {
         double enough = fmax(fmax(precision, em->rules->tolerance), SMALL_PART_OF_GAP * (bar - em_log_likelihood(em)));
-        *ended = em->state != EM_MOVING || em->to_gain <= enough || em->iterations >= most;
+        *ended = em->state != EM_MOVING || em->to_gain <= enough || is_hopeless(em, bar) || em->iterations >= most;
         if (*ended || em->iterations >= iterations || em_iterate(run, em, space) != FITD_OK)
             return run->error.status;
     }
