@@ -8,7 +8,8 @@ Array = NDArray[np.float64]
 
 SEED = 1
 # The typical distance between two groups' centres, in standard deviations.
-APART = {"separated": 12.0, "overlapping": 3.0}
+APART = {"separated": 12.0, "touching": 6.0, "overlapping": 3.0}
+EXTREMES = ("separated", "overlapping")
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ def groups(rows: int, columns: int, count: int, kind: str = "overlapping") -> Gr
     shares = random.uniform(1, 3, count)
     centres = random.normal(0, APART[kind] / np.sqrt(2 * columns), (count, columns))
     labels = np.random.default_rng([SEED, rows]).choice(count, rows, p=shares / shares.sum())
-    unlike = 0.5 / columns if kind == "overlapping" else 0.4 / np.sqrt(columns)
+    unlike = 0.4 / np.sqrt(columns) if kind == "separated" else 0.5 / columns
     shapes = np.eye(columns) + random.normal(0, unlike, (count, columns, columns))
     mixing = np.eye(columns) + random.normal(0, 0.3 / np.sqrt(columns), (columns, columns))
     cells = random.standard_normal((rows, columns))

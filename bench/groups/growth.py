@@ -78,7 +78,7 @@ def rvm_prediction(setup: Setup, rows: int) -> Request:
 
 # The name, the smaller number of rows, and what makes the request.
 CASES: list[tuple[str, int, Maker]] = [
-    *((f"no options, {kind}, 4 columns", 100_000, partial(no_options, kind=kind)) for kind in data.APART),
+    *((f"no options, {kind}, 4 columns", 100_000, partial(no_options, kind=kind)) for kind in data.EXTREMES),
     *((f"structure {code}", 20_000, partial(fit, covariance=code)) for code in STRUCTURES),
     ("missing cells", 20_000, missing_cells),
     ("weights", 20_000, weights),

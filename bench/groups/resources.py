@@ -57,5 +57,5 @@ def tables(setup: Setup) -> list[Table]:
               "The whole fit requests again: reading, fitting and writing, without the time on the socket.",
               ["two threads", "one", *report.VERDICT],
               [Row(f"threads, {shape}, {kind}", partial(threads, setup, shape, kind))
-               for shape in SHAPES for kind in data.APART]),
+               for shape in SHAPES for kind in data.EXTREMES]),
     ]

@@ -19,4 +19,4 @@ def tables(setup: Setup) -> list[Table]:
                   f"{GROUPS} groups. fitd's BIC must be no worse. {mclust.Comparison.LEGEND}",
                   [*mclust.Comparison.HEADS, *report.VERDICT],
                   [Row(f"{kind}, {rows:,} × {COLUMNS}", partial(search, setup, rows, kind))
-                   for rows in (200, 3_000) for kind in data.APART])]
+                   for rows in (200, 3_000) for kind in data.EXTREMES])]

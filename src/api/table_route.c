@@ -55,7 +55,10 @@ static row_cell cell_at(const reading *self, size_t row, size_t column)
 
 static fitd_status count_missing(fitd_run *run, reading *self)
 {
-    for (size_t row = 0, cells = 0; row < self->table->rows; row++) {
+    unsigned kinds = 0;
+    for (size_t column = 0; column < self->table->columns; column++)
+        kinds |= self->table->about[column].kinds;
+    for (size_t row = 0, cells = 0; kinds != TABLE_NUMBER && row < self->table->rows; row++) {
         for (size_t column = 0; column < self->table->columns; column++) {
             if (++cells % CHECK_EVERY == 0 && fitd_check(run) != FITD_OK)
                 return run->error.status;

@@ -5,7 +5,7 @@
 
 #include <gsl/gsl_blas.h>
 
-static gsl_matrix matrix_of(rvm_view view)
+static gsl_matrix matrix_of(matrix_view view)
 {
     return (gsl_matrix){.size1 = view.rows, .size2 = view.columns, .tda = view.stride, .data = view.values};
 }
@@ -15,12 +15,12 @@ static gsl_vector vector_of(const double *values, size_t size, size_t stride)
     return (gsl_vector){.size = size, .stride = stride, .data = (double *)values};
 }
 
-static bool is_empty(rvm_view view)
+static bool is_empty(matrix_view view)
 {
     return view.rows == 0 || view.columns == 0;
 }
 
-void product_general(rvm_view a, bool transpose, rvm_view b, double keep, rvm_view product)
+void product_general(matrix_view a, bool transpose, matrix_view b, double keep, matrix_view product)
 {
     /* Some BLAS kernels multiply what was there by 0, which does not clear a NaN. */
     for (size_t i = 0; keep == 0 && i < product.rows; i++)
@@ -35,21 +35,21 @@ void product_general(rvm_view a, bool transpose, rvm_view b, double keep, rvm_vi
         gsl_blas_dgemm(transpose ? CblasTrans : CblasNoTrans, CblasNoTrans, 1, &left, &right, 1, &result);
 }
 
-void product_add_square(double scale, rvm_view a, rvm_view sum)
+void product_add_square(double scale, matrix_view a, matrix_view sum)
 {
     gsl_matrix rows = matrix_of(a), result = matrix_of(sum);
     if (!is_empty(a))
         gsl_blas_dsyrk(CblasLower, CblasTrans, scale, &rows, 1, &result);
 }
 
-void product_divide_lower(rvm_view lower, rvm_view b)
+void product_divide_lower(matrix_view lower, matrix_view b)
 {
     gsl_matrix triangle = matrix_of(lower), result = matrix_of(b);
     if (!is_empty(b))
         gsl_blas_dtrsm(CblasLeft, CblasLower, CblasNoTrans, CblasNonUnit, 1, &triangle, &result);
 }
 
-void product_times_transposed_lower(rvm_view b, rvm_view lower)
+void product_times_transposed_lower(matrix_view b, matrix_view lower)
 {
     gsl_matrix triangle = matrix_of(lower), result = matrix_of(b);
     if (!is_empty(b))

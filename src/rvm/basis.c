@@ -62,7 +62,7 @@ typedef struct pass {
     const fitd_matrix *inputs;
     fitd_blocks blocks;
     double *lines;
-    rvm_view weights;
+    matrix_view weights;
     double *scores;
 } pass;
 
@@ -88,7 +88,7 @@ fitd_status basis_table(fitd_run *run, const rvm_basis *basis, const fitd_matrix
     return fitd_parallel(run, job.blocks.count, 0, pass_block, &job);
 }
 
-fitd_status basis_scores(fitd_run *run, const rvm_basis *basis, const fitd_matrix *inputs, rvm_view weights,
+fitd_status basis_scores(fitd_run *run, const rvm_basis *basis, const fitd_matrix *inputs, matrix_view weights,
                          double *scores)
 {
     pass job = {basis, inputs, fitd_cut(inputs->rows, LEAST_BLOCK, MOST_BLOCKS), .weights = weights, .scores = scores};

@@ -36,7 +36,7 @@ fitd_status basis_evaluate(fitd_run *run, const rvm_basis *basis, const double *
 fitd_status basis_table(fitd_run *run, const rvm_basis *basis, const fitd_matrix *inputs, double *lines);
 
 /* scores = Φ weights on all rows of `inputs`, in parallel. `weights` has a row for each function. */
-fitd_status basis_scores(fitd_run *run, const rvm_basis *basis, const fitd_matrix *inputs, rvm_view weights,
+fitd_status basis_scores(fitd_run *run, const rvm_basis *basis, const fitd_matrix *inputs, matrix_view weights,
                          double *scores);
 
 /* Lays rows out as centres, after `skipped` unused ones. The padding is at the origin. */

@@ -142,7 +142,7 @@ static fitd_status try_fold(fitd_run *scope, void *context, size_t fold, void *s
     double *scores = fitd_alloc(scope, rows->count, rows->outputs * sizeof(double));
     rvm_solution solution;
     rvm_basis basis;
-    rvm_view weights;
+    matrix_view weights;
     if (!scores || solve(scope, training, &dictionary, &options, true, &solution) != FITD_OK ||
         machine_active(scope, &solution.machine, &basis, &weights) != FITD_OK ||
         basis_scores(scope, &basis, &inputs, weights, scores) != FITD_OK)

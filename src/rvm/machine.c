@@ -67,7 +67,7 @@ void machine_narrow(rvm_machine *machine, const bool *wanted)
     pool->size = size;
 }
 
-fitd_status machine_active(fitd_run *scope, const rvm_machine *machine, rvm_basis *basis, rvm_view *weights)
+fitd_status machine_active(fitd_run *scope, const rvm_machine *machine, rvm_basis *basis, matrix_view *weights)
 {
     const rvm_pool *pool = &machine->pool;
     size_t outputs = machine->rows.outputs, size = 0;
@@ -92,7 +92,7 @@ fitd_status machine_score(rvm_machine *machine)
     fitd_scope_open(&scope, machine->run);
     fitd_matrix inputs = rows_matrix(&machine->rows);
     rvm_basis basis;
-    rvm_view weights;
+    matrix_view weights;
     fitd_status status = machine_active(&scope, machine, &basis, &weights);
     if (status == FITD_OK)
         status = basis_scores(&scope, &basis, &inputs, weights, machine->scores);

@@ -67,7 +67,7 @@ void machine_narrow(rvm_machine *machine, const bool *wanted);
 fitd_status machine_score(rvm_machine *machine);
 
 /* The bias and the active functions, in memory of `scope`, with the weights that predict the rows' centred targets. */
-fitd_status machine_active(fitd_run *scope, const rvm_machine *machine, rvm_basis *basis, rvm_view *weights);
+fitd_status machine_active(fitd_run *scope, const rvm_machine *machine, rvm_basis *basis, matrix_view *weights);
 
 static inline size_t machine_side(const rvm_machine *machine)
 {

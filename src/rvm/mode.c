@@ -33,8 +33,8 @@ static fitd_status sum_block(fitd_run *scope, void *context, size_t index, void 
     for (size_t i = fitd_block_begin(self->blocks, index); i < end && fitd_check(scope) == FITD_OK; i += RVM_TILE) {
         size_t count = end - i < RVM_TILE ? end - i : RVM_TILE;
         double *lines = self->lines + i * self->basis.stride, *scores = self->machine->scores + i * outputs;
-        rvm_view design = view_of(lines + self->skipped, count, self->count, self->basis.stride);
-        rvm_view slopes = view_dense(residuals, count, outputs);
+        matrix_view design = view_of(lines + self->skipped, count, self->count, self->basis.stride);
+        matrix_view slopes = view_dense(residuals, count, outputs);
         product_general(design, false, view_dense(self->weights, self->count, outputs), 0,
                         view_dense(scores, count, outputs));
         sums[size] += link_residuals(rows, i, count, scores, residuals);
@@ -99,7 +99,7 @@ static fitd_status find(fitd_run *scope, finder *self, double tolerance)
     double *weights = fitd_alloc(scope, size, sizeof(double));
     self->partials = fitd_alloc(scope, self->blocks.count, (size + 1) * sizeof(double));
     self->vector = fitd_alloc(scope, self->count, sizeof(double));
-    rvm_view unused;
+    matrix_view unused;
     if (fitd_failed(scope) || machine_active(scope, machine, &self->basis, &unused) != FITD_OK)
         return scope->error.status;
     self->lines = machine_room(machine, &machine->work, machine->rows.count * self->basis.stride);

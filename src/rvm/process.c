@@ -51,7 +51,7 @@ typedef struct block {
 
 /* slopes = tr (RᵀR dC) for each coordinate, given the `root` R. With P = RᵀR times the kernel, entry by entry,
  * Σ Pᵢₗ (xᵢ − xₗ)² = 2 Σ xᵢ (xᵢ Σₗ Pᵢₗ − (P x)ᵢ). */
-static void find_slopes(const process *self, const block *own, rvm_view root, double *slopes)
+static void find_slopes(const process *self, const block *own, matrix_view root, double *slopes)
 {
     size_t count = own->count, columns = self->rows->columns;
     double *square = memset(own->square, 0, count * count * sizeof(double));

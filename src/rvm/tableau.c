@@ -47,7 +47,7 @@ static fitd_status open_sheet(fitd_run *scope, void *context, size_t output, voi
         for (size_t a = 0; a < count; a++)
             sheet->base[i * side + posterior->slots[a]] = 0;
     }
-    rvm_view lines = view_dense(sheet->updates, count, side);
+    matrix_view lines = view_dense(sheet->updates, count, side);
     product_divide_lower(view_dense(machine_factor(machine, output), count, count), lines);
     if (fitd_check(scope) != FITD_OK)
         return scope->error.status;

@@ -83,7 +83,7 @@ fitd_status information_make(fitd_run *run, const fitd_gmm *model, double cycles
     return FITD_OK;
 }
 
-static rvm_view directions_of(const information *self, const double *all, size_t k)
+static matrix_view directions_of(const information *self, const double *all, size_t k)
 {
     size_t d = self->at.model.columns;
     return view_dense(all + k * d * self->directions, d, self->directions);
@@ -123,7 +123,7 @@ static bool find_directions(information *self, size_t k)
     linalg_mirror(d, ways);
     if (self->directions < d && !linalg_eigen(d, ways, way, axes, way + d))
         return false;
-    rvm_view leading = view_of(axes, d, self->directions, d);
+    matrix_view leading = view_of(axes, d, self->directions, d);
     take_factor(&self->at, k, lower);
     product_general(view_dense(lower, d, d), false, leading, 0, directions_of(self, self->bases, k));
     linalg_invert_lower(d, lower);
@@ -250,7 +250,7 @@ static void to_features(const information *self, size_t k, double *features)
     const fitd_gmm *gradient = &self->change;
     size_t d = gradient->columns, q = self->directions;
     double *half = self->work + 2 * size_of(self), *by_spread = half + d * q, *by_mean = by_spread + q * q;
-    rvm_view basis = directions_of(self, self->bases, k);
+    matrix_view basis = directions_of(self, self->bases, k);
     product_general(view_dense(model_spread(gradient, k), d, d), false, basis, 0, view_dense(half, d, q));
     product_general(basis, true, view_dense(half, d, q), 0, view_dense(by_spread, q, q));
     product_general(basis, true, view_dense(model_mean(gradient, k), d, 1), 0, view_dense(by_mean, q, 1));
@@ -269,7 +269,7 @@ static void from_features(const information *self, size_t k, const double *featu
     const fitd_gmm *change = &self->change;
     size_t d = change->columns, q = self->directions;
     double *half = self->work + 2 * size_of(self), *of_spread = half + d * q, *of_mean = of_spread + q * q;
-    rvm_view basis = directions_of(self, self->bases, k);
+    matrix_view basis = directions_of(self, self->bases, k);
     change->weights[k] = *features++ * self->at.model.weights[k];
     for (size_t i = 0; i < q; i++) {
         of_mean[i] = *features++;

@@ -26,6 +26,14 @@ size_t fitd_gmm_fewest_components(const fitd_gmm_options *options)
     return fewest;
 }
 
+size_t options_most_components(const fitd_gmm_options *options, size_t in_a_search)
+{
+    size_t most = options->init ? options->init->components : options->classes ? options->classes : in_a_search;
+    for (size_t i = 0; i < options->count_length; i++)
+        most = i == 0 || options->counts[i] > most ? options->counts[i] : most;
+    return most;
+}
+
 size_t fitd_gmm_fit_memory(const fitd_matrix *data, const fitd_gmm_options *options)
 {
     size_t components = fitd_gmm_fewest_components(options);
@@ -37,10 +45,9 @@ size_t fitd_gmm_fit_memory(const fitd_matrix *data, const fitd_gmm_options *opti
 
 static fitd_status check_counts(fitd_run *run, const fitd_gmm_options *options)
 {
-    size_t most = options->count_length ? 0 : fitd_gmm_fewest_components(options);
+    size_t most = options_most_components(options, 1);
     for (size_t i = 0; i < options->count_length; i++) {
         size_t count = options->counts[i];
-        most = count > most ? count : most;
         if (count == 0 || count > FITD_GMM_MAX_COMPONENTS)
             return fitd_fail(run, FITD_UNUSABLE, "components", "components must be from 1 to %d",
                              FITD_GMM_MAX_COMPONENTS);

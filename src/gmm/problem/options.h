@@ -6,6 +6,9 @@
 
 fitd_status options_check_gmm(fitd_run *run, const fitd_matrix *data, const fitd_gmm_options *options);
 
+/* The largest count that the options name, or `in_a_search` if they name none. */
+size_t options_most_components(const fitd_gmm_options *options, size_t in_a_search);
+
 /* The set of structures that have variances in place of covariance matrices. */
 enum { AXIS_ALIGNED = (1u << (FITD_VVI + 1)) - 1 };
 

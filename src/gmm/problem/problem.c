@@ -30,14 +30,6 @@ enum {
     SEARCH_TYPICAL_COUNT = 16,
 };
 
-static size_t largest_count(const fitd_gmm_options *options, size_t otherwise)
-{
-    size_t largest = options->init ? options->init->components : options->classes;
-    for (size_t i = 0; i < options->count_length; i++)
-        largest = options->counts[i] > largest ? options->counts[i] : largest;
-    return largest ? largest : otherwise;
-}
-
 /* One pass over the complete rows, which come first. */
 static fitd_status measure_covariance(fitd_run *run, gmm_problem *self)
 {
@@ -107,7 +99,7 @@ static fitd_status set_collinear_aside(fitd_run *run, const gmm_table *table, bo
 
 static fitd_status draw_sample(fitd_run *run, gmm_problem *self)
 {
-    size_t components = largest_count(self->options, SEARCH_TYPICAL_COUNT), d = self->rows.columns;
+    size_t components = options_most_components(self->options, SEARCH_TYPICAL_COUNT), d = self->rows.columns;
     if (fitd_gmm_axis_aligned(self->overall.structure) && d > SAMPLE_DIAGONAL_COLUMNS)
         d = SAMPLE_DIAGONAL_COLUMNS;
     double size = fmax(SAMPLE_ROWS, (double)(SAMPLE_ROWS_PER_PARAMETER * components * (d + 1)));
@@ -123,7 +115,7 @@ fitd_status problem_make(fitd_run *run, const fitd_matrix *data, const fitd_gmm_
     *self = (gmm_problem){.options = options};
     gmm_table table = {data, options->row_weights, options->known_labels};
     column_facts *facts = fitd_alloc(run, data->columns, sizeof *facts);
-    size_t enough = largest_count(options, FITD_GMM_MAX_SEARCHED) + FITD_GMM_MAX_SEARCHED;
+    size_t enough = options_most_components(options, FITD_GMM_MAX_SEARCHED) + FITD_GMM_MAX_SEARCHED;
     enough += options_want_matrices(options) ? data->columns : 0;
     bool has_holes = false;
     if (!facts || columns_describe(run, &table, facts, &has_holes) != FITD_OK ||
