@@ -1098,7 +1098,9 @@ components:
         log_likelihood: {type: number, description: 'Of the returned model; for an RVM, the log evidence.'}
         log_likelihood_history:
           $ref: '#/components/schemas/Vector'
-          description: The start, and then each iteration, of the run that won.
+          description: >-
+            The start, and then each iteration, of the run that won. For a mixture of a large table, entries before the
+            last may be off by about 1e-6 for each row.
         warnings: {$ref: '#/components/schemas/Warnings'}
     GmmRowResults:
       type: object

@@ -95,6 +95,7 @@ static void check(const rough_kernels *kernels, bench *self, size_t rows, bool w
         add_plainly(self, row, weighted ? self->weights[row] : 1, wanted, &wanted_totals);
     ck_assert_double_eq_tol(got_totals.log_likelihood, wanted_totals.log_likelihood, slack);
     ck_assert_double_eq_tol(got_totals.ambiguity, wanted_totals.ambiguity, slack);
+    ck_assert_double_ge(got_totals.ambiguity, 0);
     for (size_t i = 0; i < SUMS; i++)
         if (!(fabs(got[i] - wanted[i]) < slack))
             ck_abort_msg("sum %zu is %.9g, not %.9g", i, got[i], wanted[i]);
@@ -113,7 +114,26 @@ START_TEST(a_rough_pass_has_the_sums_of_an_exact_one_to_five_places)
 }
 END_TEST
 
+/* Each row's sum is then the number of components, and a float could not hold the product of a tile's. */
+START_TEST(components_that_coincide_share_every_row)
+{
+    enum { MANY = 500 };
+    static _Alignas(64) char work[(MANY + 2) * COLUMN_BYTES];
+    static float zeros[MANY], ones[MANY];
+    static double cells[ROUGH_ROWS], sums[MANY * 3 * SUMS_FIRST];
+    for (size_t k = 0; k < MANY; k++)
+        ones[k] = 1;
+    rough_mixture mixture = {MANY, 1, true, (double[]){0}, (double[]){1}, zeros, ones, zeros};
+    for (simd_level level = SIMD_BASELINE; level <= simd_best(); level++) {
+        row_totals totals = {0};
+        SIMD_PICK(rough_kernels, level)->add_rows(&mixture, cells, NULL, ROUGH_ROWS, sums, &totals, work);
+        ck_assert_double_eq_tol(totals.log_likelihood, ROUGH_ROWS * log(MANY), 1e-3);
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, components_that_coincide_share_every_row);
     tcase_add_loop_test(tests, a_rough_pass_has_the_sums_of_an_exact_one_to_five_places, 0, 8);
 }

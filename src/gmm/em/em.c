@@ -99,6 +99,7 @@ static em_state vet(em_run *em, em_space *space)
         return EM_MOVING;
     if (*after >= before - fmax(ROUNDING_FALL * size_of_likelihood(em), step_error(&em->at, &space->step))) {
         *after = before;
+        space->step.statistics.error = fmax(space->step.statistics.error, em->at.statistics.error);
         return EM_MOVING;
     }
     for (size_t k = 0; k < em->at.mixture.model.components; k++)

@@ -238,7 +238,7 @@ void information_estimate(fitd_run *run, const fitd_gmm *model, information *sel
     self->damping = NAN;
     self->known = mixture_factorise(run, &self->at);
     for (size_t k = 0; self->known && k < model->components; k++)
-        self->known = find_directions(self, k);
+        self->known = fitd_check(run) == FITD_OK && find_directions(self, k);
     self->known = self->known && fitd_parallel(run, PARTS, expect_bytes(&self->at), sum_part, self) == FITD_OK;
     for (size_t part = 1; self->known && part < PARTS; part++)
         product_add_scaled(sums_size_of(self), 1, self->sums + part * sums_size_of(self), self->sums);

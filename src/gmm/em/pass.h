@@ -9,7 +9,7 @@
 typedef struct statistics {
     row_totals totals;
     double error; /* how far the log-likelihood of a rough pass may be off; 0 for an exact one */
-    double *sums; /* for each component, as simd/mixture.h lays them out */
+    double *sums; /* for each component, as simd/tile.h lays them out */
     size_t size;  /* doubles in `sums` */
 } statistics;
 

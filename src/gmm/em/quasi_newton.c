@@ -184,8 +184,11 @@ em_state quasi_newton_plan(fitd_run *run, quasi_newton *self, const em_rules *ru
     fitd_gmm plain = shaped_like(model, self->scratch), gradient = shaped_like(model, self->scratch + size);
     for (size_t i = 0; i < size; i++)
         plain.weights[i] = self->plain_step.model.weights[i] - model->weights[i];
-    for (size_t k = 0; k < model->components; k++)
+    for (size_t k = 0; k < model->components; k++) {
+        if (fitd_check(run) != FITD_OK)
+            return EM_STOPPED;
         component_gradient(model, &plain, k, rows, &gradient, space->work);
+    }
     if (self->has_moved) {
         learn(self, plain.weights, gradient.weights);
         keep_informed(run, self, at, rows);

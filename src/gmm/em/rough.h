@@ -1,4 +1,4 @@
-/* A mixture in single precision, for passes that only steer a search, and their results in the table's own units. */
+/* A mixture in single precision, for rough passes, and their results in the table's own units. */
 #ifndef GMM_EM_ROUGH_H
 #define GMM_EM_ROUGH_H
 

@@ -166,7 +166,10 @@ fitd_status problem_enlarge_sample(fitd_run *run, gmm_problem *self, const fitd_
 {
     self->sample_size = rows_to_resolve(self, fit);
     rows_free(&self->sample);
-    return subsample_draw(run, &self->rows, self->facts, self->options, (size_t)self->sample_size, &self->sample);
+    if (subsample_draw(run, &self->rows, self->facts, self->options, (size_t)self->sample_size, &self->sample) ==
+        FITD_OK)
+        self->sample_rules.rough &= rough_reads(&self->sample);
+    return run->error.status;
 }
 
 const char *problem_obstacle(const gmm_problem *self, fitd_gmm_structure structure, size_t components)

@@ -209,7 +209,7 @@ fitd_status kmeans_partition(fitd_run *run, const gmm_rows *view, size_t parts, 
                              random_stream *stream, int32_t *labels)
 {
     kmeans self = {.view = view, .parts = parts, .padded = rows_tile_count(view) * TILE_ROWS, .stream = stream};
-    if (seeding == SEED_MERGED && classes > 0)
+    if (seeding == SEED_MERGED && (classes > 0 || SEEDS_PER_PART * parts > view->count))
         seeding = SEED_SPREAD;
     if (seeding == SEED_MERGED)
         self.parts *= SEEDS_PER_PART;

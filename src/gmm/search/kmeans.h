@@ -13,7 +13,7 @@ fitd_status kmeans_view(fitd_run *run, const gmm_rows *rows, const fitd_gmm *mom
 typedef enum kmeans_seeding {
     SEED_SPREAD,   /* greedy k-means++, and then Lloyd's steps */
     SEED_MERGED,   /* spare k-means++ seeds, merged by Ward's rule, and Lloyd's steps */
-    SEED_ANY,      /* any rows, and no steps: rougher, and so more varied */
+    SEED_ANY,      /* any rows, and no steps: cruder, and so more varied */
     SEED_FARTHEST, /* the view's centre and the rows farthest from it, and a step or two */
 } kmeans_seeding;
 

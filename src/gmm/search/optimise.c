@@ -24,6 +24,7 @@ enum {
     MOVES = 6,        /* raced in one round */
     CHEAP_MOVES = 12, /* likewise, on a sample that costs little beside the table */
     MAX_MOVE_ROUNDS = 24,
+    OPENING_ROUND = MAX_MOVE_ROUNDS, /* keys random choices that no round of moves repeats */
     OVERDRAWN_MOVE_ROUNDS = 6,
 };
 
@@ -52,8 +53,8 @@ typedef struct attempt {
     champion *best;
     double budget;
     size_t moves;
-    bool alone;       /* no other candidate is being tried */
-    bool plain, easy; /* the opening starts settled it; nearly all of the first batch agreed */
+    bool alone;      /* no other candidate is being tried */
+    bool done, easy; /* the opening starts were enough; nearly all of the first batch agreed */
 } attempt;
 
 static fitd_status race_batch(fitd_run *run, const attempt *self, size_t first, size_t wanted)
@@ -85,29 +86,29 @@ static bool is_settled(const attempt *self)
 }
 
 /* A settled fit in which no group hides another leaves nothing better to find. Nor does a sample that is too small. */
-static fitd_status check_if_plain(fitd_run *run, attempt *self)
+static fitd_status check_if_done(fitd_run *run, attempt *self)
 {
     const champion *best = self->best;
     if (!standing_is_sound(&best->standing))
         return FITD_OK;
     fitd_gmm_candidate summary = {.components = best->fit.components, .structure = best->fit.structure};
     problem_score(self->problem, best->standing.totals, &summary);
-    self->plain = self->alone && problem_sample_is_short(self->problem, &summary);
+    self->done = self->alone && problem_sample_is_short(self->problem, &summary);
     regrouping study;
-    if (self->plain || !is_settled(self) ||
-        regroup_study(run, self->problem, &best->fit, MAX_MOVE_ROUNDS, &study) != FITD_OK)
+    if (self->done || !is_settled(self) ||
+        regroup_study(run, self->problem, &best->fit, OPENING_ROUND, &study) != FITD_OK)
         return run->error.status;
-    self->plain = !regroup_is_lumpy(&study, 2);
+    self->done = !regroup_is_lumpy(&study, 2);
     for (size_t k = 0; k < study.components; k++)
-        self->plain &= study.parts[k].evidence <= (problem_is_sampled(self->problem) ? BEYOND_CHANCE : 1);
+        self->done &= study.parts[k].evidence <= (problem_is_sampled(self->problem) ? BEYOND_CHANCE : 1);
     return FITD_OK;
 }
 
 static bool has_enough_starts(const attempt *self, size_t starts)
 {
     const champion *best = self->best;
-    if (self->plain || self->easy || starts < START_KINDS)
-        return self->plain || self->easy;
+    if (self->done || self->easy || starts < START_KINDS)
+        return self->done || self->easy;
     return best->cycles >=
            (standing_is_sound(&best->standing) && best->hits >= CONFIRMED ? 1 : OVERDRAFT) * self->budget;
 }
@@ -121,7 +122,7 @@ static fitd_status race_batches(fitd_run *run, attempt *self)
         fitd_run scope;
         fitd_scope_open(&scope, run);
         if (race_batch(&scope, self, first, end - first) == FITD_OK && first == 0 && !asked)
-            check_if_plain(&scope, self);
+            check_if_done(&scope, self);
         if (fitd_scope_close(&scope, scope.error.status) != FITD_OK)
             return run->error.status;
         self->easy = end == START_KINDS && standing_is_sound(&self->best->standing) && self->best->hits >= UNANIMOUS;
@@ -185,7 +186,7 @@ static fitd_status race_moves(fitd_run *run, const attempt *self, size_t round, 
 
 static fitd_status move_components(fitd_run *run, const attempt *self)
 {
-    bool improved = self->best->standing.valid && !self->plain && self->problem->options->starts != 1;
+    bool improved = self->best->standing.valid && !self->done && self->problem->options->starts != 1;
     for (size_t round = 0; improved && round < (is_overdrawn(self) ? OVERDRAWN_MOVE_ROUNDS : MAX_MOVE_ROUNDS);
          round++) {
         bool only_clear = self->easy || (self->best->hits >= CONFIRMED && self->best->cycles >= 2 * self->budget) ||

@@ -1,7 +1,7 @@
 /* Starts of several kinds, since no one kind finds every optimum.
  *
  * k-means on standardised columns finds round groups, and on whitened columns it finds long, parallel ones. In the
- * columns' own units it suits the spherical structures; it is not used for those that must not depend on units. Rough
+ * columns' own units it suits the spherical structures; it is not used for those that must not depend on units. Crude
  * and random partitions reach optima that k-means, which keeps returning to the same few partitions, never leads to. */
 #include "gmm/search/starts.h"
 

@@ -28,7 +28,7 @@ static pairing best_pairing(const merging *self, size_t own)
         double distance = 0, both = self->weights[own] + self->weights[other];
         for (size_t j = 0; j < self->columns; j++)
             distance += (a[j] - b[j]) * (a[j] - b[j]);
-        double cost = both > 0 ? self->weights[own] / both * self->weights[other] * distance : 0;
+        double cost = self->weights[own] / both * self->weights[other] * distance;
         if (other != own && cost < best.cost)
             best = (pairing){other, cost};
     }
@@ -36,17 +36,23 @@ static pairing best_pairing(const merging *self, size_t own)
 }
 
 /* The last point takes the place of the one that is gone. */
-static void merge(merging *self, size_t kept, size_t gone)
+static void drop(merging *self, size_t gone)
 {
     size_t d = self->columns, last = --self->count;
-    self->weights[kept] += self->weights[gone];
-    double share = self->weights[kept] > 0 ? self->weights[gone] / self->weights[kept] : 0;
-    for (size_t j = 0; j < d; j++)
-        self->points[kept * d + j] += share * (self->points[gone * d + j] - self->points[kept * d + j]);
-    self->pairs[kept].partner = FITD_NONE;
     memmove(self->points + gone * d, self->points + last * d, d * sizeof(double));
     self->weights[gone] = self->weights[last];
     self->pairs[gone] = self->pairs[last];
+}
+
+static void merge(merging *self, size_t kept, size_t gone)
+{
+    size_t d = self->columns, last = self->count - 1;
+    self->weights[kept] += self->weights[gone];
+    double share = self->weights[gone] / self->weights[kept];
+    for (size_t j = 0; j < d; j++)
+        self->points[kept * d + j] += share * (self->points[gone * d + j] - self->points[kept * d + j]);
+    self->pairs[kept].partner = FITD_NONE;
+    drop(self, gone);
     for (pairing *each = self->pairs; each < self->pairs + last; each++) {
         if (each->partner == kept || each->partner == gone)
             each->partner = FITD_NONE;
@@ -58,8 +64,14 @@ static void merge(merging *self, size_t kept, size_t gone)
 fitd_status ward_merge(fitd_run *run, double *points, double *weights, size_t count, size_t columns, size_t wanted)
 {
     merging self = {points, weights, count, columns, fitd_alloc(run, count, sizeof(pairing))};
-    for (size_t i = 0; self.pairs && i < count; i++)
-        self.pairs[i].partner = FITD_NONE;
+    if (!self.pairs)
+        return run->error.status;
+    for (size_t i = 0; i < count; i++)
+        self.pairs[i] = (pairing){FITD_NONE, 0};
+    /* A point without weight would be every other's best partner, and each merging would set them all looking again. */
+    for (size_t i = count; i-- > 0;)
+        if (weights[i] == 0 && self.count > wanted)
+            drop(&self, i);
     while (self.count > wanted && !fitd_failed(run)) {
         size_t cheapest = 0;
         for (size_t i = 0; i < self.count; i++) {

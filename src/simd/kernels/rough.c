@@ -8,7 +8,10 @@
 #include "simd/kernels/sums.h"
 #include "simd/kernels/terms.h"
 
-enum { HALF = TILE_ROWS / 2, NEGLIGIBLE_BITS = 24 };
+enum {
+    HALF = TILE_ROWS / 2,
+    NEGLIGIBLE_BITS = 25, /* a float cannot tell 1 less this from 1 */
+};
 
 /* One column, whose second half lies `stride` doubles after its first. Padding becomes 0. */
 SIMD_INLINE void shorten(const double *from, size_t stride, size_t rows, double centre, double scale,

@@ -37,7 +37,8 @@ static void normalise(scalar *terms, size_t rows, size_t components, const scala
         sum[v] = total;
     }
 
-    /* A sum lies between 1 and the number of components, so a tile's product of them is finite and one log serves. */
+    /* A sum lies between 1 and the number of components, so a product of this many is finite, and one log serves. */
+    enum { FACTORS = BY_PRECISION(80, 10) };
     vec tops = {0}, logs = {0}, product = vec_all(1);
     for (size_t v = 0; v < vectors; v++) {
         vec weight = weights ? vec_load(weights + v * LANES) : vec_all(1), divisor = sum[v], largest = top[v];
@@ -56,13 +57,15 @@ static void normalise(scalar *terms, size_t rows, size_t components, const scala
                 vec_store(log_density + v * LANES, largest + log_sum);
         } else {
             product *= divisor;
+            if (v % FACTORS == FACTORS - 1 || v + 1 == vectors) {
+                logs += vec_log(product);
+                product = vec_all(1);
+            }
         }
     }
     for (scalar *at = terms; at < terms + components * TILE_ROWS; at += TILE_ROWS)
         for (size_t v = 0; v < vectors; v++)
             vec_store(at + v * LANES, vec_max(vec_load(at + v * LANES) - least, vec_all(0)) * sum[v]);
-    if (!weights && !log_density)
-        logs = vec_log(product);
     double ambiguity = vec_sum(logs);
     totals->log_likelihood += vec_sum(tops) + ambiguity;
     totals->ambiguity += ambiguity;
