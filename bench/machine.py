@@ -10,6 +10,7 @@ from platform import machine, python_version
 
 from bench.context import CORES, Setup, output_of
 
+PEAK_RUNS = 8  # a shared machine is slow for seconds at a time
 PYTHON_PEERS = ["scikit-learn", "numpy", "pandas", "orjson", "fastapi", "uvicorn"]
 DEBIAN_PEERS = {"Armadillo": "libarmadillo-dev", "dlib": "libdlib-dev", "R": "r-base-core", "mclust": "r-cran-mclust",
                 "kernlab": "r-cran-kernlab", "OpenBLAS": "libopenblas-dev"}
@@ -23,7 +24,8 @@ class Peak:
 
 @cache
 def peak(setup: Setup) -> Peak:
-    return Peak(*map(float, output_of(setup.program("peak")).split()))
+    runs = [output_of(setup.program("peak")).split() for _ in range(PEAK_RUNS)]
+    return Peak(*(max(map(float, figures)) for figures in zip(*runs)))
 
 
 def processor() -> str:

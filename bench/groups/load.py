@@ -7,18 +7,21 @@ from bench.context import CORES, ROOT, Failure, Setup, output_of
 from bench.report import UNMEASURED, Row, Table, duration, figure
 
 CONNECTIONS = 8 * CORES
-WARM_SECONDS, SECONDS = 1, 3
+ROUNDS, SECONDS = 4, 2
 
 
-def under_load(target: service.Service, request: Request) -> tuple[float, float]:
+def one_round(target: service.Service, request: Request) -> tuple[float, float]:
     """Requests a second, and the 99th percentile of their seconds."""
-    for seconds in (WARM_SECONDS, SECONDS):
-        rate, p99, errors = output_of("wrk", "--threads", max(1, CORES // 4), "--connections", CONNECTIONS,
-                                      "--duration", seconds, "--script", ROOT / "bench" / "post.lua",
-                                      target.url(request.path), "--", request.body).split()[-3:]
+    rate, p99, errors = output_of("wrk", "--threads", max(1, CORES // 4), "--connections", CONNECTIONS,
+                                  "--duration", SECONDS, "--script", ROOT / "bench" / "post.lua",
+                                  target.url(request.path), "--", request.body).split()[-3:]
     if int(errors):
         raise Failure(f"{errors} requests to {request.path} failed under load")
     return float(rate), float(p99)
+
+
+def under_load(target: service.Service, request: Request) -> tuple[float, float]:
+    return max(one_round(target, request) for _ in range(ROUNDS))
 
 
 def compare(setup: Setup, request: Request) -> list[str]:
@@ -49,6 +52,7 @@ def predict(setup: Setup) -> list[str]:
 def tables(setup: Setup) -> list[Table]:
     return [Table("Small requests under load",
                   f"wrk keeps {CONNECTIONS} connections busy for {SECONDS} s, on the same cores as the service. "
+                  f"The figures are of the quickest of {ROUNDS} such rounds. "
                   "A prediction carries its model, to both services.",
                   ["fitd", "scikit-learn", "fitd's p99", "scikit-learn's", *report.VERDICT],
                   [Row("fit Old Faithful, k=2", partial(fit, setup)), Row("predict one row", partial(predict, setup))])]

@@ -85,10 +85,10 @@ static double approach(fitd_run *run, const kmeans *self, const double *centres,
 
 static void forget_distances(const kmeans *self)
 {
-    for (size_t row = 0; row < self->padded; row++) {
-        self->distances[row] = INFINITY;
-        self->nearest[row] = 0;
-    }
+    memset(self->nearest, 0, self->padded * sizeof *self->nearest);
+    for (double *part = self->distances; part < self->distances + self->padded; part += TILE_ROWS)
+        for (size_t row = 0; row < TILE_ROWS; row++)
+            part[row] = INFINITY;
 }
 
 /* Draws a row with a chance in proportion to its weight times its value, given the sum of those products. */
@@ -182,7 +182,9 @@ static void settle(fitd_run *run, const kmeans *self, size_t classes, size_t ste
         forget_distances(self);
         double cost = approach(run, self, self->centres, self->parts, self->distances, self->nearest);
         for (size_t row = 0; row < view->count; row++)
-            labels[row] = classes && view->labels[row] >= 0 ? view->labels[row] : (int32_t)self->nearest[row];
+            labels[row] = (int32_t)self->nearest[row];
+        for (size_t row = 0; classes && row < view->count; row++)
+            labels[row] = view->labels[row] >= 0 ? view->labels[row] : labels[row];
         if (step == steps || !(before - cost > LLOYD_SETTLED / (double)self->parts * cost))
             break;
         before = cost;
@@ -209,7 +211,7 @@ fitd_status kmeans_partition(fitd_run *run, const gmm_rows *view, size_t parts, 
                              random_stream *stream, int32_t *labels)
 {
     kmeans self = {.view = view, .parts = parts, .padded = rows_tile_count(view) * TILE_ROWS, .stream = stream};
-    if (seeding == SEED_MERGED && (classes > 0 || SEEDS_PER_PART * parts > view->count))
+    if (seeding == SEED_MERGED && (classes > 0 || parts <= 2 || SEEDS_PER_PART * parts > view->count))
         seeding = SEED_SPREAD;
     if (seeding == SEED_MERGED)
         self.parts *= SEEDS_PER_PART;
