@@ -75,6 +75,11 @@ typedef struct pass {
     statistics *parts;
 } pass;
 
+static size_t rows_in_a_step(const pass *self)
+{
+    return self->rough ? ROUGH_ROWS : TILE_ROWS;
+}
+
 static void add_tile(fitd_run *run, const pass *self, size_t first, void *scratch, statistics *part)
 {
     expect_space space = expect_space_in(self->mixture, scratch);
@@ -100,7 +105,7 @@ static fitd_status pass_block(fitd_run *run, void *context, size_t index, void *
     const pass *self = context;
     statistics part = {.sums = self->parts[index].sums, .size = self->parts[index].size};
     memset(part.sums, 0, part.size * sizeof(double));
-    size_t end = fitd_block_end(self->blocks, index), step = self->rough ? ROUGH_ROWS : TILE_ROWS;
+    size_t end = fitd_block_end(self->blocks, index), step = rows_in_a_step(self);
     for (size_t first = fitd_block_begin(self->blocks, index); first < end && fitd_check(run) == FITD_OK;
          first += step) {
         if (self->rough)
@@ -146,19 +151,24 @@ static fitd_status pass_in_parallel(fitd_run *run, pass *self, statistics *resul
     return run->error.status;
 }
 
+static fitd_status make_pass(fitd_run *run, pass *self, void *block, statistics *result)
+{
+    self->blocks = cut_for(self->rows, &self->mixture->model, result->size, rows_in_a_step(self));
+    self->parts = result;
+    return self->blocks.count == 1 ? pass_block(run, self, 0, block) : pass_in_parallel(run, self, result);
+}
+
 fitd_status pass_over(fitd_run *run, const gmm_rows *rows, const mixture *self, const double *centres, void *block,
                       statistics *result)
 {
-    pass work = {rows, self, centres, NULL, cut_for(rows, &self->model, result->size, TILE_ROWS), result};
-    return work.blocks.count == 1 ? pass_block(run, &work, 0, block) : pass_in_parallel(run, &work, result);
+    return make_pass(run, &(pass){.rows = rows, .mixture = self, .centres = centres}, block, result);
 }
 
 bool pass_roughly(fitd_run *run, const gmm_rows *rows, const mixture *self, rough *shortened, void *block,
                   statistics *result)
 {
-    pass work = {rows, self, NULL, shortened, cut_for(rows, &self->model, result->size, ROUGH_ROWS), result};
-    if (!rough_assign(shortened, self) ||
-        (work.blocks.count == 1 ? pass_block(run, &work, 0, block) : pass_in_parallel(run, &work, result)) != FITD_OK)
+    pass work = {.rows = rows, .mixture = self, .rough = shortened};
+    if (!rough_assign(shortened, self) || make_pass(run, &work, block, result) != FITD_OK)
         return false;
     rough_restore(shortened, rows->total_weight, result->sums, &result->totals);
     result->error = ROUGH_ERROR * rows->total_weight;

@@ -46,6 +46,8 @@ fitd_status standing_on_table(fitd_run *run, const gmm_problem *problem, const f
     fitd_scope_open(&scope, run);
     em_rules rules = problem->rules;
     rules.rough &= fit->components > 1; /* one Gaussian's figures are exact after a step, and cheap */
+    if (iterations == 0)
+        rules.method = EM_PLAIN; /* a lone pass needs none of the acceleration's memory */
     em_run em;
     em_space space;
     bool ended;
