@@ -2,8 +2,8 @@
 #ifndef FITD_GMM_H
 #define FITD_GMM_H
 
-#include "fitd/matrix.h"
 #include "fitd/run.h"
+#include "fitd/table.h"
 
 enum {
     FITD_GMM_MAX_COMPONENTS = 4096,
@@ -108,10 +108,10 @@ typedef struct fitd_gmm_result {
 } fitd_gmm_result;
 
 /* About how many bytes fitd_gmm_fit will need beside the data, for fitd_reserve. */
-size_t fitd_gmm_fit_memory(const fitd_matrix *data, const fitd_gmm_options *options);
+size_t fitd_gmm_fit_memory(const fitd_table *data, const fitd_gmm_options *options);
 
 /* Checks the data, `init` and how the options go together, and fits. The result's arrays belong to `run`. */
-fitd_status fitd_gmm_fit(fitd_run *run, const fitd_matrix *data, const fitd_gmm_options *options,
+fitd_status fitd_gmm_fit(fitd_run *run, const fitd_table *data, const fitd_gmm_options *options,
                          fitd_gmm_result *result);
 
 /* Using a model
@@ -136,7 +136,7 @@ typedef struct fitd_gmm_scores {
 
 /* Scores rows `begin` to `end` − 1. `known_labels` is NULL or as in the options, for the whole of `data`. Fails, naming
  * the row, if one is so far from every component that its log density is not finite. */
-fitd_status fitd_gmm_score(fitd_run *run, const fitd_gmm_scorer *scorer, const fitd_matrix *data,
+fitd_status fitd_gmm_score(fitd_run *run, const fitd_gmm_scorer *scorer, const fitd_table *data,
                            const int32_t *known_labels, size_t begin, size_t end, const fitd_gmm_scores *scores);
 
 /* Draws rows `begin` to `end` − 1 of the endless sample that `seed` defines. */

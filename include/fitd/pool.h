@@ -23,9 +23,10 @@ void fitd_pool_destroy(fitd_pool *pool);
 void fitd_pool_enter(fitd_pool *pool);
 void fitd_pool_leave(fitd_pool *pool);
 
-/* Bytes that runs may hold between them. Set `limit`, and leave `used` to the runs. */
+/* Bytes that runs may hold between them. Set `limit` and `setting`, and leave `used` to the runs. */
 typedef struct fitd_budget {
     size_t limit;
+    const char *setting; /* what a refusal calls the limit, so that its reader can find it; may be NULL */
     atomic_size_t used;
 } fitd_budget;
 

@@ -2,8 +2,8 @@
 #ifndef FITD_RVM_H
 #define FITD_RVM_H
 
-#include "fitd/matrix.h"
 #include "fitd/run.h"
+#include "fitd/table.h"
 
 enum {
     FITD_RVM_MAX_COLUMNS = 20000,
@@ -93,10 +93,10 @@ typedef struct fitd_rvm_result {
 
 /* About how many bytes fitd_rvm_fit will need beside the data, for fitd_reserve. A model of many hundred vectors needs
  * more, which is charged when it is taken. */
-size_t fitd_rvm_fit_memory(const fitd_matrix *data, const fitd_rvm_options *options);
+size_t fitd_rvm_fit_memory(const fitd_table *data, const fitd_rvm_options *options);
 
 /* Checks the data and how the options go together, and fits. The result's arrays belong to `run`. */
-fitd_status fitd_rvm_fit(fitd_run *run, const fitd_matrix *data, const fitd_rvm_options *options,
+fitd_status fitd_rvm_fit(fitd_run *run, const fitd_table *data, const fitd_rvm_options *options,
                          fitd_rvm_result *result);
 
 /* Using a model
@@ -119,7 +119,7 @@ typedef struct fitd_rvm_predictions {
 } fitd_rvm_predictions;
 
 /* Predicts rows `begin` to `end` − 1. Fails, naming the row, if a cell is missing or a result is not finite. */
-fitd_status fitd_rvm_predict(fitd_run *run, const fitd_rvm_predictor *predictor, const fitd_matrix *data, size_t begin,
+fitd_status fitd_rvm_predict(fitd_run *run, const fitd_rvm_predictor *predictor, const fitd_table *data, size_t begin,
                              size_t end, const fitd_rvm_predictions *predictions);
 
 #endif

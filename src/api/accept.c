@@ -1,8 +1,8 @@
 /* Which form of reply an Accept header asks for. */
 #include "api/accept.h"
 
+#include "base/span.h"
 #include "format/number_text.h"
-#include "table/span.h"
 
 enum { ANY_TYPE = 1, ANY_SUBTYPE, NAMED };
 

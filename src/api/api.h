@@ -5,7 +5,7 @@
 
 #include <sys/uio.h>
 
-#include "fitd/run.h"
+#include "base/run.h"
 
 /* A member of the query string, already percent-decoded. `value` is NULL where there was no "=". */
 typedef struct api_parameter {
@@ -41,7 +41,7 @@ const char *api_route_path(const api_route *route);
 /* Whether the reply to this Accept header, which may be NULL, goes in an event stream. It is then always JSON. */
 bool api_route_streams(const api_route *route, const char *accept);
 
-/* Reads the request, does the work and writes the reply. On failure the cause is in run->error, with names and lines
+/* Reads the request, does the work and writes the reply. On failure the cause is in *fitd_error_of(run), with names and lines
  * filled in. */
 fitd_status api_serve(fitd_run *run, const api_route *route, api_request *request, api_reply *reply);
 

@@ -68,7 +68,7 @@ fitd_status call_choose_inputs(api_call *call);
 fitd_status call_match_inputs(api_call *call, const char *const *names, size_t count);
 
 /* May free the body, so spans in options must have been read by now. */
-fitd_status call_take_inputs(api_call *call, table_missing missing, fitd_matrix *data);
+fitd_status call_take_inputs(api_call *call, table_missing missing, fitd_table *data);
 
 /* The work and the reply */
 

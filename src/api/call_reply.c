@@ -72,20 +72,21 @@ static void put_warning(api_call *call, const fitd_warning *warning, bool of_mat
 static void put_warnings(api_call *call)
 {
     json_begin_array(&call->out, "warnings");
-    for (size_t i = 0; i < call->run->warning_count; i++)
-        put_warning(call, &call->run->warnings[i], call->inputs_taken && i >= call->table_warnings);
+    for (size_t i = 0; i < fitd_warning_count(call->run); i++)
+        put_warning(call, fitd_warning_at(call->run, i), call->inputs_taken && i >= call->table_warnings);
     json_end_array(&call->out);
 }
 
 /* Each code once, for the header. */
 static void list_warning_codes(const fitd_run *run, char text[FITD_TEXT_SIZE])
 {
-    for (size_t i = 0, used = 0; i < run->warning_count && used < FITD_TEXT_SIZE; i++) {
+    for (size_t i = 0, used = 0; i < fitd_warning_count(run) && used < FITD_TEXT_SIZE; i++) {
         size_t first = 0;
-        while (strcmp(run->warnings[first].code, run->warnings[i].code) != 0)
+        while (strcmp(fitd_warning_at(run, first)->code, fitd_warning_at(run, i)->code) != 0)
             first++;
         if (first == i)
-            used += (size_t)snprintf(text + used, FITD_TEXT_SIZE - used, "%s%s", i ? ", " : "", run->warnings[i].code);
+            used += (size_t)snprintf(text + used, FITD_TEXT_SIZE - used, "%s%s", i ? ", " : "",
+                                     fitd_warning_at(run, i)->code);
     }
 }
 
@@ -98,7 +99,7 @@ fitd_status call_end_reply(api_call *call, const row_plan *plan, const char *tot
         put_warnings(call);
     double sum = 0;
     if (plan && (call->csv || plan->field_count > 0) && row_write(out, plan, &sum) != FITD_OK)
-        return call->run->error.status;
+        return fitd_status_of(call->run);
     if (!call->csv) {
         if (total && !isfinite(sum))
             return fitd_fail(call->run, FITD_UNUSABLE, "data",

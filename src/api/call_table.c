@@ -39,7 +39,7 @@ fitd_status call_read_per_row(api_call *call, const char *field, option_value va
     }
     table *array = fitd_alloc(run, 1, sizeof *array);
     if (!array || body_read_column(run, value.text, value.is_json, field, array) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     found->table = array;
     return table_check_length(run, array, &call->table);
 }
@@ -80,13 +80,13 @@ static fitd_status take_kept(api_call *call)
     return status == FITD_OK ? table_texts(call->run, &call->table, &call->kept, &call->kept_texts) : status;
 }
 
-fitd_status call_take_inputs(api_call *call, table_missing missing, fitd_matrix *data)
+fitd_status call_take_inputs(api_call *call, table_missing missing, fitd_table *data)
 {
     if (take_kept(call) != FITD_OK ||
         table_take_matrix(call->run, &call->table, &call->inputs, missing, data) != FITD_OK)
-        return call->run->error.status;
+        return fitd_status_of(call->run);
     call->inputs_taken = true;
-    call->table_warnings = call->run->warning_count;
+    call->table_warnings = fitd_warning_count(call->run);
     if (!call->kept_texts && call->request->body_size >= LARGE_BODY) {
         fitd_free(call->request->body);
         call->request->body = NULL;

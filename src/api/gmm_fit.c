@@ -10,7 +10,7 @@ typedef struct fitting {
     option_value known_labels;
     gmm_rows rows;
 
-    fitd_matrix data;
+    fitd_table data;
     gmm_model start, model;
 } fitting;
 
@@ -47,7 +47,7 @@ static fitd_status read_options(api_call *call, fitting *self)
 {
     fitd_gmm_options *options = &self->options;
     if (call_read_options(call, self) != FITD_OK)
-        return call->run->error.status;
+        return fitd_status_of(call->run);
     if (options->structures == 0)
         return fitd_fail_as(call->run, FITD_UNUSABLE, "invalid_option", "covariance",
                             "covariance is an empty list; name a structure, such as \"full\", or \"auto\" for all");
@@ -58,7 +58,7 @@ static fitd_status read_options(api_call *call, fitting *self)
     if (!self->init.bytes)
         return FITD_OK;
     if (gmm_model_read_start(call->run, self->init, &self->start) != FITD_OK)
-        return call->run->error.status;
+        return fitd_status_of(call->run);
     options->init = &self->start.mixture;
     if (self->start.names_structure && !call_has_option(call, "covariance"))
         options->structures = 1u << self->start.mixture.structure;
@@ -91,7 +91,7 @@ static fitd_status read_request(api_call *call, fitting *self)
         call_read_weights(call, &self->options.row_weights) != FITD_OK || read_known_labels(call, self) != FITD_OK ||
         choose_inputs(call, &self->start) != FITD_OK ||
         gmm_check_structures(call->run, self->options.structures, call->inputs.count, "covariance") != FITD_OK)
-        return call->run->error.status;
+        return fitd_status_of(call->run);
     self->options.structures &= GMM_ALL_STRUCTURES;
     self->model.names = call->inputs.names;
     return call_take_inputs(call, TABLE_ALLOW_MISSING, &self->data);
@@ -154,7 +154,7 @@ static fitd_status serve(api_call *call)
     fitting self = {.options = fitd_gmm_defaults()};
     self.rows = (gmm_rows){.model = &self.model, .data = &self.data, .include = GMM_LABELS | GMM_RESPONSIBILITIES};
     if (read_request(call, &self) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
 
     /* A search's reply is reserved at its smallest, so that no request is refused for a count that it would not
      * choose. */
@@ -163,13 +163,13 @@ static fitd_status serve(api_call *call)
     fitd_gmm_result result;
     if (call_reserve(call, fitd_gmm_fit_memory(&self.data, &self.options), &plan) != FITD_OK ||
         fitd_gmm_fit(run, &self.data, &self.options, &result) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
 
     self.model.mixture = result.model;
     plan = gmm_plan_rows(call, &self.rows);
     if (call_reserve(call, 0, &plan) != FITD_OK ||
         fitd_gmm_prepare(run, &self.model.mixture, &self.rows.scorer) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     if (call_begin_reply(call))
         put_result(&call->out, &self, &result);
     return call_end_reply(call, &plan, NULL);

@@ -49,7 +49,7 @@ static fitd_status read_means(const model_document *document, fitd_gmm *mixture)
 {
     size_t shape[] = {FITD_NONE, FITD_NONE};
     if (model_read_numbers(document, "means", 2, shape, &mixture->means) != FITD_OK)
-        return document->run->error.status;
+        return fitd_status_of(document->run);
     mixture->components = shape[0];
     mixture->columns = shape[1];
     if (shape[0] == 0 || shape[1] == 0)
@@ -64,7 +64,7 @@ static fitd_status read_structure(const model_document *document, gmm_model *mod
     unsigned set = 1u << (model_has(document, "variances") ? FITD_VVI : FITD_VVV);
     model->names_structure = model_has(document, "covariance");
     if (model->names_structure && model_read_word(document, "covariance", MODEL_STRUCTURE_WORDS, &set) != FITD_OK)
-        return document->run->error.status;
+        return fitd_status_of(document->run);
     model->mixture.structure = (fitd_gmm_structure)__builtin_ctz(set);
     return gmm_check_structures(document->run, set, model->mixture.columns, document->field);
 }
@@ -87,7 +87,7 @@ static fitd_status read_spreads(const model_document *document, fitd_gmm *mixtur
         return model_fail(document, " has %s, but covariance \"%s\" goes with %s alone", other,
                           fitd_gmm_structure_name(mixture->structure), name);
     if (!required && !model_has(document, name))
-        return document->run->error.status;
+        return fitd_status_of(document->run);
     size_t shape[] = {mixture->components, mixture->columns, mixture->columns};
     return model_read_numbers(document, name, spread_rank(mixture->structure), shape, &mixture->spreads);
 }
@@ -97,7 +97,7 @@ static fitd_status read_parameters(const model_document *document, gmm_model *mo
     fitd_gmm *mixture = &model->mixture;
     *model = (gmm_model){0};
     if (read_means(document, mixture) != FITD_OK || read_structure(document, model) != FITD_OK)
-        return document->run->error.status;
+        return fitd_status_of(document->run);
     if (whole || model_has(document, "weights"))
         model_read_numbers(document, "weights", 1, (size_t[]){mixture->components}, &mixture->weights);
     read_spreads(document, mixture, whole);
@@ -105,7 +105,7 @@ static fitd_status read_parameters(const model_document *document, gmm_model *mo
     if (model_read_classes(document, &model->classes) == FITD_OK && model->classes.count > mixture->components)
         return model_fail(document, " has %zu classes, but only %zu components", model->classes.count,
                           mixture->components);
-    return document->run->error.status;
+    return fitd_status_of(document->run);
 }
 
 fitd_status gmm_model_read(fitd_run *run, span text, gmm_model *model, const fitd_gmm_scorer **scorer)
@@ -113,7 +113,7 @@ fitd_status gmm_model_read(fitd_run *run, span text, gmm_model *model, const fit
     model_document document;
     if (model_open(run, text, "model", &document) != FITD_OK ||
         model_check_type(&document, "gmm", VERSION) != FITD_OK || read_parameters(&document, model, true) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     return fitd_gmm_prepare(run, &model->mixture, scorer);
 }
 
@@ -124,7 +124,7 @@ fitd_status gmm_model_read_start(fitd_run *run, span text, gmm_model *model)
                                           "covariance", "columns", "classes",     "version"};
     model_document document;
     if (model_open(run, text, "init", &document) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     fitd_status status = model_has(&document, "type")
                              ? model_check_type(&document, "gmm", VERSION)
                              : model_check_members(&document, MEMBERS, sizeof MEMBERS / sizeof *MEMBERS);

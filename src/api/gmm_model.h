@@ -3,6 +3,7 @@
 #define API_GMM_MODEL_H
 
 #include "api/model.h"
+#include "base/run.h"
 #include "fitd/gmm.h"
 
 typedef struct gmm_model {

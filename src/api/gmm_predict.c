@@ -9,18 +9,18 @@ static const option OPTIONS[] = {
 static fitd_status serve(api_call *call)
 {
     gmm_model model;
-    fitd_matrix data;
+    fitd_table data;
     gmm_rows rows = {
         .model = &model, .data = &data, .include = GMM_LABELS | GMM_RESPONSIBILITIES | GMM_LOG_DENSITY, .summed = true};
     if (call_read_options(call, &rows) != FITD_OK ||
         gmm_model_read(call->run, call->shared.model, &model, &rows.scorer) != FITD_OK ||
         call_read_table(call) != FITD_OK || call_match_inputs(call, model.names, model.mixture.columns) != FITD_OK ||
         call_take_inputs(call, TABLE_ALLOW_MISSING, &data) != FITD_OK)
-        return call->run->error.status;
+        return fitd_status_of(call->run);
 
     row_plan plan = gmm_plan_rows(call, &rows);
     if (call_reserve(call, 0, &plan) != FITD_OK)
-        return call->run->error.status;
+        return fitd_status_of(call->run);
     if (call_begin_reply(call))
         json_put_count(&call->out, "rows", data.rows);
     return call_end_reply(call, &plan, "log_likelihood");

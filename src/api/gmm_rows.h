@@ -21,7 +21,7 @@ extern const option_word GMM_INCLUDE_WORDS[];
 typedef struct gmm_rows {
     const gmm_model *model;
     const fitd_gmm_scorer *scorer; /* needed only once the rows are written */
-    const fitd_matrix *data;
+    const fitd_table *data;
     const int32_t *known_labels;
     unsigned include;
     bool summed; /* the plan's total is to be the log-likelihood */

@@ -29,7 +29,7 @@ static fitd_status serve(api_call *call)
     sampling self = {0};
     if (call_read_options(call, &self) != FITD_OK ||
         gmm_model_read(call->run, call->shared.model, &model, &self.scorer) != FITD_OK)
-        return call->run->error.status;
+        return fitd_status_of(call->run);
     if (self.rows > TABLE_MAX_ROWS)
         return fitd_fail(call->run, FITD_TOO_LARGE, "rows", "rows is %zu, and the limit of a table is %d rows",
                          self.rows, TABLE_MAX_ROWS);
@@ -43,7 +43,7 @@ static fitd_status serve(api_call *call)
                                .names = model.names});
     row_add(&plan, (row_field){.member = "labels", .heading = "label", .type = ROW_INDEXES});
     if (call_reserve(call, 0, &plan) != FITD_OK)
-        return call->run->error.status;
+        return fitd_status_of(call->run);
     if (call_begin_reply(call))
         model_put_columns(&call->out, model.names, model.mixture.columns);
     return call_end_reply(call, &plan, NULL);

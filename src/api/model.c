@@ -43,7 +43,7 @@ fitd_status model_fail(const model_document *document, const char *format, ...)
 /* The readers of JSON and of options put a member's path in their errors. The field at fault is the whole option. */
 static fitd_status adopt(const model_document *document, fitd_status status)
 {
-    fitd_error *error = &document->run->error;
+    fitd_error *error = fitd_error_of(document->run);
     if (status == FITD_UNUSABLE) {
         error->code = "invalid_model";
         error->row = error->line = error->column = FITD_NONE;
@@ -89,14 +89,14 @@ fitd_status model_open(fitd_run *run, span object, const char *field, model_docu
 {
     *document = (model_document){.run = run, .field = field};
     if (list_members(document, object) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     span inner = find(document, "model");
     if (inner.bytes)
         return list_members(document, inner);
     span detail = find(document, "detail");
     if (detail.bytes && model_has(document, "status"))
         return model_fail(document, " is not a model but the error that a fit returned: %s", span_show(detail).text);
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 fitd_status model_check_type(const model_document *document, const char *type, size_t newest)
@@ -105,14 +105,14 @@ fitd_status model_check_type(const model_document *document, const char *type, s
     const char *found;
     if (!value.bytes ||
         adopt(document, json_string(document->run, value, path_of(document, "type").text, &found)) != FITD_OK)
-        return document->run->error.status;
+        return fitd_status_of(document->run);
     if (strcmp(found, type) != 0)
         return model_fail(document, ".type is \"%s\", and this route takes a model of type \"%s\"",
                           span_show(span_of(found)).text, type);
     double version;
     value = demand(document, "version");
     if (!value.bytes)
-        return document->run->error.status;
+        return fitd_status_of(document->run);
     if (!json_number(value, &version) || version < 1 || version > newest || version != (size_t)version)
         return model_fail(document, ".version is %s, and the newest that this release of fitd reads is %zu",
                           span_show(value).text, newest);
@@ -130,7 +130,7 @@ fitd_status model_check_members(const model_document *document, const char *cons
             return model_fail(document, " has the unknown member \"%s\"; did you mean \"%s\"?", span_show(name).text,
                               names[nearest_name(name, names, count, NULL)]);
     }
-    return document->run->error.status;
+    return fitd_status_of(document->run);
 }
 
 /* Axes of length 1 may be left off the end, as people and R do for one column. An empty array has no inner lengths. */
@@ -158,7 +158,7 @@ fitd_status model_read_numbers(const model_document *document, const char *name,
     *values = NULL;
     if (!value.bytes ||
         adopt(document, json_read_numbers(document->run, value, path_of(document, name).text, &numbers)) != FITD_OK)
-        return document->run->error.status;
+        return fitd_status_of(document->run);
     if (!take_shape(&numbers, rank, shape))
         return model_fail(document, ".%s should be %s, and is %s", name, show_shape(rank, shape).text,
                           show_shape(numbers.rank, numbers.shape).text);
@@ -171,14 +171,14 @@ fitd_status model_read_number(const model_document *document, const char *name, 
     span value = demand(document, name);
     if (value.bytes && !json_number(value, number))
         return model_fail(document, ".%s should be a finite number, and is %s", name, span_show(value).text);
-    return document->run->error.status;
+    return fitd_status_of(document->run);
 }
 
 fitd_status model_read_word(const model_document *document, const char *name, const option_word *words, unsigned *value)
 {
     span text = demand(document, name);
     if (!text.bytes)
-        return document->run->error.status;
+        return fitd_status_of(document->run);
     short_text path = path_of(document, name);
     option declared = {.name = path.text, .type = OPTION_WORD, .words = words};
     return adopt(document, option_read(document->run, &declared, (option_value){text, true}, value));
@@ -196,7 +196,7 @@ static fitd_status read_elements(const model_document *document, const char *nam
                      json_elements(document->run, value, path_of(document, name).text, most, elements, count));
     if (value.bytes && (*elements = fitd_copy(document->run, &value, 1, sizeof value)))
         *count = 1;
-    return document->run->error.status;
+    return fitd_status_of(document->run);
 }
 
 static fitd_status read_texts(const model_document *document, const char *name, const span *elements, size_t count,
@@ -204,7 +204,7 @@ static fitd_status read_texts(const model_document *document, const char *name, 
 {
     short_text path = path_of(document, name);
     *texts = fitd_alloc(document->run, count, sizeof **texts);
-    fitd_status status = document->run->error.status;
+    fitd_status status = fitd_status_of(document->run);
     for (size_t i = 0; i < count && status == FITD_OK; i++)
         status = json_string(document->run, elements[i], path.text, &(*texts)[i]);
     return adopt(document, status);
@@ -216,7 +216,7 @@ fitd_status model_read_columns(const model_document *document, size_t count, con
     size_t found;
     *names = NULL;
     if (read_elements(document, "columns", TABLE_MAX_COLUMNS, &elements, &found) != FITD_OK || found == 0)
-        return document->run->error.status;
+        return fitd_status_of(document->run);
     if (found != count)
         return model_fail(document, ".columns has %zu names, and the parameters are for %zu columns", found, count);
     return read_texts(document, "columns", elements, count, names);
@@ -228,7 +228,7 @@ fitd_status model_read_classes(const model_document *document, table_classes *cl
     *classes = (table_classes){.kind = TABLE_TEXT};
     if (read_elements(document, "classes", TABLE_MAX_CLASSES, &elements, &classes->count) != FITD_OK ||
         classes->count == 0)
-        return document->run->error.status;
+        return fitd_status_of(document->run);
     json_type type = json_type_of(elements[0]);
     if (type == JSON_STRING)
         return read_texts(document, "classes", elements, classes->count, &classes->texts);
@@ -241,7 +241,7 @@ fitd_status model_read_classes(const model_document *document, table_classes *cl
             return model_fail(document, ".classes should be all text, all numbers or all booleans, and holds %s",
                               span_show(elements[i]).text);
     }
-    return document->run->error.status;
+    return fitd_status_of(document->run);
 }
 
 void model_begin(output *out, const char *key, const char *type, size_t version)

@@ -130,7 +130,7 @@ static fitd_status notice_json_array(fitd_run *run, const option *self, option_v
         *value = (option_value){text, true};
     else if (status == FITD_MALFORMED || status == FITD_UNUSABLE)
         fitd_recover(run);
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 /* A single JSON value is a list of one. */
@@ -151,7 +151,7 @@ static fitd_status to_items(fitd_run *run, const option *self, option_value valu
                             self->name, most, list->count);
     list->items = fitd_alloc(run, list->count, sizeof *list->items);
     if (!list->items)
-        return run->error.status;
+        return fitd_status_of(run);
     for (size_t i = 0; i < list->count && status == FITD_OK; i++)
         status = to_item(run, self, (option_value){parts[i], value.is_json}, &list->items[i]);
     return status;
@@ -212,7 +212,7 @@ static fitd_status read_single(fitd_run *run, const option *self, option_value v
 {
     item given;
     if (to_item(run, self, value, &given) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     bool fits = self->type == OPTION_FLAG    ? as_flag(given, place)
                 : self->type == OPTION_COUNT ? as_count(self, given, place)
                 : self->type == OPTION_WORD  ? as_word(self->words, given, place)
@@ -243,7 +243,7 @@ static fitd_status read_numbers(fitd_run *run, const option *self, item_list lis
     result->numbers = fitd_alloc(run, list.count, sizeof *result->numbers);
     result->counts = self->type == OPTION_COUNTS ? fitd_alloc(run, list.count, sizeof *result->counts) : NULL;
     if (fitd_failed(run))
-        return run->error.status;
+        return fitd_status_of(run);
     for (size_t i = 0; i < list.count; i++) {
         if (!as_number(self, list.items[i], &result->numbers[i]))
             return refuse(run, self, list.items[i]);
@@ -257,7 +257,7 @@ static fitd_status read_columns(fitd_run *run, const option *self, item_list lis
 {
     span *names = fitd_alloc(run, list.count, sizeof *names);
     if (!names)
-        return run->error.status;
+        return fitd_status_of(run);
     for (size_t i = 0; i < list.count; i++) {
         if (list.items[i].type != JSON_STRING && list.items[i].type != JSON_NUMBER)
             return refuse(run, self, list.items[i]);
@@ -283,7 +283,7 @@ static fitd_status read_per_row(fitd_run *run, const option *self, option_value 
 {
     item given;
     if (to_item(run, self, value, &given) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     if (given.type == JSON_BOOLEAN || given.type == JSON_OBJECT)
         return refuse(run, self, given);
     *place = (option_value){given.text, given.type == JSON_ARRAY};
@@ -295,10 +295,10 @@ static fitd_status read_document(fitd_run *run, const option *self, option_value
 {
     item given;
     if (to_item(run, self, value, &given) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     if (given.type == JSON_STRING && memchr(given.text.bytes, '{', given.text.size)) {
         if (json_check(run, &given.text, self->name) != FITD_OK)
-            return run->error.status;
+            return fitd_status_of(run);
         given.type = json_type_of(given.text);
     }
     *place = given.text;

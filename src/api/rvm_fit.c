@@ -10,7 +10,7 @@ typedef struct fitting {
     rvm_task task;
     option_list gamma;
 
-    fitd_matrix data;
+    fitd_table data;
     rvm_model model;
 } fitting;
 
@@ -50,12 +50,12 @@ static fitd_status read_target(api_call *call, fitting *self)
     fitd_run *run = call->run;
     call_column found;
     if (call_read_per_row(call, "target", self->target, &found) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     bool told = call_has_option(call, "task");
     if (told ? self->task == RVM_CLASSIFICATION : table_holds_classes(found.table, found.column)) {
         table_classes classes;
         if (table_take_classes(run, found.table, found.column, "target", TABLE_REFUSE_MISSING, &classes) != FITD_OK)
-            return run->error.status;
+            return fitd_status_of(run);
         /* A target of zeros alone, or of ones alone, is a constant like any other. */
         if (told || classes.kind != TABLE_NUMBER || classes.count > 1) {
             self->model.classes = classes;
@@ -91,7 +91,7 @@ static fitd_status serve(api_call *call)
         call_choose_inputs(call) != FITD_OK || call_take_inputs(call, TABLE_REFUSE_MISSING, &self.data) != FITD_OK ||
         call_reserve(call, fitd_rvm_fit_memory(&self.data, &self.options), NULL) != FITD_OK ||
         fitd_rvm_fit(call->run, &self.data, &self.options, &result) != FITD_OK)
-        return call->run->error.status;
+        return fitd_status_of(call->run);
     self.model.machine = result.model;
     self.model.names = call->inputs.names;
     if (call_begin_reply(call))

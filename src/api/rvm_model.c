@@ -30,7 +30,7 @@ static fitd_status read_kind(const model_document *document, rvm_model *model)
     model_read_word(document, "kernel", RVM_KERNEL_WORDS, &kernel);
     model_read_number(document, "column_count", &columns);
     if (model_read_classes(document, &model->classes) != FITD_OK)
-        return document->run->error.status;
+        return fitd_status_of(document->run);
     if (columns == 0 || !is_whole_below(columns, FITD_RVM_MAX_COLUMNS + 1))
         return model_fail(document, ".column_count should be a whole number from 1 to %d, and is %g",
                           FITD_RVM_MAX_COLUMNS, columns);
@@ -56,7 +56,7 @@ static fitd_status read_picked_columns(const model_document *document, fitd_rvm 
     double *numbers;
     machine->count = FITD_NONE;
     if (model_read_numbers(document, "vectors", 1, &machine->count, &numbers) != FITD_OK)
-        return document->run->error.status;
+        return fitd_status_of(document->run);
     machine->picked = fitd_alloc(document->run, machine->count, sizeof *machine->picked);
     for (size_t m = 0; machine->picked && m < machine->count; m++) {
         if (!is_whole_below(numbers[m], machine->columns))
@@ -65,7 +65,7 @@ static fitd_status read_picked_columns(const model_document *document, fitd_rvm 
                               machine->columns, numbers[m]);
         machine->picked[m] = (size_t)numbers[m];
     }
-    return document->run->error.status;
+    return fitd_status_of(document->run);
 }
 
 static fitd_status read_error_bars(const model_document *document, fitd_rvm *machine)
@@ -74,7 +74,7 @@ static fitd_status read_error_bars(const model_document *document, fitd_rvm *mac
     model_read_number(document, "noise_sd", &machine->noise_sd);
     model_read_numbers(document, "covariance_factor", 2, square, &machine->covariance_factor);
     if (machine->kernel == FITD_LINEAR)
-        return document->run->error.status;
+        return fitd_status_of(document->run);
     model_read_numbers(document, "landmarks", 2, shape, &machine->reach.landmarks);
     machine->reach.count = shape[0];
     model_read_number(document, "landmark_radius", &machine->reach.radius);
@@ -88,12 +88,12 @@ fitd_status rvm_model_read(fitd_run *run, span text, rvm_model *model, const fit
     if (model_open(run, text, "model", &document) != FITD_OK ||
         model_check_type(&document, "rvm", VERSION) != FITD_OK || read_kind(&document, model) != FITD_OK ||
         (machine->kernel == FITD_RBF ? read_centres : read_picked_columns)(&document, machine) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     size_t outputs = fitd_rvm_outputs(machine->classes), rank = class_rank(machine);
     model_read_numbers(&document, "weights", rank + 1, (size_t[]){machine->count, outputs}, &machine->weights);
     if (model_read_numbers(&document, "bias", rank, (size_t[]){outputs}, &machine->bias) != FITD_OK ||
         (machine->classes == 0 && read_error_bars(&document, machine) != FITD_OK))
-        return run->error.status;
+        return fitd_status_of(run);
     return fitd_rvm_prepare(run, machine, predictor);
 }
 

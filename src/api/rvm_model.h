@@ -3,6 +3,7 @@
 #define API_RVM_MODEL_H
 
 #include "api/model.h"
+#include "base/run.h"
 #include "fitd/rvm.h"
 
 typedef struct rvm_model {

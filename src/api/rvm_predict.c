@@ -12,7 +12,7 @@ typedef struct predicting {
     unsigned variance;
     rvm_model model;
     const fitd_rvm_predictor *predictor;
-    fitd_matrix data;
+    fitd_table data;
 } predicting;
 
 static const option_word VARIANCES[] = {{"widened", WIDENED}, {"textbook", TEXTBOOK}, {0}};
@@ -61,16 +61,16 @@ static fitd_status serve(api_call *call)
     const rvm_model *model = &self.model;
     if (call_read_options(call, &self) != FITD_OK ||
         rvm_model_read(call->run, call->shared.model, &self.model, &self.predictor) != FITD_OK)
-        return call->run->error.status;
+        return fitd_status_of(call->run);
     if (model->classes.count > 0 && call_has_option(call, "variance"))
         fitd_warn(call->run, "ignored_option", FITD_NONE, "variance applies only to regression");
     if (call_read_table(call) != FITD_OK || call_match_inputs(call, model->names, model->machine.columns) != FITD_OK ||
         call_take_inputs(call, TABLE_REFUSE_MISSING, &self.data) != FITD_OK)
-        return call->run->error.status;
+        return fitd_status_of(call->run);
 
     row_plan plan = plan_rows(call, &self);
     if (call_reserve(call, 0, &plan) != FITD_OK)
-        return call->run->error.status;
+        return fitd_status_of(call->run);
     if (call_begin_reply(call))
         json_put_count(&call->out, "rows", self.data.rows);
     return call_end_reply(call, &plan, NULL);

@@ -29,7 +29,7 @@ void call_enter_stage(api_call *call, double *stage_ms)
 /* The library knows rows and the matrix's columns. The client knows lines and names. */
 static void locate_failure(api_call *call)
 {
-    fitd_error *error = &call->run->error;
+    fitd_error *error = fitd_error_of(call->run);
     if (error->column < call->inputs.count) {
         error->column = call->inputs.indexes[error->column];
         size_t used = strlen(error->detail);

@@ -61,7 +61,7 @@ static fitd_status count_missing(fitd_run *run, reading *self)
     for (size_t row = 0, cells = 0; kinds != TABLE_NUMBER && row < self->table->rows; row++) {
         for (size_t column = 0; column < self->table->columns; column++) {
             if (++cells % CHECK_EVERY == 0 && fitd_check(run) != FITD_OK)
-                return run->error.status;
+                return fitd_status_of(run);
             row_cell cell = cell_at(self, row, column);
             self->missing_counts[column] += !cell.text.bytes && isnan(cell.number);
         }
@@ -74,7 +74,7 @@ static fitd_status soften(fitd_run *run, fitd_status status)
 {
     if (status != FITD_UNUSABLE)
         return status;
-    fitd_warn(run, "unusable_column", FITD_NONE, "%s", run->error.detail);
+    fitd_warn(run, "unusable_column", FITD_NONE, "%s", fitd_error_of(run)->detail);
     fitd_recover(run);
     return FITD_OK;
 }
@@ -144,7 +144,7 @@ static fitd_status examine(api_call *call, reading *self)
     self->missing_counts = fitd_alloc_zero(run, columns, sizeof *self->missing_counts);
     self->used = fitd_alloc_zero(run, columns, sizeof *self->used);
     if (fitd_failed(run) || find_used(call, self) != FITD_OK || read_texts(run, self) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     return count_missing(run, self);
 }
 
@@ -168,14 +168,14 @@ static fitd_status serve(api_call *call)
     reading self = {.max_rows = SIZE_MAX, .table = &call->table};
     if (call_read_options(call, &self) != FITD_OK || call_read_table(call) != FITD_OK ||
         count_shown(call, &self) != FITD_OK || examine(call, &self) != FITD_OK)
-        return call->run->error.status;
+        return fitd_status_of(call->run);
 
     row_plan plan = call_plan_rows(call, self.shown, copy_block, &self);
     row_add(&plan, (row_field){.member = "data", .type = ROW_CELLS, .width = call->table.columns});
     if (call_has_option(call, "max_rows") || self.row_indexes.length > 0)
         row_add(&plan, (row_field){.member = "row_indexes", .type = ROW_INDEXES});
     if (call_reserve(call, 0, &plan) != FITD_OK)
-        return call->run->error.status;
+        return fitd_status_of(call->run);
     call_begin_reply(call);
     json_put_count(&call->out, "rows", call->table.rows);
     put_columns(&call->out, &self);

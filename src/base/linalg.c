@@ -26,9 +26,14 @@ const char *fitd_blas_core(void)
     return openblas_get_corename();
 }
 
+static gsl_matrix matrix_of(matrix_view view)
+{
+    return (gsl_matrix){.size1 = view.rows, .size2 = view.columns, .tda = view.stride, .data = view.values};
+}
+
 static gsl_matrix square(size_t n, const double *values)
 {
-    return (gsl_matrix){.size1 = n, .size2 = n, .tda = n, .data = (double *)values};
+    return matrix_of(view_dense(values, n, n));
 }
 
 bool linalg_cholesky(size_t n, double *matrix)
@@ -78,12 +83,6 @@ void linalg_invert_factored(size_t n, double *factor)
     gsl_linalg_cholesky_invert(&view);
 }
 
-void linalg_solve_lower(size_t n, const double *factor, size_t columns, double *matrix)
-{
-    gsl_matrix lower = square(n, factor), right = {.size1 = n, .size2 = columns, .tda = columns, .data = matrix};
-    gsl_blas_dtrsm(CblasLeft, CblasLower, CblasNoTrans, CblasNonUnit, 1, &lower, &right);
-}
-
 bool linalg_eigen(size_t n, double *matrix, double *values, double *vectors, double *work)
 {
     /* GSL's iteration never ends on NaN, and squares its entries, so it is given a finite matrix of about unit size. */
@@ -129,4 +128,74 @@ void linalg_mirror(size_t n, double *matrix)
     for (size_t i = 0; i < n; i++)
         for (size_t j = 0; j < i; j++)
             matrix[j * n + i] = matrix[i * n + j];
+}
+
+static gsl_vector vector_of(const double *values, size_t size, size_t stride)
+{
+    return (gsl_vector){.size = size, .stride = stride, .data = (double *)values};
+}
+
+static bool is_empty(matrix_view view)
+{
+    return view.rows == 0 || view.columns == 0;
+}
+
+void linalg_product(matrix_view a, bool transpose, matrix_view b, double keep, matrix_view product)
+{
+    /* Some BLAS kernels multiply what was there by 0, which does not clear a NaN. */
+    for (size_t i = 0; keep == 0 && i < product.rows; i++)
+        memset(product.values + i * product.stride, 0, product.columns * sizeof(double));
+    if (is_empty(a) || is_empty(b))
+        return;
+    gsl_matrix left = matrix_of(a), right = matrix_of(b), result = matrix_of(product);
+    gsl_vector x = vector_of(b.values, b.rows, b.stride), y = vector_of(product.values, product.rows, product.stride);
+    if (b.columns == 1)
+        gsl_blas_dgemv(transpose ? CblasTrans : CblasNoTrans, 1, &left, &x, 1, &y);
+    else
+        gsl_blas_dgemm(transpose ? CblasTrans : CblasNoTrans, CblasNoTrans, 1, &left, &right, 1, &result);
+}
+
+void linalg_add_square(double scale, matrix_view a, matrix_view sum)
+{
+    gsl_matrix rows = matrix_of(a), result = matrix_of(sum);
+    if (!is_empty(a))
+        gsl_blas_dsyrk(CblasLower, CblasTrans, scale, &rows, 1, &result);
+}
+
+void linalg_solve_lower(matrix_view lower, matrix_view b)
+{
+    gsl_matrix triangle = matrix_of(lower), result = matrix_of(b);
+    if (!is_empty(b))
+        gsl_blas_dtrsm(CblasLeft, CblasLower, CblasNoTrans, CblasNonUnit, 1, &triangle, &result);
+}
+
+void linalg_times_transposed_lower(matrix_view b, matrix_view lower)
+{
+    gsl_matrix triangle = matrix_of(lower), result = matrix_of(b);
+    if (!is_empty(b))
+        gsl_blas_dtrmm(CblasRight, CblasLower, CblasTrans, CblasNonUnit, 1, &triangle, &result);
+}
+
+void linalg_solve_factored(size_t size, const double *lower, double *x)
+{
+    if (size == 0)
+        return;
+    gsl_matrix triangle = matrix_of(view_dense(lower, size, size));
+    gsl_vector result = vector_of(x, size, 1);
+    gsl_blas_dtrsv(CblasLower, CblasNoTrans, CblasNonUnit, &triangle, &result);
+    gsl_blas_dtrsv(CblasLower, CblasTrans, CblasNonUnit, &triangle, &result);
+}
+
+double linalg_dot(size_t size, const double *a, const double *b)
+{
+    gsl_vector left = vector_of(a, size, 1), right = vector_of(b, size, 1);
+    double sum = 0;
+    gsl_blas_ddot(&left, &right, &sum);
+    return sum;
+}
+
+void linalg_add_scaled(size_t size, double scale, const double *x, double *y)
+{
+    gsl_vector from = vector_of(x, size, 1), to = vector_of(y, size, 1);
+    gsl_blas_daxpy(scale, &from, &to);
 }

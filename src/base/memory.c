@@ -53,13 +53,14 @@ static fitd_status settle(fitd_run *root, size_t held, size_t reserved)
 static fitd_status refuse(fitd_run *run, fitd_status status)
 {
     const fitd_budget *budget = run->root->account.budget;
+    const char *setting = budget && budget->setting ? budget->setting : "the budget";
     if (status == FITD_BUSY)
         return fitd_fail_as(run, status, "memory_full", NULL,
-                            "other requests hold the memory that this one needs (--max-memory); try again shortly");
+                            "other requests hold the memory that this one needs (%s); try again shortly", setting);
     return fitd_fail_as(run, status, "memory_limit", NULL,
-                        "this request needs more than the %.0f MiB of memory allowed (--max-memory); send less data, "
+                        "this request needs more than the %.0f MiB of memory allowed (%s); send less data, "
                         "or ask for a smaller model or fewer per-row results",
-                        (double)(budget ? budget->limit : SIZE_MAX / 2) / (1 << 20));
+                        (double)(budget ? budget->limit : SIZE_MAX / 2) / (1 << 20), setting);
 }
 
 static fitd_status take(fitd_run *run, size_t bytes)

@@ -6,11 +6,13 @@
 #include <time.h>
 
 #include "base/memory.h"
-#include "fitd/run.h"
+#include "base/run.h"
 
 /* How long a thread looks for work before it sleeps. An EM step's serial part is shorter than this, and waking a
  * sleeping core of a virtual machine takes about as long. */
 enum { SPIN_NANOSECONDS = 60000 };
+
+static const double WORTH_A_CORE = 100e3; /* cycles in a task: about the time that it takes to wake one */
 
 typedef struct loop {
     struct loop *next;
@@ -205,6 +207,15 @@ fitd_status fitd_parallel(fitd_run *run, size_t count, size_t scratch_bytes, fit
     if (!fitd_failed(run))
         run->error = self.error;
     return run->error.status;
+}
+
+fitd_status fitd_parallel_if_long(fitd_run *run, size_t count, double cycles, fitd_task task, void *context)
+{
+    fitd_pool *pool = run->pool;
+    run->pool = cycles >= WORTH_A_CORE ? pool : NULL;
+    fitd_status status = fitd_parallel(run, count, 0, task, context);
+    run->pool = pool;
+    return status;
 }
 
 fitd_blocks fitd_cut(size_t rows, size_t unit, size_t most)

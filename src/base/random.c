@@ -45,3 +45,26 @@ double random_normal(random_stream *stream)
         .name = "splitmix64", .max = UINT32_MAX, .get = next_word, .get_double = next_uniform};
     return gsl_ran_gaussian_ziggurat(&(gsl_rng){.type = &type, .state = stream}, 1);
 }
+
+void random_permutation(random_stream *stream, size_t count, size_t *order)
+{
+    for (size_t i = 0; i < count; i++) {
+        size_t place = random_below(stream, i + 1);
+        order[i] = place < i ? order[place] : i;
+        order[place] = i;
+    }
+}
+
+size_t random_choice(random_stream *stream, size_t count, const double *cumulative)
+{
+    size_t low = 0, high = count - 1;
+    double mark = random_uniform(stream) * cumulative[high];
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (cumulative[middle] > mark)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return low;
+}

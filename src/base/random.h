@@ -17,6 +17,12 @@ double random_uniform(random_stream *stream);             /* in [0, 1) */
 size_t random_below(random_stream *stream, size_t bound); /* in [0, bound) */
 double random_normal(random_stream *stream);
 
+/* Sets `order` to the numbers 0 to count − 1, shuffled. */
+void random_permutation(random_stream *stream, size_t count, size_t *order);
+
+/* An index drawn in proportion to its weight, given the running sums of `count` weights. */
+size_t random_choice(random_stream *stream, size_t count, const double *cumulative);
+
 /* Scrambles 64 bits, one to one. Also serves as the step of a hash. */
 static inline uint64_t random_mix(uint64_t bits)
 {

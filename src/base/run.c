@@ -1,8 +1,9 @@
 /* Runs and scopes: opening and closing them, their errors and warnings, and their observer. */
-#include "fitd/run.h"
+#include "base/run.h"
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
@@ -33,6 +34,45 @@ void fitd_run_close(fitd_run *run)
     memory_release(run);
     fitd_reserve(run, 0);
     pthread_mutex_destroy(&run->account.lock);
+}
+
+fitd_run *fitd_run_create(fitd_pool *pool, fitd_budget *budget)
+{
+    fitd_run *run = malloc(sizeof *run);
+    if (run)
+        fitd_run_open(run, pool, budget);
+    return run;
+}
+
+void fitd_run_destroy(fitd_run *run)
+{
+    fitd_run_close(run);
+    free(run);
+}
+
+void fitd_observe(fitd_run *run, fitd_observer observer)
+{
+    run->observer = observer;
+}
+
+fitd_error *fitd_error_of(fitd_run *run)
+{
+    return &run->error;
+}
+
+size_t fitd_warning_count(const fitd_run *run)
+{
+    return run->warning_count;
+}
+
+const fitd_warning *fitd_warning_at(const fitd_run *run, size_t index)
+{
+    return &run->warnings[index];
+}
+
+void fitd_forget_warnings(fitd_run *run)
+{
+    run->warning_count = 0;
 }
 
 void fitd_scope_open(fitd_run *scope, fitd_run *parent)

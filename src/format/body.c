@@ -60,11 +60,11 @@ static bool pass_members(json_cursor *cursor, request_body *body)
  * closes early. So the grammar has the first word. */
 static fitd_status blame_first_fault(fitd_run *run, span document)
 {
-    fitd_error noticed = run->error;
+    fitd_error noticed = *fitd_error_of(run);
     fitd_recover(run);
     if (json_check(run, &document, NULL) == FITD_OK)
-        run->error = noticed;
-    return run->error.status;
+        *fitd_error_of(run) = noticed;
+    return fitd_status_of(run);
 }
 
 /* The file that is posted as a part `data` may be a whole request, or a table of columns, one of which may be named
@@ -95,14 +95,15 @@ static fitd_status split_json(fitd_run *run, const char *part, request_body *bod
             body->format = BODY_JSON_LINES;
         } else if (cursor.at < cursor.end && *cursor.at == first) {
             json_expected(&cursor, "a line end (curl keeps those with --data-binary, and drops them with -d)");
-            return run->error.status;
+            return fitd_status_of(run);
         } else if (json_pass_end(&cursor) && part && first == '{' && !is_request(run, body, first_field)) {
             body->field_count = first_field;
             body->format = BODY_JSON;
             body->data = value;
         }
     }
-    return run->error.status == FITD_MALFORMED && !part ? blame_first_fault(run, body->document) : run->error.status;
+    return fitd_status_of(run) == FITD_MALFORMED && !part ? blame_first_fault(run, body->document)
+                                                          : fitd_status_of(run);
 }
 
 /* Any kind of text */
@@ -141,7 +142,7 @@ static fitd_status split_document(fitd_run *run, span content_type, span text, c
     span media_type = header_value(content_type);
     if (foreign_check(run, text, media_type, part) != FITD_OK ||
         text_decode(run, header_parameter(content_type, "charset"), part, &text) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     if (span_trim(text).size == 0)
         return fitd_fail_as(run, FITD_MALFORMED, "empty_body", part,
                             "%s is empty; send JSON such as {\"data\": [[1, 2], [3, 4]]}, or a CSV file",
@@ -154,7 +155,7 @@ static fitd_status split_document(fitd_run *run, span content_type, span text, c
     }
     /* UTF-16 shows in the first bytes, and would otherwise be blamed on the grammar. */
     if (text_check(run, text_prefix(text, 4), text, part) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     if (!opens_as_json(text))
         return fitd_fail_as(
             run, FITD_MALFORMED, "malformed_json", part,
@@ -177,7 +178,7 @@ static fitd_status add_part(fitd_run *run, const form_part *part, request_body *
         foreign_check(run, value, header_value(part->content_type), field.text) != FITD_OK ||
         text_decode(run, header_parameter(part->content_type, "charset"), field.text, &value) != FITD_OK ||
         text_check(run, value, value, field.text) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     while (value.size > 0 && text_ends_line(span_end(value)[-1])) /* as a value from a file has */
         value.size--;
     add_field(body, (body_field){part->name, value, false});
@@ -193,7 +194,7 @@ static fitd_status split_form(fitd_run *run, span content_type, span bytes, requ
     for (size_t i = 0; i < count && !fitd_failed(run); i++)
         add_part(run, &parts[i], body);
     fitd_free(parts);
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 fitd_status body_split(fitd_run *run, const char *content_type, const char *content_encoding, span bytes,
@@ -203,7 +204,7 @@ fitd_status body_split(fitd_run *run, const char *content_type, const char *cont
     span type = span_of(content_type ? content_type : "");
     span encoding = span_trim(span_of(content_encoding ? content_encoding : ""));
     if (!body->fields)
-        return run->error.status;
+        return fitd_status_of(run);
     if (encoding.size > 0 && !span_is_like(encoding, "identity"))
         return fitd_fail(run, FITD_UNSUPPORTED, NULL,
                          "the body is compressed (Content-Encoding: %s); send it uncompressed",
@@ -218,7 +219,7 @@ fitd_status body_split(fitd_run *run, const char *content_type, const char *cont
                   "the request has more than the %d options allowed; a table of columns goes in the member data",
                   BODY_MAX_FIELDS);
     }
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 fitd_status body_read_table(fitd_run *run, const request_body *body, const delimited_options *options, table *result)
@@ -227,7 +228,7 @@ fitd_status body_read_table(fitd_run *run, const request_body *body, const delim
     case BODY_JSON:
         if (json_table_read(run, body->document, body->data, body->outline, result) == FITD_UNUSABLE)
             return blame_first_fault(run, body->document);
-        return run->error.status;
+        return fitd_status_of(run);
     case BODY_JSON_LINES:
         return json_table_read_lines(run, body->document, result);
     case BODY_DELIMITED:
@@ -244,6 +245,6 @@ fitd_status body_read_column(fitd_run *run, span value, bool is_json, const char
     if (!is_json && !span_starts_like(span_trim(value), "["))
         return delimited_read_list(run, value, field, result);
     if (!is_json && json_check(run, &value, field) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     return json_table_read_column(run, value, field, result);
 }

@@ -2,7 +2,7 @@
 #ifndef FORMAT_FOREIGN_H
 #define FORMAT_FOREIGN_H
 
-#include "table/span.h"
+#include "base/span.h"
 
 /* Fails with FITD_UNSUPPORTED for a compressed file, a workbook and the like, known by its first bytes or else by its
  * media type. `field` is the part of a form, or NULL for the body. */

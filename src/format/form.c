@@ -103,7 +103,7 @@ static fitd_status read_part(fitd_run *run, span text, form_part *part)
         if (line_end - text.bytes > LONGEST_HEADERS)
             return refuse_form(run, "a part's headers are longer than the 16 KiB allowed");
         if (read_header(run, span_between(at, line_end), part) != FITD_OK)
-            return run->error.status;
+            return fitd_status_of(run);
     }
     if (!part->name.bytes)
         return refuse_form(run, "a part has no Content-Disposition with a name");
@@ -135,5 +135,5 @@ fitd_status form_split(fitd_run *run, span body, span boundary, form_part *parts
         if (read_part(run, span_between(begin, line.begin), &parts[*count]) != FITD_OK)
             break;
     }
-    return run->error.status;
+    return fitd_status_of(run);
 }

@@ -2,7 +2,7 @@
 #ifndef FORMAT_FORM_H
 #define FORMAT_FORM_H
 
-#include "table/span.h"
+#include "base/span.h"
 
 typedef struct form_part {
     span name, content_type, content; /* the type is empty where the part gives none */

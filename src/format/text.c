@@ -48,7 +48,7 @@ static fitd_status convert(fitd_run *run, iconv_t converter, const char *charset
                                 text->size - left, charset);
     }
     *text = (span){converted, used};
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 /* iconv would take what follows a slash as an order, such as //IGNORE, and a name without letters as the locale's. */
@@ -72,7 +72,7 @@ fitd_status text_decode(fitd_run *run, span charset, const char *field, span *te
     }
     if (!fitd_failed(run))
         *text = text_without_mark(*text);
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 /* The loops over a STRETCH have a fixed length, and sums that fit a byte, so that the compiler uses vectors. */
@@ -202,5 +202,5 @@ fitd_status text_cut_lines(fitd_run *run, span text, text_quotes quotes, table_s
         work.odd_quotes)
         join_within_quotes(source, work.odd_quotes);
     fitd_free(work.odd_quotes);
-    return run->error.status;
+    return fitd_status_of(run);
 }

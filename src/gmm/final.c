@@ -31,14 +31,14 @@ static fitd_status record(fitd_run *run, const gmm_problem *problem, final_run *
             self->trace = fitd_resize(run, self->trace, self->room, sizeof *self->trace);
     }
     if (fitd_failed(run))
-        return run->error.status;
+        return fitd_status_of(run);
     self->history[at] = em_log_likelihood(&self->em);
     fitd_report(run, "em", at, self->history[at] + problem->aside.log_likelihood);
     if (self->trace && at < self->recorded)
         model_assign(&self->trace[at], &self->em.at.mixture.model);
     else if (self->trace)
         model_clone(run, &self->em.at.mixture.model, &self->trace[self->recorded++]);
-    return fitd_failed(run) ? run->error.status : fitd_check(run);
+    return fitd_failed(run) ? fitd_status_of(run) : fitd_check(run);
 }
 
 static bool goes_on(const em_run *em, final_ending until)
@@ -84,6 +84,6 @@ fitd_status final_converge(fitd_run *run, const gmm_problem *problem, const fitd
         iterate(run, &scope, problem, until, self, &space) &&
         (!self->rules.rough || end_exactly(run, &scope, problem, until, self, &space)) && self->em.state != EM_INVALID)
         soundness_judge(&scope, problem, &self->em, &self->verdict);
-    fitd_scope_close(&scope, scope.error.status);
-    return run->error.status;
+    fitd_scope_close(&scope, fitd_status_of(&scope));
+    return fitd_status_of(run);
 }

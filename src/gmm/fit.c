@@ -19,11 +19,11 @@ static void describe(const gmm_problem *problem, const final_run *last, fitd_gmm
 static fitd_status choose_by_search(fitd_run *run, gmm_problem *problem, search_result *found, final_run **last)
 {
     if (search_candidates(run, problem, found) != FITD_OK || found->chosen == FITD_NONE)
-        return run->error.status;
+        return fitd_status_of(run);
     fitd_gmm_candidate *chosen = &found->candidates[found->chosen];
     if (winner_finish(run, problem, chosen->structure, &found->start, last) == FITD_OK)
         describe(problem, *last, chosen);
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 static bool is_better(const fitd_gmm_candidate *a, const fitd_gmm_candidate *b, fitd_gmm_criterion criterion)
@@ -51,7 +51,7 @@ static fitd_status choose_from_init(fitd_run *run, const gmm_problem *problem, s
             *last = candidate_run;
         }
     }
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 static void warn_of(fitd_run *run, const search_result *found, const final_run *last, const size_t *order)
@@ -98,7 +98,7 @@ static fitd_status deliver(fitd_run *scope, fitd_run *run, const gmm_problem *pr
     fitd_gmm *fit = &last->em.at.mixture.model;
     size_t *order = fitd_alloc(scope, fit->components, sizeof *order), entries = last->em.iterations + 1;
     if (!order)
-        return scope->error.status;
+        return fitd_status_of(scope);
     for (size_t k = 0; k < fit->components; k++)
         order[k] = k;
     if (!options->init)
@@ -122,17 +122,17 @@ static fitd_status deliver(fitd_run *scope, fitd_run *run, const gmm_problem *pr
         aside_restore(run, &problem->aside, &reduced, order, &result->trace[i]);
         fitd_free(reduced.weights);
     }
-    return fitd_failed(run) ? run->error.status : aside_restore(run, &problem->aside, fit, order, &result->model);
+    return fitd_failed(run) ? fitd_status_of(run) : aside_restore(run, &problem->aside, fit, order, &result->model);
 }
 
-static fitd_status fit(fitd_run *scope, fitd_run *run, const fitd_matrix *data, const fitd_gmm_options *options,
+static fitd_status fit(fitd_run *scope, fitd_run *run, const fitd_table *data, const fitd_gmm_options *options,
                        fitd_gmm_result *result)
 {
     gmm_problem problem;
     search_result found = {.chosen = FITD_NONE};
     final_run *last = NULL;
     if (options_check_gmm(scope, data, options) != FITD_OK || problem_make(scope, data, options, &problem) != FITD_OK)
-        return scope->error.status;
+        return fitd_status_of(scope);
     size_t fewest = fitd_gmm_fewest_components(options);
     if (fewest > problem.distinct)
         return fitd_fail(scope, FITD_UNUSABLE, "components",
@@ -140,7 +140,7 @@ static fitd_status fit(fitd_run *scope, fitd_run *run, const fitd_matrix *data, 
                          problem.distinct);
     if ((options->init ? choose_from_init(scope, &problem, &found, &last)
                        : choose_by_search(scope, &problem, &found, &last)) != FITD_OK)
-        return scope->error.status;
+        return fitd_status_of(scope);
     if (last && last->em.state != EM_INVALID)
         return deliver(scope, run, &problem, &found, last, result);
     if (options->init)
@@ -155,7 +155,7 @@ static fitd_status fit(fitd_run *scope, fitd_run *run, const fitd_matrix *data, 
         found.candidates[found.count - 1].failure);
 }
 
-fitd_status fitd_gmm_fit(fitd_run *run, const fitd_matrix *data, const fitd_gmm_options *options,
+fitd_status fitd_gmm_fit(fitd_run *run, const fitd_table *data, const fitd_gmm_options *options,
                          fitd_gmm_result *result)
 {
     fitd_run scope;

@@ -30,7 +30,7 @@ static fitd_status complete_init(fitd_run *run, const gmm_problem *problem, fitd
     const fitd_gmm *init = problem->options->init, *layout = init->spreads ? init : &problem->overall;
     const size_t *kept = problem->aside.kept, d = problem->rows.columns;
     if (model_make(run, model_unconstrained(layout->structure), init->components, d, start) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     size_t size = fitd_gmm_spread_size(start);
     double total = 0;
     for (size_t k = 0; init->weights && k < init->components; k++)
@@ -61,7 +61,7 @@ static fitd_status move_empty_components(fitd_run *run, const gmm_problem *probl
 {
     regrouping study;
     if (regroup_study(run, problem, &self->em.at.mixture.model, self->moved, &study) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     size_t empty = 0;
     while (empty < study.drop_count && study.parts[study.drops[empty]].rows == 0)
         empty++;
@@ -70,7 +70,7 @@ static fitd_status move_empty_components(fitd_run *run, const gmm_problem *probl
         return regroup_start(run, &study, study.drops, empty, study.splits, empty, result);
     start_views views;
     if (starts_prepare(run, problem, &views) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     return starts_draw(run, problem, &views, study.components, 0, 1, result, &(size_t){0});
 }
 
@@ -80,11 +80,11 @@ fitd_status init_run(fitd_run *run, const gmm_problem *problem, fitd_gmm_structu
     final_run *self = *result = final_make(run, problem, structure, components, FINAL_COLLAPSE_FLOOR);
     gmm_start from;
     if (!self || complete_init(run, problem, &from.moments) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     while (final_converge(run, problem, &from.moments, self->moved == 0,
                           self->moved < components ? UNTIL_EMPTIED : TO_THE_END, self) == FITD_OK &&
            self->em.state == EM_EMPTIED && self->moved < components)
         if (move_empty_components(run, problem, self, &from) != FITD_OK)
             break;
-    return run->error.status;
+    return fitd_status_of(run);
 }

@@ -47,7 +47,7 @@ fitd_status fitd_gmm_sample(fitd_run *run, const fitd_gmm_scorer *scorer, uint64
             labels[row - begin] = (int32_t)k;
         unchecked = unchecked > CELLS_BETWEEN_CHECKS ? 0 : unchecked + d;
         if (unchecked == 0 && fitd_check(run) != FITD_OK)
-            return run->error.status;
+            return fitd_status_of(run);
     }
     return FITD_OK;
 }

@@ -14,11 +14,11 @@ enum { SMALLEST_BITS = 950 };
 fitd_status fitd_gmm_prepare(fitd_run *run, const fitd_gmm *model, const fitd_gmm_scorer **scorer)
 {
     if (model_check(run, model, "model") != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     fitd_gmm_scorer *self = fitd_alloc(run, 1, sizeof *self);
     double *cumulative = fitd_alloc(run, model->components, sizeof *cumulative);
     if (fitd_failed(run) || mixture_of(run, model, true, &self->mixture) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     double sum = 0;
     for (size_t k = 0; k < model->components; k++)
         cumulative[k] = sum += model->weights[k];
@@ -108,7 +108,7 @@ static void write_scores(fitd_run *run, scoring *self, size_t at, const fitd_gmm
     }
 }
 
-static fitd_status score_rows(fitd_run *run, const mixture *own, const fitd_matrix *data, const int32_t *known_labels,
+static fitd_status score_rows(fitd_run *run, const mixture *own, const fitd_table *data, const int32_t *known_labels,
                               size_t begin, size_t end, const fitd_gmm_scores *scores)
 {
     scoring self = {.mixture = own};
@@ -116,7 +116,7 @@ static fitd_status score_rows(fitd_run *run, const mixture *own, const fitd_matr
     self.cells = fitd_alloc(run, data->columns, TILE_ROWS * sizeof(double));
     self.halves = scores->tail_probability ? fitd_alloc(run, own->model.components, TILE_ROWS * sizeof(double)) : NULL;
     if (fitd_failed(run))
-        return run->error.status;
+        return fitd_status_of(run);
     self.space = expect_space_in(own, block);
     for (size_t first = begin; first < end; first += TILE_ROWS) {
         self.rows = rows_load_tile(data, first, end - first < TILE_ROWS ? end - first : TILE_ROWS, self.cells);
@@ -137,10 +137,10 @@ static fitd_status score_rows(fitd_run *run, const mixture *own, const fitd_matr
         }
         write_scores(run, &self, first - begin, scores);
     }
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
-fitd_status fitd_gmm_score(fitd_run *run, const fitd_gmm_scorer *scorer, const fitd_matrix *data,
+fitd_status fitd_gmm_score(fitd_run *run, const fitd_gmm_scorer *scorer, const fitd_table *data,
                            const int32_t *known_labels, size_t begin, size_t end, const fitd_gmm_scores *scores)
 {
     if (data->columns != scorer->mixture.model.columns)

@@ -36,7 +36,7 @@ static fitd_status lower_the_floor(fitd_run *run, const gmm_problem *problem, fi
             final_make(run, problem, fit->structure, fit->components, attempt ? FINAL_LOW_FLOOR : FINAL_COLLAPSE_FLOOR);
         if (!lowered ||
             final_converge(run, problem, fit, true, attempt ? TO_THE_END : UNTIL_FLOORED, lowered) != FITD_OK)
-            return run->error.status;
+            return fitd_status_of(run);
         if (keeps_the_groups(lowered, floored) && (attempt || !mixture_any_floored(&lowered->em.at.mixture))) {
             lowered->verdict = floored->verdict;
             *result = lowered;
@@ -60,12 +60,12 @@ static fitd_status move_starved_component(fitd_run *run, const gmm_problem *prob
     gmm_start moved;
     if (regroup_study(run, problem, fit, 0, &study) != FITD_OK || study.split_count < 2 ||
         !(study.parts[smallest].drop_loss < AMONG_OTHERS * fit->weights[smallest] * problem->rows.total_weight))
-        return run->error.status;
+        return fitd_status_of(run);
     final_run *second = final_make(run, problem, fit->structure, fit->components, FINAL_FULL_FLOOR);
     const size_t *split = &study.splits[study.splits[0] == smallest];
     if (!second || regroup_start(run, &study, &smallest, 1, split, 1, &moved) != FITD_OK ||
         final_converge(run, problem, &moved.moments, false, TO_THE_END, second) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     if (second->em.state != EM_INVALID && !second->verdict.doubtful &&
         ((*result)->verdict.doubtful || em_log_likelihood(&second->em) > em_log_likelihood(&(*result)->em)))
         *result = second;
@@ -77,10 +77,10 @@ fitd_status winner_finish(fitd_run *run, const gmm_problem *problem, fitd_gmm_st
 {
     final_run *self = *result = final_make(run, problem, structure, start->components, FINAL_FULL_FLOOR);
     if (!self || final_converge(run, problem, start, false, TO_THE_END, self) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     if (self->em.state == EM_INVALID || problem->options->max_iterations == 0)
         return FITD_OK;
     if (problem_is_sampled(problem) && move_starved_component(run, problem, result) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     return mixture_any_floored(&(*result)->em.at.mixture) ? lower_the_floor(run, problem, result) : FITD_OK;
 }

@@ -43,7 +43,7 @@ fitd_status ascent_open(rvm_machine *machine, size_t most_iterations, rvm_ascent
                            .promise = fitd_alloc(run, capacity, sizeof(double)),
                            .saved_variances = fitd_alloc(run, capacity, sizeof(double)),
                            .saved_weights = fitd_alloc(run, capacity, machine->rows.outputs * sizeof(double))};
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 double ascent_evidence(const rvm_machine *machine)
@@ -62,7 +62,7 @@ fitd_status ascent_note(rvm_ascent *ascent)
     if ((ascent->entries & (ascent->entries - 1)) == 0) {
         double *longer = fitd_resize(run, ascent->history, 2 * ascent->entries + 1, sizeof(double));
         if (!longer)
-            return run->error.status;
+            return fitd_status_of(run);
         ascent->history = longer;
     }
     ascent->history[ascent->entries++] = evidence;
@@ -86,7 +86,7 @@ static fitd_status insist_on_posterior(rvm_machine *machine)
     bool sound = false;
     for (size_t shrinks = 0; shrinks < MOST_SHRINKS; shrinks++) {
         if (posterior_update(machine, &sound) != FITD_OK)
-            return machine->run->error.status;
+            return fitd_status_of(machine->run);
         if (sound && machine->rows.classes == 0)
             memcpy(machine->pool.weights, machine->posterior.means, weight_bytes(machine));
         if (sound)
@@ -100,7 +100,7 @@ static fitd_status insist_on_posterior(rvm_machine *machine)
 fitd_status ascent_take_pool(rvm_ascent *ascent)
 {
     rvm_machine *machine = ascent->machine;
-    return gram_update(machine) == FITD_OK ? insist_on_posterior(machine) : machine->run->error.status;
+    return gram_update(machine) == FITD_OK ? insist_on_posterior(machine) : fitd_status_of(machine->run);
 }
 
 fitd_status ascent_settle(rvm_ascent *ascent, double tolerance)
@@ -108,7 +108,7 @@ fitd_status ascent_settle(rvm_ascent *ascent, double tolerance)
     rvm_machine *machine = ascent->machine;
     if (insist_on_posterior(machine) != FITD_OK || machine->rows.classes == 0 ||
         mode_find(machine, MODE_TOLERANCE * tolerance) != FITD_OK)
-        return machine->run->error.status;
+        return fitd_status_of(machine->run);
     return ascent_take_pool(ascent);
 }
 
@@ -129,7 +129,7 @@ fitd_status ascent_reestimate(rvm_ascent *ascent, size_t most, double tolerance)
     if (may_iterate(ascent) && sequential_thin(machine, &thinned) == FITD_OK && thinned &&
         ascent_settle(ascent, tolerance) == FITD_OK)
         ascent_note(ascent);
-    return machine->run->error.status;
+    return fitd_status_of(machine->run);
 }
 
 /* Marks the most promising of the pruned functions as wanted. */
@@ -168,7 +168,7 @@ static fitd_status try_steps(rvm_ascent *ascent, rvm_steps *steps, double tolera
         posterior_update(machine, &sound) != FITD_OK ||
         (sound && machine->rows.classes &&
          mode_find(machine, MODE_TOLERANCE * fmax(tolerance, steps->gain / 10)) != FITD_OK))
-        return machine->run->error.status;
+        return fitd_status_of(machine->run);
     if (sound && posterior_evidence(machine) - before > -ROUNDING) {
         *gain = posterior_evidence(machine) - before;
         if (machine->rows.classes == 0)
@@ -180,7 +180,7 @@ static fitd_status try_steps(rvm_ascent *ascent, rvm_steps *steps, double tolera
     machine->log_joint = log_joint;
     if (insist_on_posterior(machine) == FITD_OK && machine->rows.classes)
         machine_score(machine);
-    return machine->run->error.status;
+    return fitd_status_of(machine->run);
 }
 
 /* With nearly a function for each row, noise and signal can stand in for each other. The evidence then has a long ridge,
@@ -197,7 +197,7 @@ static fitd_status stride_along_ridge(rvm_ascent *ascent)
     for (size_t slot = 0; slot < pool->size; slot++)
         pool->variances[slot] = fmin(exp(ascent->stride) * pool->variances[slot], posterior_ceiling(machine, slot));
     if (posterior_update(machine, &sound) != FITD_OK)
-        return machine->run->error.status;
+        return fitd_status_of(machine->run);
     bool gained = sound && posterior_evidence(machine) > before;
     if (!gained)
         memcpy(pool->variances, ascent->saved_variances, pool->size * sizeof(double));
@@ -266,5 +266,5 @@ fitd_status ascent_sequential(rvm_ascent *ascent, double tolerance)
             break;
         note_progress(&so_far, posterior_evidence(machine), gain, tolerance);
     }
-    return machine->run->error.status;
+    return fitd_status_of(machine->run);
 }

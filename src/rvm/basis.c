@@ -11,7 +11,7 @@ fitd_status basis_centres(fitd_run *run, const rvm_dictionary *dictionary, const
     *centres = (radial_centres){.padded = padded, .columns = columns, .gamma = dictionary->gamma, .panels = panels};
     for (size_t i = 0; panels && i < count && (i % RVM_TILE != 0 || fitd_check(run) == FITD_OK); i++)
         radial_place(panels, columns, skipped + i, dictionary->centres + (ids ? ids[i] : i) * columns);
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 fitd_status basis_open(fitd_run *run, const rvm_dictionary *dictionary, const size_t *ids, size_t count,
@@ -53,13 +53,13 @@ fitd_status basis_evaluate(fitd_run *run, const rvm_basis *basis, const double *
     size_t columns = basis->dictionary.columns, step = RADIAL_PANEL + TERMS_BETWEEN_CHECKS / (basis->size * columns);
     for (size_t i = 0; i < count && fitd_check(run) == FITD_OK; i += step)
         evaluate(basis, rows + i * columns, count - i < step ? count - i : step, lines + i * basis->stride);
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 /* A pass over all rows, which keeps either their lines or their scores. */
 typedef struct pass {
     const rvm_basis *basis;
-    const fitd_matrix *inputs;
+    const fitd_table *inputs;
     fitd_blocks blocks;
     double *lines;
     matrix_view weights;
@@ -76,19 +76,19 @@ static fitd_status pass_block(fitd_run *scope, void *context, size_t index, void
         if (basis_evaluate(scope, job->basis, fitd_row(job->inputs, i), count, lines) != FITD_OK)
             break;
         if (job->scores)
-            product_general(view_of(lines, count, job->basis->size, stride), false, job->weights, 0,
-                            view_dense(job->scores + i * outputs, count, outputs));
+            linalg_product(view_of(lines, count, job->basis->size, stride), false, job->weights, 0,
+                           view_dense(job->scores + i * outputs, count, outputs));
     }
-    return scope->error.status;
+    return fitd_status_of(scope);
 }
 
-fitd_status basis_table(fitd_run *run, const rvm_basis *basis, const fitd_matrix *inputs, double *lines)
+fitd_status basis_table(fitd_run *run, const rvm_basis *basis, const fitd_table *inputs, double *lines)
 {
     pass job = {basis, inputs, fitd_cut(inputs->rows, LEAST_BLOCK, MOST_BLOCKS), .lines = lines};
     return fitd_parallel(run, job.blocks.count, 0, pass_block, &job);
 }
 
-fitd_status basis_scores(fitd_run *run, const rvm_basis *basis, const fitd_matrix *inputs, matrix_view weights,
+fitd_status basis_scores(fitd_run *run, const rvm_basis *basis, const fitd_table *inputs, matrix_view weights,
                          double *scores)
 {
     pass job = {basis, inputs, fitd_cut(inputs->rows, LEAST_BLOCK, MOST_BLOCKS), .weights = weights, .scores = scores};

@@ -2,9 +2,10 @@
 #ifndef RVM_BASIS_H
 #define RVM_BASIS_H
 
-#include "base/products.h"
+#include "base/linalg.h"
 #include "simd/radial.h"
 
+#include "base/run.h"
 #include "fitd/rvm.h"
 
 enum { RVM_TILE = 128 }; /* rows whose values are held at once: enough for a fast product, and they stay in cache */
@@ -33,10 +34,10 @@ fitd_status basis_open(fitd_run *run, const rvm_dictionary *dictionary, const si
 fitd_status basis_evaluate(fitd_run *run, const rvm_basis *basis, const double *rows, size_t count, double *lines);
 
 /* Writes a line for every row of `inputs`, in parallel. */
-fitd_status basis_table(fitd_run *run, const rvm_basis *basis, const fitd_matrix *inputs, double *lines);
+fitd_status basis_table(fitd_run *run, const rvm_basis *basis, const fitd_table *inputs, double *lines);
 
 /* scores = Φ weights on all rows of `inputs`, in parallel. `weights` has a row for each function. */
-fitd_status basis_scores(fitd_run *run, const rvm_basis *basis, const fitd_matrix *inputs, matrix_view weights,
+fitd_status basis_scores(fitd_run *run, const rvm_basis *basis, const fitd_table *inputs, matrix_view weights,
                          double *scores);
 
 /* Lays rows out as centres, after `skipped` unused ones. The padding is at the origin. */

@@ -53,7 +53,7 @@ fitd_status candidates_add_all(rvm_machine *machine)
         if (!taken[id])
             machine_append(machine, id);
     fitd_free(taken);
-    return machine->run->error.status;
+    return fitd_status_of(machine->run);
 }
 
 /* Σ γ (x − z)² between two rows, or some value past `enough`. */
@@ -96,7 +96,7 @@ static fitd_status draw_rows(fitd_run *scope, rvm_machine *machine, const double
     const rvm_rows *rows = &machine->rows;
     double *squares = fitd_alloc(scope, rows->count, 2 * sizeof(double)), near = nearness(machine);
     if (!squares)
-        return scope->error.status;
+        return fitd_status_of(scope);
     double *fourths = squares + rows->count;
     for (size_t i = 0; i < rows->count; i++) {
         double square = 0;
@@ -109,7 +109,7 @@ static fitd_status draw_rows(fitd_run *scope, rvm_machine *machine, const double
     size_t first = pool->size;
     for (size_t try = 0; try < TRIES_PER_CANDIDATE * most && pool->size < first + most; try++) {
         if (fitd_check(scope) != FITD_OK)
-            return scope->error.status;
+            return fitd_status_of(scope);
         size_t row = try % 3 == 0 ? random_below(stream, rows->count)
                                   : draw_from(try % 3 == 1 ? squares : fourths, rows->count, stream);
         for (size_t slot = first; slot < pool->size && !taken[row]; slot++)
@@ -132,10 +132,10 @@ static fitd_status draw_columns(fitd_run *scope, rvm_machine *machine, const dou
         for (size_t j = 0; j < columns; j++)
             line[j] = taken[j] ? 0 : (rows_input(rows, i)[j] - rows->centres[j]) / rows->spreads[j];
         for (size_t k = 0; k < outputs; k++)
-            product_add_scaled(columns, rows->weights[i] * residuals[i * outputs + k], line, products + k * columns);
+            linalg_add_scaled(columns, rows->weights[i] * residuals[i * outputs + k], line, products + k * columns);
     }
     if (fitd_failed(scope))
-        return scope->error.status;
+        return fitd_status_of(scope);
     for (size_t j = 0; j < columns; j++) {
         line[j] = 0;
         for (size_t k = 0; k < outputs; k++)
@@ -163,7 +163,7 @@ static fitd_status draw(fitd_run *scope, rvm_machine *machine, size_t most, rand
         link_residuals(rows, i, rows->count - i < ROWS_BETWEEN_CHECKS ? rows->count - i : ROWS_BETWEEN_CHECKS,
                        machine->scores + i * rows->outputs, residuals + i * rows->outputs);
     if (fitd_failed(scope))
-        return scope->error.status;
+        return fitd_status_of(scope);
     return machine->dictionary.kernel == FITD_RBF ? draw_rows(scope, machine, residuals, taken, most, stream)
                                                   : draw_columns(scope, machine, residuals, taken, most);
 }

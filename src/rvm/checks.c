@@ -17,11 +17,11 @@ static const double LEAST_SPREAD = 1 / FITD_MAX_MAGNITUDE;
 /* The most that a given noise level may differ from the target's spread, as a factor. */
 static const double NOISE_RANGE = 1e50;
 
-fitd_status checks_cells(fitd_run *run, const fitd_matrix *data, size_t begin, size_t end)
+fitd_status checks_cells(fitd_run *run, const fitd_table *data, size_t begin, size_t end)
 {
     for (size_t cell = begin * data->columns; cell < end * data->columns; cell++) {
         if ((cell + 1) % CELLS_BETWEEN_CHECKS == 0 && fitd_check(run) != FITD_OK)
-            return run->error.status;
+            return fitd_status_of(run);
         if (fabs(data->values[cell]) <= FITD_MAX_MAGNITUDE)
             continue;
         if (isnan(data->values[cell]))
@@ -57,7 +57,7 @@ static fitd_status check_gamma(fitd_run *run, size_t columns, const fitd_rvm_opt
     return FITD_OK;
 }
 
-static fitd_status check_options(fitd_run *run, const fitd_matrix *data, const fitd_rvm_options *options)
+static fitd_status check_options(fitd_run *run, const fitd_table *data, const fitd_rvm_options *options)
 {
     if (data->rows == 0 || data->columns == 0)
         return fitd_fail(run, FITD_UNUSABLE, "data", "the data needs at least one row and one input column");
@@ -93,16 +93,16 @@ static fitd_status check_row(fitd_run *run, const fitd_rvm_options *options, siz
     return fitd_locate(run, row, FITD_NONE, FITD_NONE);
 }
 
-fitd_status checks_request(fitd_run *run, const fitd_matrix *data, const fitd_rvm_options *options)
+fitd_status checks_request(fitd_run *run, const fitd_table *data, const fitd_rvm_options *options)
 {
     if (check_options(run, data, options) != FITD_OK || checks_cells(run, data, 0, data->rows) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     bool seen[FITD_RVM_MAX_CLASSES] = {0};
     size_t classes = 0;
     double total = 0;
     for (size_t i = 0; i < data->rows; i++) {
         if (check_row(run, options, i) != FITD_OK)
-            return run->error.status;
+            return fitd_status_of(run);
         double weight = options->row_weights ? options->row_weights[i] : 1;
         total += weight;
         if (options->labels && weight > 0 && !seen[options->labels[i]]) {

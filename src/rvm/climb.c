@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/products.h"
+#include "base/linalg.h"
 
 enum { MEMORY = 8, MOST_BACKTRACKS = 20 };
 
@@ -33,16 +33,16 @@ static void choose_direction(climber *self)
     double *direction = memcpy(self->direction, self->gradient, size * sizeof(double)), shares[MEMORY];
     for (size_t step = self->remembered; step-- > oldest;) {
         size_t i = step % MEMORY;
-        shares[i] = product_dot(size, self->moves + i * size, direction) / self->curvatures[i];
-        product_add_scaled(size, -shares[i], self->turns + i * size, direction);
+        shares[i] = linalg_dot(size, self->moves + i * size, direction) / self->curvatures[i];
+        linalg_add_scaled(size, -shares[i], self->turns + i * size, direction);
     }
     precondition(self->hill, direction);
     for (size_t j = 0; j < size; j++)
         direction[j] *= self->scale;
     for (size_t step = oldest; step < self->remembered; step++) {
         size_t i = step % MEMORY;
-        double back = product_dot(size, self->turns + i * size, direction) / self->curvatures[i];
-        product_add_scaled(size, shares[i] - back, self->moves + i * size, direction);
+        double back = linalg_dot(size, self->turns + i * size, direction) / self->curvatures[i];
+        linalg_add_scaled(size, shares[i] - back, self->moves + i * size, direction);
     }
 }
 
@@ -55,12 +55,12 @@ static void advance(climber *self)
         move[j] = self->next_point[j] - self->point[j];
         turn[j] -= self->next_gradient[j];
     }
-    double curvature = product_dot(size, move, turn);
+    double curvature = linalg_dot(size, move, turn);
     if (curvature > 0) {
         memcpy(self->moves + i * size, move, size * sizeof(double));
         const double *kept = memcpy(self->turns + i * size, turn, size * sizeof(double));
         precondition(self->hill, turn);
-        self->scale = curvature / product_dot(size, kept, turn);
+        self->scale = curvature / linalg_dot(size, kept, turn);
         self->curvatures[i] = curvature;
         self->remembered++;
     }
@@ -94,14 +94,14 @@ static fitd_status ascend(fitd_run *run, climber *self)
 {
     const rvm_hill *hill = self->hill;
     if (hill->evaluate(run, hill->context, self->point, &self->height, self->gradient) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     for (size_t step = 0; step < hill->most_steps && isfinite(self->height); step++) {
         choose_direction(self);
-        double slope = product_dot(hill->size, self->gradient, self->direction);
+        double slope = linalg_dot(hill->size, self->gradient, self->direction);
         if (!(slope / 2 > hill->tolerance + ROUNDING * fabs(self->height)))
             break;
         if (!search_line(run, self, slope))
-            return fitd_failed(run) ? run->error.status
+            return fitd_failed(run) ? fitd_status_of(run)
                                     : hill->evaluate(run, hill->context, self->point, &self->height, self->gradient);
         advance(self);
     }
@@ -113,7 +113,7 @@ fitd_status climb(fitd_run *run, const rvm_hill *hill, double *point, double *he
     size_t size = hill->size;
     double *memory = fitd_alloc(run, size, (4 + 2 * MEMORY) * sizeof(double));
     if (!memory)
-        return run->error.status;
+        return fitd_status_of(run);
     climber self = {.hill = hill,
                     .point = point,
                     .gradient = memory,

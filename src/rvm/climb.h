@@ -3,7 +3,7 @@
 #ifndef RVM_CLIMB_H
 #define RVM_CLIMB_H
 
-#include "fitd/run.h"
+#include "base/run.h"
 
 typedef struct rvm_hill {
     size_t size;

@@ -18,7 +18,7 @@ static const double FAR_FROM_ZERO = 100;
 
 enum { USUAL_POOL = 400, USUAL_ACTIVE = 64, MATRICES_HELD = 6 }; /* for the estimate of memory */
 
-size_t fitd_rvm_fit_memory(const fitd_matrix *data, const fitd_rvm_options *options)
+size_t fitd_rvm_fit_memory(const fitd_table *data, const fitd_rvm_options *options)
 {
     bool radial = options->kernel == FITD_RBF;
     size_t outputs = options->labels ? fitd_rvm_outputs(options->classes) : 1;
@@ -37,7 +37,7 @@ static fitd_status open_dictionary(fitd_run *scope, const rvm_rows *rows, const 
 {
     double *numbers = fitd_alloc(scope, rows->columns, sizeof(double));
     if (!numbers)
-        return scope->error.status;
+        return fitd_status_of(scope);
     *dictionary = (rvm_dictionary){.kernel = options->kernel, .columns = rows->columns};
     if (options->kernel == FITD_RBF) {
         dictionary->centres = rows->inputs;
@@ -61,7 +61,7 @@ static fitd_status solve_with_care(fitd_run *scope, const rvm_rows *rows, const 
     if (solve(scope, rows, dictionary, options, false, solution) != FITD_OK || rows->classes ||
         options->width == FITD_WIDTH_GIVEN || options->noise_sd > 0 || options->solver == FITD_REESTIMATE ||
         noise_review(scope, &solution->machine, options->seed, &verdict) != FITD_OK)
-        return scope->error.status;
+        return fitd_status_of(scope);
     fitd_rvm_options again = *options;
     again.noise_sd = *noise_sd = verdict.noise_sd;
     return verdict.refit ? solve(scope, rows, dictionary, &again, false, solution) : FITD_OK;
@@ -139,7 +139,7 @@ static fitd_status write_result(fitd_run *run, const rvm_solution *solution, fit
         .history = fitd_copy(run, solution->history, solution->iterations + 1, sizeof(double)),
     };
     if (fitd_failed(run))
-        return run->error.status;
+        return fitd_status_of(run);
     fitd_rvm *model = &result->model;
     model->weights = model->bias + rows->outputs;
     model->picked = radial ? NULL : result->relevance_vectors;
@@ -181,11 +181,11 @@ static void warn_of_limits(fitd_run *run, const rvm_solution *solution)
                   machine->dictionary.kernel == FITD_RBF ? "; a smaller gamma needs fewer" : "");
 }
 
-fitd_status fitd_rvm_fit(fitd_run *run, const fitd_matrix *data, const fitd_rvm_options *options,
+fitd_status fitd_rvm_fit(fitd_run *run, const fitd_table *data, const fitd_rvm_options *options,
                          fitd_rvm_result *result)
 {
     if (checks_request(run, data, options) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     fitd_run scope;
     fitd_scope_open(&scope, run);
     rvm_rows rows;
@@ -195,10 +195,10 @@ fitd_status fitd_rvm_fit(fitd_run *run, const fitd_matrix *data, const fitd_rvm_
     if (rows_gather(&scope, data, options, &rows) != FITD_OK || checks_rows(&scope, &rows, options) != FITD_OK ||
         open_dictionary(&scope, &rows, options, &dictionary) != FITD_OK ||
         solve_with_care(&scope, &rows, &dictionary, options, &solution, &noise_sd) != FITD_OK)
-        return fitd_scope_close(&scope, scope.error.status);
+        return fitd_scope_close(&scope, fitd_status_of(&scope));
     warn_of_limits(&scope, &solution);
     if (fitd_scope_close(&scope, write_result(run, &solution, result)) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     if (noise_sd > 0)
         result->model.noise_sd = noise_sd;
     return check_result(run, result);

@@ -92,7 +92,7 @@ static void add_tile(const rvm_basis *basis, const tile *gathered, double *sum)
         if (gathered->roots[i] != 1)
             radial_chosen()->scale(line, basis->stride, gathered->roots[i]);
     }
-    product_add_square(1, view_of(gathered->lines, gathered->count, side, basis->stride), view_dense(sum, side, side));
+    linalg_add_square(1, view_of(gathered->lines, gathered->count, side, basis->stride), view_dense(sum, side, side));
 }
 
 static fitd_status sum_block(fitd_run *scope, void *context, size_t index, void *scratch)
@@ -109,7 +109,7 @@ static fitd_status sum_block(fitd_run *scope, void *context, size_t index, void 
             basis_evaluate(scope, &job->basis, gathered.inputs, gathered.count, gathered.lines) == FITD_OK)
             add_tile(&job->basis, &gathered, sum);
     }
-    return scope->error.status;
+    return fitd_status_of(scope);
 }
 
 static fitd_status find_residuals(fitd_run *scope, summing *job)
@@ -126,7 +126,7 @@ static fitd_status find_residuals(fitd_run *scope, summing *job)
             for (size_t k = 0; k < outputs; k++)
                 job->thresholds[k] += share * rows->weights[row] * fabs(job->residuals[row * outputs + k]);
     }
-    return scope->error.status;
+    return fitd_status_of(scope);
 }
 
 static fitd_status sum_all(fitd_run *scope, summing *job)
@@ -134,15 +134,15 @@ static fitd_status sum_all(fitd_run *scope, summing *job)
     const rvm_machine *machine = job->machine;
     const rvm_rows *rows = &machine->rows;
     size_t side = machine_side(machine);
-    fitd_matrix inputs = rows_matrix(rows);
+    fitd_table inputs = rows_matrix(rows);
     if ((job->lines && basis_table(scope, &job->basis, &inputs, job->lines) != FITD_OK) ||
         (rows->classes && find_residuals(scope, job) != FITD_OK) ||
         fitd_parallel(scope, rows->outputs * job->blocks.count,
                       RVM_TILE * (job->basis.stride + rows->columns) * sizeof(double), sum_block, job) != FITD_OK)
-        return scope->error.status;
+        return fitd_status_of(scope);
     for (size_t k = 0; k < rows->outputs; k++) {
         for (size_t block = 1; block < job->blocks.count; block++)
-            product_add_scaled(side * side, 1, sum_of(job, k, block), machine_gram(machine, k));
+            linalg_add_scaled(side * side, 1, sum_of(job, k, block), machine_gram(machine, k));
         linalg_mirror(side, machine_gram(machine, k));
     }
     for (size_t i = 0; rows->classes == 0 && i < rows->count; i++)
@@ -159,11 +159,11 @@ fitd_status gram_update(rvm_machine *machine)
     fitd_run scope;
     fitd_scope_open(&scope, machine->run);
     if (basis_open(&scope, &machine->dictionary, machine->pool.ids + 1, machine->pool.size - 1, &job.basis) != FITD_OK)
-        return fitd_scope_close(&scope, scope.error.status);
+        return fitd_scope_close(&scope, fitd_status_of(&scope));
     size_t table = outputs > 1 ? machine->rows.count * job.basis.stride : 0;
     double *memory = machine_room(machine, &machine->work, table + (job.blocks.count - 1) * doubles);
     if (!memory || !machine_room(machine, &machine->gram, doubles))
-        return fitd_scope_close(&scope, machine->run->error.status);
+        return fitd_scope_close(&scope, fitd_status_of(machine->run));
     job.lines = table ? memory : NULL;
     job.partials = memory + table;
     return fitd_scope_close(&scope, sum_all(&scope, &job));

@@ -58,14 +58,14 @@ static fitd_status find_neighbours(fitd_run *scope, void *context, size_t index,
         self->neighbours[p] = nearest;
         self->gaps[p] = gap;
     }
-    return scope->error.status;
+    return fitd_status_of(scope);
 }
 
 fitd_status holdout_open(fitd_run *run, const rvm_rows *rows, uint64_t seed, rvm_holdout **holdout)
 {
     rvm_holdout *self = *holdout = fitd_alloc_zero(run, 1, sizeof *self);
     if (!self)
-        return run->error.status;
+        return fitd_status_of(run);
     size_t folds = (RVM_FOLDS * ENOUGH_HELD_OUT + rows->count - 1) / rows->count;
     self->rows = *rows;
     self->folds = folds < RVM_FOLDS ? folds : RVM_FOLDS;
@@ -77,7 +77,7 @@ fitd_status holdout_open(fitd_run *run, const rvm_rows *rows, uint64_t seed, rvm
     for (size_t fold = 0; fold < self->folds; fold++)
         if (rows_without_fold(run, rows, fold, &self->training[fold]) != FITD_OK)
             break;
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 fitd_status holdout_find_neighbours(fitd_run *run, rvm_holdout *holdout, const double *gamma, double *spacing)
@@ -92,7 +92,7 @@ fitd_status holdout_find_neighbours(fitd_run *run, rvm_holdout *holdout, const d
     if (basis_centres(run, &dictionary, NULL, rows->count, 0, &self->laid_out) != FITD_OK ||
         fitd_parallel(run, (self->probe_count + PROBES_PER_TASK - 1) / PROBES_PER_TASK,
                       self->laid_out.padded * sizeof(double), find_neighbours, self) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     fitd_free((void *)self->laid_out.panels);
     *spacing = gsl_stats_median(self->gaps, 1, self->probe_count);
     return FITD_OK;
@@ -114,12 +114,12 @@ static void judge(const rvm_holdout *self, size_t fold, double *scores, outcome 
         }
     }
     /* A classifier's residuals differ too much in size for one variance to serve. */
-    double mean_square = product_dot(rows->count, scores, scores) / rows->count;
+    double mean_square = linalg_dot(rows->count, scores, scores) / rows->count;
     for (size_t p = 0; p < self->probe_count; p++) {
         if (rows->fold[self->probes[p]] != fold)
             continue;
         double product =
-            product_dot(outputs, scores + self->probes[p] * outputs, scores + self->neighbours[p] * outputs);
+            linalg_dot(outputs, scores + self->probes[p] * outputs, scores + self->neighbours[p] * outputs);
         result->agreement += product;
         result->agreement_variance += rows->classes ? product * product : mean_square * mean_square;
     }
@@ -138,7 +138,7 @@ static fitd_status try_fold(fitd_run *scope, void *context, size_t fold, void *s
     fitd_rvm_options options = fitd_rvm_defaults();
     options.seed = self->seed;
     options.noise_sd = job->trial->noise_sd;
-    fitd_matrix inputs = rows_matrix(rows);
+    fitd_table inputs = rows_matrix(rows);
     double *scores = fitd_alloc(scope, rows->count, rows->outputs * sizeof(double));
     rvm_solution solution;
     rvm_basis basis;
@@ -146,7 +146,7 @@ static fitd_status try_fold(fitd_run *scope, void *context, size_t fold, void *s
     if (!scores || solve(scope, training, &dictionary, &options, true, &solution) != FITD_OK ||
         machine_active(scope, &solution.machine, &basis, &weights) != FITD_OK ||
         basis_scores(scope, &basis, &inputs, weights, scores) != FITD_OK)
-        return scope->error.status;
+        return fitd_status_of(scope);
     job->outcomes[fold].crowded = solution.machine.crowded;
     job->outcomes[fold].vectors = (double)basis.size - 1;
     judge(self, fold, scores, &job->outcomes[fold]);
@@ -157,7 +157,7 @@ fitd_status holdout_try(fitd_run *run, const rvm_holdout *holdout, rvm_trial *tr
 {
     batch job = {.holdout = holdout, .trial = trial};
     if (fitd_parallel(run, holdout->folds, 0, try_fold, &job) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     outcome sum = {0};
     for (const outcome *each = job.outcomes; each < job.outcomes + holdout->folds; each++) {
         sum.loss += each->loss;

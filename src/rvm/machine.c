@@ -19,7 +19,7 @@ fitd_status machine_open(fitd_run *run, const rvm_rows *rows, const rvm_dictiona
         .posterior = {.slots = fitd_alloc(run, capacity, sizeof(size_t)), .means = fitd_alloc(run, capacity, line)},
         .scores = fitd_alloc_zero(run, rows->count, line),
     };
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 double *machine_room(rvm_machine *machine, rvm_buffer *buffer, size_t count)
@@ -74,7 +74,7 @@ fitd_status machine_active(fitd_run *scope, const rvm_machine *machine, rvm_basi
     size_t *ids = fitd_alloc(scope, pool->size, sizeof *ids);
     double *values = fitd_alloc(scope, pool->size, outputs * sizeof(double));
     if (fitd_failed(scope))
-        return scope->error.status;
+        return fitd_status_of(scope);
     for (size_t slot = 0; slot < pool->size; slot++) {
         if (slot > 0 && pool->variances[slot] == 0)
             continue;
@@ -90,7 +90,7 @@ fitd_status machine_score(rvm_machine *machine)
 {
     fitd_run scope;
     fitd_scope_open(&scope, machine->run);
-    fitd_matrix inputs = rows_matrix(&machine->rows);
+    fitd_table inputs = rows_matrix(&machine->rows);
     rvm_basis basis;
     matrix_view weights;
     fitd_status status = machine_active(&scope, machine, &basis, &weights);

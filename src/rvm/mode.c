@@ -35,15 +35,15 @@ static fitd_status sum_block(fitd_run *scope, void *context, size_t index, void 
         double *lines = self->lines + i * self->basis.stride, *scores = self->machine->scores + i * outputs;
         matrix_view design = view_of(lines + self->skipped, count, self->count, self->basis.stride);
         matrix_view slopes = view_dense(residuals, count, outputs);
-        product_general(design, false, view_dense(self->weights, self->count, outputs), 0,
-                        view_dense(scores, count, outputs));
+        linalg_product(design, false, view_dense(self->weights, self->count, outputs), 0,
+                       view_dense(scores, count, outputs));
         sums[size] += link_residuals(rows, i, count, scores, residuals);
         for (size_t row = 0; row < count; row++)
             for (size_t k = 0; k < outputs; k++)
                 slopes.values[row * outputs + k] *= rows->weights[i + row];
-        product_general(design, true, slopes, 1, view_dense(sums, self->count, outputs));
+        linalg_product(design, true, slopes, 1, view_dense(sums, self->count, outputs));
     }
-    return scope->error.status;
+    return fitd_status_of(scope);
 }
 
 static fitd_status evaluate(fitd_run *run, void *context, const double *weights, double *height, double *gradient)
@@ -53,14 +53,14 @@ static fitd_status evaluate(fitd_run *run, void *context, const double *weights,
     size_t size = self->count * self->outputs;
     self->weights = weights;
     if (fitd_parallel(run, self->blocks.count, RVM_TILE * self->outputs * sizeof(double), sum_block, self) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     *height = 0;
     for (size_t cell = 0; cell < size; cell++) {
         gradient[cell] = -weights[cell] / machine->pool.variances[machine->posterior.slots[cell / self->outputs]];
         *height += gradient[cell] * weights[cell] / 2;
     }
     for (size_t block = 0; block < self->blocks.count; block++) {
-        product_add_scaled(size, 1, self->partials + block * (size + 1), gradient);
+        linalg_add_scaled(size, 1, self->partials + block * (size + 1), gradient);
         *height += self->partials[block * (size + 1) + size];
     }
     return FITD_OK;
@@ -84,7 +84,7 @@ static void precondition(void *context, double *weights)
     for (size_t k = 0; k < self->outputs; k++) {
         for (size_t a = 0; a < self->count; a++)
             self->vector[a] = weights[a * self->outputs + k];
-        product_solve(self->count, machine_factor(self->machine, k), self->vector);
+        linalg_solve_factored(self->count, machine_factor(self->machine, k), self->vector);
         for (size_t a = 0; a < self->count; a++)
             weights[a * self->outputs + k] = self->vector[a];
     }
@@ -101,13 +101,13 @@ static fitd_status find(fitd_run *scope, finder *self, double tolerance)
     self->vector = fitd_alloc(scope, self->count, sizeof(double));
     matrix_view unused;
     if (fitd_failed(scope) || machine_active(scope, machine, &self->basis, &unused) != FITD_OK)
-        return scope->error.status;
+        return fitd_status_of(scope);
     self->lines = machine_room(machine, &machine->work, machine->rows.count * self->basis.stride);
     if (!self->lines)
-        return machine->run->error.status;
-    fitd_matrix inputs = rows_matrix(&machine->rows);
+        return fitd_status_of(machine->run);
+    fitd_table inputs = rows_matrix(&machine->rows);
     if (basis_table(scope, &self->basis, &inputs, self->lines) != FITD_OK)
-        return scope->error.status;
+        return fitd_status_of(scope);
 
     /* The Gaussian's mean is one Newton step from the last mode. */
     for (size_t a = 0; a < self->count; a++)
@@ -115,7 +115,7 @@ static fitd_status find(fitd_run *scope, finder *self, double tolerance)
     centre_classes(self, weights);
     rvm_hill hill = {size, evaluate, precondition, self, INFINITY, tolerance, MOST_STEPS};
     if (climb(scope, &hill, weights, &machine->log_joint) != FITD_OK)
-        return scope->error.status;
+        return fitd_status_of(scope);
     memset(machine->pool.weights, 0, machine->pool.size * line);
     for (size_t a = 0; a < self->count; a++)
         memcpy(machine->pool.weights + posterior->slots[a] * outputs, weights + a * outputs, line);

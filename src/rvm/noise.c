@@ -25,14 +25,14 @@ static fitd_status review(fitd_run *scope, const rvm_machine *machine, uint64_t 
     rvm_trial estimated = {.dictionary = machine->dictionary}, fixed = estimated;
     fitd_report(scope, "noise", 0, NAN);
     if (holdout_open(scope, rows, seed, &holdout) != FITD_OK || holdout_try(scope, holdout, &estimated) != FITD_OK)
-        return scope->error.status;
+        return fitd_status_of(scope);
     double held_out = sqrt(2 * estimated.loss);
     if (held_out < BELIED * own || estimated.error < ALL_BUT_EXACT)
         return FITD_OK;
     fixed.noise_sd = held_out * rows->scale;
     fitd_report(scope, "noise", 1, NAN);
     if (holdout_try(scope, holdout, &fixed) != FITD_OK)
-        return scope->error.status;
+        return fitd_status_of(scope);
     verdict->refit = fixed.error < BETTER * estimated.error;
     verdict->noise_sd = sqrt(2 * (verdict->refit ? fixed : estimated).loss) * rows->scale;
     fitd_warn(scope, "noise_from_holdout", FITD_NONE,

@@ -32,7 +32,7 @@ double posterior_target(const rvm_machine *machine, size_t output, double *proje
         projections[0] -= offset / variance;
         return target[size] + offset * offset / variance;
     }
-    product_add_scaled(size, offset, gram, projections);
+    linalg_add_scaled(size, offset, gram, projections);
     return target[size] + offset * (2 * target[0] + offset * gram[0]);
 }
 
@@ -60,7 +60,7 @@ static fitd_status solve_output(fitd_run *scope, void *context, size_t output, v
     job->log_determinants[output] = linalg_cholesky(count, factor) ? linalg_log_determinant(count, factor) : NAN;
     if (isnan(job->log_determinants[output]))
         return FITD_OK;
-    product_solve(count, factor, means);
+    linalg_solve_factored(count, factor, means);
     for (size_t a = 0; a < count; a++) {
         misfit -= means[a] * projections[slots[a]];
         posterior->means[slots[a] * machine->rows.outputs + output] = means[a] + (slots[a] ? 0 : machine->rows.offset);
@@ -87,7 +87,7 @@ fitd_status posterior_update(rvm_machine *machine, bool *sound)
     *sound = false;
     if (!machine_room(machine, &posterior->factors, outputs * posterior->count * posterior->count) ||
         fitd_parallel(machine->run, outputs, 2 * machine_side(machine) * sizeof(double), solve_output, &job) != FITD_OK)
-        return machine->run->error.status;
+        return fitd_status_of(machine->run);
     posterior->complexity = 0;
     for (size_t k = 0; k < outputs; k++)
         posterior->complexity += job.log_determinants[k] + log_variances;
@@ -143,7 +143,7 @@ static void measure(const rvm_machine *machine, size_t place, double *determined
     size_t slot = machine->posterior.slots[place], outputs = machine->rows.outputs;
     const double *weights = machine->pool.weights + slot * outputs;
     *determined = 0;
-    *squares = product_dot(outputs, weights, weights);
+    *squares = linalg_dot(outputs, weights, weights);
     for (size_t k = 0; k < outputs; k++)
         *determined += 1 - machine_factor(machine, k)[place] / machine->pool.variances[slot];
 }
@@ -165,7 +165,7 @@ static double reestimated_noise(const rvm_machine *machine)
 fitd_status posterior_reestimate(rvm_machine *machine)
 {
     if (fitd_parallel(machine->run, machine->rows.outputs, 0, invert_output, machine) != FITD_OK)
-        return machine->run->error.status;
+        return fitd_status_of(machine->run);
     double noise = reestimated_noise(machine), determined, squares;
     for (size_t a = 0; a < machine->posterior.count; a++) {
         size_t slot = machine->posterior.slots[a];

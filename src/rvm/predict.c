@@ -58,7 +58,7 @@ static fitd_status check_counts(fitd_run *run, const fitd_rvm *model)
 static fitd_status check_model(fitd_run *run, const fitd_rvm *model)
 {
     if (check_counts(run, model) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     size_t outputs = fitd_rvm_outputs(model->classes), size = model->count + 1;
     double cell = FITD_MAX_MAGNITUDE, any = DBL_MAX;
     check_numbers(run, "weights", model->weights, model->count * outputs, -any, any);
@@ -68,7 +68,7 @@ static fitd_status check_model(fitd_run *run, const fitd_rvm *model)
         check_numbers(run, "vectors", model->vectors, model->count * model->columns, -cell, cell);
     }
     if (model->classes)
-        return run->error.status;
+        return fitd_status_of(run);
     check_numbers(run, "noise_sd", &model->noise_sd, 1, DBL_MIN, any);
     check_numbers(run, "covariance_factor", model->covariance_factor, size * size, -any, any);
     check_numbers(run, "landmarks", model->reach.landmarks, model->reach.count * model->columns, -cell, cell);
@@ -79,14 +79,14 @@ static fitd_status check_model(fitd_run *run, const fitd_rvm *model)
             if (model->covariance_factor[a * size + b] != 0)
                 return fitd_fail_as(run, FITD_UNUSABLE, INVALID, "model",
                                     "the model's covariance_factor must be lower triangular");
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 fitd_status fitd_rvm_prepare(fitd_run *run, const fitd_rvm *model, const fitd_rvm_predictor **predictor)
 {
     fitd_rvm_predictor *self = check_model(run, model) == FITD_OK ? fitd_alloc(run, 1, sizeof *self) : NULL;
     if (!self)
-        return run->error.status;
+        return fitd_status_of(run);
     rvm_dictionary functions = {
         .kernel = model->kernel, .columns = model->columns, .centres = model->vectors, .gamma = model->gamma};
     rvm_dictionary landmarks = {.columns = model->columns, .centres = model->reach.landmarks, .gamma = model->gamma};
@@ -95,7 +95,7 @@ fitd_status fitd_rvm_prepare(fitd_run *run, const fitd_rvm *model, const fitd_rv
     if (basis_open(run, &functions, model->kernel == FITD_LINEAR ? model->picked : NULL, model->count, &self->basis) !=
             FITD_OK ||
         basis_centres(run, &landmarks, NULL, model->classes ? 0 : model->reach.count, 0, &self->landmarks) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     self->weights = fitd_alloc_zero(run, outputs, self->basis.stride * sizeof(double));
     for (size_t k = 0; self->weights && k < outputs; k++) {
         double *line = self->weights + k * self->basis.stride;
@@ -104,7 +104,7 @@ fitd_status fitd_rvm_prepare(fitd_run *run, const fitd_rvm *model, const fitd_rv
             line[m + 1] = model->weights[m * outputs + k];
     }
     *predictor = self;
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 /* A tile of rows on its way to the results. */
@@ -134,8 +134,8 @@ static void write_sd(const fitd_rvm_predictor *self, const tile *rows, bool text
     const radial_kernels *kernels = radial_chosen();
     const fitd_rvm *model = &self->model;
     size_t size = self->basis.size, stride = self->basis.stride, padded = textbook ? 0 : self->landmarks.padded;
-    product_times_transposed_lower(view_of(rows->lines, rows->count, size, stride),
-                                   view_dense(model->covariance_factor, size, size));
+    linalg_times_transposed_lower(view_of(rows->lines, rows->count, size, stride),
+                                  view_dense(model->covariance_factor, size, size));
     if (padded)
         kernels->distances(&self->landmarks, rows->inputs, rows->count, rows->spare, padded);
     for (size_t i = 0; i < rows->count; i++) {
@@ -166,7 +166,7 @@ static size_t predict_tile(const fitd_rvm_predictor *self, const tile *rows, con
     return FITD_NONE;
 }
 
-fitd_status fitd_rvm_predict(fitd_run *run, const fitd_rvm_predictor *predictor, const fitd_matrix *data, size_t begin,
+fitd_status fitd_rvm_predict(fitd_run *run, const fitd_rvm_predictor *predictor, const fitd_table *data, size_t begin,
                              size_t end, const fitd_rvm_predictions *predictions)
 {
     const fitd_rvm *model = &predictor->model;
@@ -194,5 +194,5 @@ fitd_status fitd_rvm_predict(fitd_run *run, const fitd_rvm_predictor *predictor,
         }
     }
     fitd_free(memory);
-    return run->error.status;
+    return fitd_status_of(run);
 }

@@ -55,7 +55,7 @@ static void find_slopes(const process *self, const block *own, matrix_view root,
 {
     size_t count = own->count, columns = self->rows->columns;
     double *square = memset(own->square, 0, count * count * sizeof(double));
-    product_add_square(1, root, view_dense(square, count, count));
+    linalg_add_square(1, root, view_dense(square, count, count));
     memset(slopes, 0, (columns + 1) * sizeof(double));
     for (size_t i = 0; i < count; i++) {
         slopes[columns] += (self->noise - LEAST_NOISE) * square[i * count + i];
@@ -64,8 +64,8 @@ static void find_slopes(const process *self, const block *own, matrix_view root,
             square[i * count + l] *= own->kernel[i * radial_padded(count) + l];
     }
     linalg_mirror(count, square);
-    product_general(view_dense(square, count, count), false, view_dense(own->scaled, count, columns), 0,
-                    view_dense(own->products, count, columns));
+    linalg_product(view_dense(square, count, count), false, view_dense(own->scaled, count, columns), 0,
+                   view_dense(own->products, count, columns));
     for (size_t i = 0; i < count; i++) {
         double sum = 0;
         for (size_t l = 0; l < count; l++)
@@ -83,7 +83,7 @@ static fitd_status lay_out(fitd_run *scope, const process *self, size_t begin, c
     rvm_dictionary dictionary = {.columns = columns, .centres = rows_input(rows, begin), .gamma = self->gamma};
     radial_centres centres;
     if (basis_centres(scope, &dictionary, NULL, count, 0, &centres) != FITD_OK)
-        return scope->error.status;
+        return fitd_status_of(scope);
     for (size_t i = 0; i < count && fitd_check(scope) == FITD_OK; i++) {
         const double *row = rows_input(rows, begin + i);
         double *line = own->kernel + i * stride;
@@ -95,7 +95,7 @@ static fitd_status lay_out(fitd_run *scope, const process *self, size_t begin, c
         for (size_t j = 0; j < columns; j++)
             own->scaled[i * columns + j] = (row[j] - rows->centres[j]) * sqrt(self->gamma[j]);
     }
-    return scope->error.status;
+    return fitd_status_of(scope);
 }
 
 static fitd_status evaluate_block(fitd_run *scope, void *context, size_t index, void *scratch)
@@ -111,7 +111,7 @@ static fitd_status evaluate_block(fitd_run *scope, void *context, size_t index, 
     own.products = own.scaled + count * rows->columns;
     double *solved = own.products + count * rows->columns;
     if (lay_out(scope, self, begin, &own) != FITD_OK)
-        return scope->error.status;
+        return fitd_status_of(scope);
     found->log_determinant = linalg_cholesky(count, own.factor) ? linalg_log_determinant(count, own.factor) : NAN;
     if (isnan(found->log_determinant))
         return FITD_OK;
@@ -119,8 +119,8 @@ static fitd_status evaluate_block(fitd_run *scope, void *context, size_t index, 
     found->misfit = 0;
     for (size_t k = 0; k < rows->outputs; k++) {
         const double *target = self->targets + k * rows->count + begin;
-        product_solve(count, own.factor, memcpy(solved + k * count, target, count * sizeof(double)));
-        found->misfit += product_dot(count, target, solved + k * count);
+        linalg_solve_factored(count, own.factor, memcpy(solved + k * count, target, count * sizeof(double)));
+        found->misfit += linalg_dot(count, target, solved + k * count);
     }
     find_slopes(self, &own, view_dense(solved, rows->outputs, count), found->fit_slopes);
     linalg_invert_lower(count, own.factor);
@@ -143,7 +143,7 @@ static fitd_status evaluate(fitd_run *run, void *context, const double *point, d
     move_to(self, point);
     fitd_report(run, "widths", self->evaluations++, NAN);
     if (fitd_parallel(run, self->blocks.count, doubles * sizeof(double), evaluate_block, self) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     double misfit = 0, log_determinant = 0, outputs = rows->outputs, cells = rows->count * outputs;
     for (size_t b = 0; b < self->blocks.count; b++) {
         misfit += self->terms[b].misfit;
@@ -177,7 +177,7 @@ static fitd_status learn(fitd_run *scope, const rvm_rows *rows, double *gamma)
         self.terms[b] = (terms){.fit_slopes = fitd_alloc(scope, size, sizeof(double)),
                                 .volume_slopes = fitd_alloc(scope, size, sizeof(double))};
     if (fitd_failed(scope))
-        return scope->error.status;
+        return fitd_status_of(scope);
     for (size_t k = 0; k < rows->outputs; k++) {
         double mean = 0;
         for (size_t i = 0; i < rows->count; i++)

@@ -45,7 +45,7 @@ static fitd_status update_block(fitd_run *scope, void *context, size_t index, vo
             }
         }
     }
-    return scope->error.status;
+    return fitd_status_of(scope);
 }
 
 static fitd_status cover(fitd_run *scope, const rvm_rows *rows, const double *gamma, fitd_rvm_reach *reach)
@@ -55,7 +55,7 @@ static fitd_status cover(fitd_run *scope, const rvm_rows *rows, const double *ga
                      .blocks = fitd_cut(rows->count, BLOCK, MOST_BLOCKS),
                      .nearest = fitd_alloc(scope, rows->count, sizeof(double))};
     if (!self.nearest || basis_centres(scope, &dictionary, NULL, rows->count, 0, &self.laid_out) != FITD_OK)
-        return scope->error.status;
+        return fitd_status_of(scope);
     for (size_t i = 0; i < rows->count; i++)
         self.nearest[i] = FITD_MAX_MAGNITUDE;
     size_t next = 0;
@@ -63,7 +63,7 @@ static fitd_status cover(fitd_run *scope, const rvm_rows *rows, const double *ga
         self.landmark = memcpy(reach->landmarks + reach->count++ * rows->columns, rows_input(rows, next),
                                rows->columns * sizeof(double));
         if (fitd_parallel(scope, self.blocks.count, 0, update_block, &self) != FITD_OK)
-            return scope->error.status;
+            return fitd_status_of(scope);
         next = self.farthest[0];
         for (size_t block = 1; block < self.blocks.count; block++)
             next = self.nearest[self.farthest[block]] > self.nearest[next] ? self.farthest[block] : next;
@@ -81,7 +81,7 @@ fitd_status reach_find(fitd_run *run, const rvm_rows *rows, const double *gamma,
     *reach = (fitd_rvm_reach){.landmarks = fitd_alloc(run, most, rows->columns * sizeof(double)),
                               .target_sd = rows->target_sd};
     if (!reach->landmarks)
-        return run->error.status;
+        return fitd_status_of(run);
     fitd_run scope;
     fitd_scope_open(&scope, run);
     return fitd_scope_close(&scope, cover(&scope, rows, gamma, reach));

@@ -50,7 +50,7 @@ static bool are_equal(const double *a, const double *b, size_t columns)
     return true;
 }
 
-static fitd_status find_groups(fitd_run *run, const fitd_matrix *data, const fitd_rvm_options *options, groups *found)
+static fitd_status find_groups(fitd_run *run, const fitd_table *data, const fitd_rvm_options *options, groups *found)
 {
     size_t slots = 2;
     while (slots < data->rows + data->rows / 2)
@@ -59,7 +59,7 @@ static fitd_status find_groups(fitd_run *run, const fitd_matrix *data, const fit
     *found = (groups){.of_row = fitd_alloc(run, data->rows, sizeof(size_t)),
                       .first = fitd_alloc(run, data->rows, sizeof(size_t))};
     if (fitd_failed(run))
-        return run->error.status;
+        return fitd_status_of(run);
     /* An address differs between processes, so no table can be made to collide. The groups do not depend on it. */
     uint64_t salt = random_mix((uintptr_t)table);
     for (size_t i = 0; i < data->rows && check_sometimes(run, i, data->columns) == FITD_OK; i++) {
@@ -77,7 +77,7 @@ static fitd_status find_groups(fitd_run *run, const fitd_matrix *data, const fit
         found->of_row[i] = table[slot] - 1;
     }
     fitd_free(table);
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 /* Shuffles the groups, moves some of each class to the front, and deals each class to the folds in turn. */
@@ -92,7 +92,7 @@ static fitd_status place_groups(fitd_run *run, const fitd_rvm_options *options, 
     }
     found->place = fitd_alloc(run, found->count, sizeof(size_t));
     if (fitd_failed(run))
-        return run->error.status;
+        return fitd_status_of(run);
 
     size_t dealt[FITD_RVM_MAX_CLASSES] = {0}, front = 0;
     size_t quota = rows->classes ? (FRONT_ROWS + rows->classes - 1) / rows->classes : 0;
@@ -108,17 +108,17 @@ static fitd_status place_groups(fitd_run *run, const fitd_rvm_options *options, 
         rows->fold[place] = (dealt[label]++ + label) % RVM_FOLDS;
         found->place[found->of_row[row]] = place;
     }
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 /* Each column's weighted mean and standard deviation. Sums are about the first row, so that a constant's mean is exact,
  * and in units of the largest difference from it, so that no square underflows. */
-static fitd_status describe(fitd_run *run, const fitd_matrix *table, const double *weights, double *means, double *sds)
+static fitd_status describe(fitd_run *run, const fitd_table *table, const double *weights, double *means, double *sds)
 {
     size_t columns = table->columns, first = 0;
     double *units = fitd_alloc_zero(run, columns, sizeof(double)), total = 0;
     if (!units)
-        return run->error.status;
+        return fitd_status_of(run);
     while (weights && weights[first] == 0)
         first++;
     const double *origin = fitd_row(table, first);
@@ -144,16 +144,16 @@ static fitd_status describe(fitd_run *run, const fitd_matrix *table, const doubl
     }
     for (size_t j = 0; j < columns; j++)
         sds[j] = units[j] * sqrt(sds[j] / total);
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 static fitd_status merge_targets(fitd_run *run, size_t count, const fitd_rvm_options *options, const groups *found,
                                  rvm_rows *rows)
 {
-    fitd_matrix column = {count, 1, (double *)options->target};
+    fitd_table column = {count, 1, (double *)options->target, NULL};
     double mean = 0;
     if (describe(run, &column, options->row_weights, &mean, &rows->target_sd) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     rows->scale = fmax(rows->target_sd, LEAST_RELATIVE_SCALE * fabs(mean));
     rows->scale = rows->scale > 0 ? rows->scale : 1;
     rows->offset = mean / rows->scale;
@@ -168,7 +168,7 @@ static fitd_status merge_targets(fitd_run *run, size_t count, const fitd_rvm_opt
         rows->targets[place] += deviation * (weight / rows->weights[place]);
         rows->scatter[place] += deviation * deviation * before * (weight / rows->weights[place]);
     }
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 static fitd_status merge_labels(fitd_run *run, size_t count, const fitd_rvm_options *options, const groups *found,
@@ -187,7 +187,7 @@ static fitd_status merge_labels(fitd_run *run, size_t count, const fitd_rvm_opti
     for (size_t i = 0; i < rows->count && check_sometimes(run, i, rows->outputs) == FITD_OK; i++)
         for (size_t k = 0; k < rows->outputs; k++)
             rows->targets[i * rows->outputs + k] /= rows->weights[i];
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 static fitd_status allocate(fitd_run *run, rvm_rows *rows)
@@ -198,14 +198,14 @@ static fitd_status allocate(fitd_run *run, rvm_rows *rows)
     rows->scatter = fitd_alloc_zero(run, rows->count, sizeof(double));
     rows->source = fitd_alloc(run, rows->count, sizeof(size_t));
     rows->fold = fitd_alloc(run, rows->count, 1);
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
-fitd_status rows_gather(fitd_run *run, const fitd_matrix *data, const fitd_rvm_options *options, rvm_rows *rows)
+fitd_status rows_gather(fitd_run *run, const fitd_table *data, const fitd_rvm_options *options, rvm_rows *rows)
 {
     groups found;
     if (find_groups(run, data, options, &found) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     size_t classes = options->labels ? options->classes : 0;
     *rows = (rvm_rows){.count = found.count,
                        .columns = data->columns,
@@ -216,15 +216,15 @@ fitd_status rows_gather(fitd_run *run, const fitd_matrix *data, const fitd_rvm_o
                        .spreads = fitd_alloc(run, data->columns, sizeof(double))};
     if (allocate(run, rows) != FITD_OK || place_groups(run, options, &found, rows) != FITD_OK ||
         (classes ? merge_labels : merge_targets)(run, data->rows, options, &found, rows) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     fitd_free(found.of_row);
     fitd_free(found.first);
     fitd_free(found.place);
 
-    fitd_matrix inputs = rows_matrix(rows);
+    fitd_table inputs = rows_matrix(rows);
     for (size_t i = 0; i < rows->count; i++) {
         if (check_sometimes(run, i, rows->columns) != FITD_OK)
-            return run->error.status;
+            return fitd_status_of(run);
         memcpy(fitd_row(&inputs, i), fitd_row(data, rows->source[i]), rows->columns * sizeof(double));
     }
     return describe(run, &inputs, rows->weights, rows->centres, rows->spreads);
@@ -237,7 +237,7 @@ fitd_status rows_without_fold(fitd_run *run, const rvm_rows *rows, size_t fold, 
     for (size_t i = 0; i < rows->count; i++)
         part->count += rows->fold[i] != fold;
     if (allocate(run, part) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     for (size_t i = 0, next = 0; i < rows->count && check_sometimes(run, i, rows->columns) == FITD_OK; i++) {
         if (rows->fold[i] == fold)
             continue;
@@ -248,7 +248,7 @@ fitd_status rows_without_fold(fitd_run *run, const rvm_rows *rows, size_t fold, 
         part->source[next] = rows->source[i];
         part->fold[next++] = rows->fold[i];
     }
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 double rows_total_weight(const rvm_rows *rows)

@@ -2,6 +2,7 @@
 #ifndef RVM_ROWS_H
 #define RVM_ROWS_H
 
+#include "base/run.h"
 #include "fitd/rvm.h"
 
 enum { RVM_FOLDS = 5 };
@@ -26,7 +27,7 @@ typedef struct rvm_rows {
 } rvm_rows;
 
 /* The data and options have been checked. */
-fitd_status rows_gather(fitd_run *run, const fitd_matrix *data, const fitd_rvm_options *options, rvm_rows *rows);
+fitd_status rows_gather(fitd_run *run, const fitd_table *data, const fitd_rvm_options *options, rvm_rows *rows);
 
 /* Copies the rows of all folds but one. */
 fitd_status rows_without_fold(fitd_run *run, const rvm_rows *rows, size_t fold, rvm_rows *part);
@@ -38,9 +39,9 @@ static inline const double *rows_input(const rvm_rows *rows, size_t row)
     return rows->inputs + row * rows->columns;
 }
 
-static inline fitd_matrix rows_matrix(const rvm_rows *rows)
+static inline fitd_table rows_matrix(const rvm_rows *rows)
 {
-    return (fitd_matrix){rows->count, rows->columns, rows->inputs};
+    return (fitd_table){rows->count, rows->columns, rows->inputs, NULL};
 }
 
 static inline rvm_rows rows_sample(const rvm_rows *rows, size_t most)

@@ -220,7 +220,7 @@ static fitd_status step_all(stepper *self)
         continue;
     self->steps->taken = tableau->changes;
     note_promise(self);
-    return machine->run->error.status;
+    return fitd_status_of(machine->run);
 }
 
 /* The active function that adds least to the others, if that is next to nothing; else FITD_NONE. */
@@ -252,7 +252,7 @@ static fitd_status delete_redundant(stepper *self)
         tableau_change(&self->tableau, slot, 0);
     }
     self->steps->taken = self->tableau.changes;
-    return self->machine->run->error.status;
+    return fitd_status_of(self->machine->run);
 }
 
 static fitd_status with_stepper(rvm_machine *machine, rvm_steps *steps, fitd_status (*work)(stepper *self))
@@ -273,7 +273,7 @@ static fitd_status with_stepper(rvm_machine *machine, rvm_steps *steps, fitd_sta
         work(&self);
     }
     fitd_free(memory);
-    return machine->run->error.status;
+    return fitd_status_of(machine->run);
 }
 
 fitd_status sequential_steps(rvm_machine *machine, rvm_steps *steps)

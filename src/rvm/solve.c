@@ -102,7 +102,7 @@ static fitd_status activate_more(course *self)
     bool all = self->options->solver == FITD_REESTIMATE || candidate_count(self) <= most;
     if ((all ? candidates_add_all(machine) : candidates_draw(machine, most, &self->stream)) != FITD_OK ||
         gram_update(machine) != FITD_OK)
-        return machine->run->error.status;
+        return fitd_status_of(machine->run);
     for (size_t slot = 0; slot < machine->pool.size; slot++) {
         double *variance = &machine->pool.variances[slot];
         *variance = fmin(*variance > 0 ? *variance : first_variance(machine, slot), posterior_ceiling(machine, slot));
@@ -116,7 +116,7 @@ static fitd_status start(course *self)
     bool textbook = self->options->solver == FITD_REESTIMATE;
     ascent->recording = textbook;
     if (activate_more(self) != FITD_OK || ascent_note(ascent) != FITD_OK)
-        return self->machine->run->error.status;
+        return fitd_status_of(self->machine->run);
     return textbook ? ascent_reestimate(ascent, TEXTBOOK_ITERATIONS, fmax(TEXTBOOK_TOLERANCE, self->options->tolerance))
                     : ascent_reestimate(ascent, START_ITERATIONS, START_TOLERANCE);
 }
@@ -133,7 +133,7 @@ static fitd_status refill_pool(course *self)
         candidates_add_all(machine);
     else if (machine->rows.classes || machine_score(machine) == FITD_OK)
         candidates_draw(machine, most, &self->stream);
-    return fitd_failed(machine->run) ? machine->run->error.status : ascent_take_pool(&self->ascent);
+    return fitd_failed(machine->run) ? fitd_status_of(machine->run) : ascent_take_pool(&self->ascent);
 }
 
 /* New candidates always gain a little, by fitting the noise a little better. A pass that gains no more than that, for a
@@ -161,7 +161,7 @@ static fitd_status make_passes(course *self)
         if (none_unseen || posterior_evidence(machine) - before < enough || machine->crowded)
             break;
     }
-    return machine->run->error.status;
+    return fitd_status_of(machine->run);
 }
 
 /* Carries the model over to more rows. They may support detail that again needs several functions together, so a
@@ -172,11 +172,11 @@ static fitd_status grow_sample(course *self, size_t count)
     machine_narrow(machine, NULL);
     use_rows(self, count);
     if (machine_score(machine) != FITD_OK)
-        return machine->run->error.status;
+        return fitd_status_of(machine->run);
     if (machine->rows.classes == 0)
         return start(self);
     if (gram_update(machine) != FITD_OK)
-        return machine->run->error.status;
+        return fitd_status_of(machine->run);
     for (size_t slot = 0; slot < machine->pool.size; slot++)
         machine->pool.variances[slot] = fmin(machine->pool.variances[slot], posterior_ceiling(machine, slot));
     return ascent_settle(&self->ascent, PASS_TOLERANCE);
@@ -198,7 +198,7 @@ static fitd_status put_in_order(course *self)
                     fitd_copy(machine->run, pool->variances, pool->size, sizeof(double)),
                     fitd_copy(machine->run, pool->weights, pool->size, outputs * sizeof(double))};
     if (fitd_failed(machine->run))
-        return machine->run->error.status;
+        return fitd_status_of(machine->run);
     for (size_t slot = 1; slot < old.size; slot++) {
         size_t place = 1;
         for (size_t other = 1; other < old.size; other++)
@@ -227,19 +227,19 @@ static fitd_status run_course(course *self, size_t whole)
     /* Columns cost little on any number of rows, and one that few rows use would be constant in a sample. */
     use_rows(self, machine->dictionary.kernel == FITD_RBF ? next_sample(0, whole) : whole);
     if (start(self) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     while (machine->rows.count < whole)
         if (make_passes(self) != FITD_OK || grow_sample(self, next_sample(machine->rows.count, whole)) != FITD_OK)
-            return run->error.status;
+            return fitd_status_of(run);
 
     ascent->stage = self->rough ? NULL : "sequential";
     ascent->recording = true;
     machine->crowded = false;
     if ((ascent->entries == 0 && ascent_note(ascent) != FITD_OK) || make_passes(self) != FITD_OK || self->rough)
-        return run->error.status;
+        return fitd_status_of(run);
     if ((!holds_all(self) && ascent_sequential(ascent, self->options->tolerance) != FITD_OK) ||
         put_in_order(self) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     ascent->history[ascent->entries - 1] = ascent_evidence(machine); /* the new order may round it differently */
     return FITD_OK;
 }
@@ -252,7 +252,7 @@ fitd_status solve(fitd_run *run, const rvm_rows *rows, const rvm_dictionary *dic
     course self = {.options = options, .rough = rough, .machine = machine, .stream = random_open(options->seed, 1, 0)};
     if (machine_open(run, rows, dictionary, 1 + smaller(most, candidates), machine) != FITD_OK ||
         ascent_open(machine, options->max_iterations, &self.ascent) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     machine->fixed_noise = pow(options->noise_sd / rows->scale, 2);
     machine->most_active = 1 + smaller(FITD_RVM_MAX_ADDED, most - most / 5);
     /* A kernel that needs a vector for every few rows is too narrow, and the slowest of all to fit. */
@@ -260,7 +260,7 @@ fitd_status solve(fitd_run *run, const rvm_rows *rows, const rvm_dictionary *dic
         machine->most_active = smaller(machine->most_active, ROUGH_ACTIVE + rows->count / 5);
     self.ascent.stage = rough ? NULL : options->solver == FITD_REESTIMATE ? "reestimate" : "start";
     if (run_course(&self, rows->count) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     solution->iterations = self.ascent.entries - 1;
     solution->history = self.ascent.history;
     solution->converged = !self.ascent.cut_short;

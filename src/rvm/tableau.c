@@ -48,10 +48,10 @@ static fitd_status open_sheet(fitd_run *scope, void *context, size_t output, voi
             sheet->base[i * side + posterior->slots[a]] = 0;
     }
     matrix_view lines = view_dense(sheet->updates, count, side);
-    product_divide_lower(view_dense(machine_factor(machine, output), count, count), lines);
+    linalg_solve_lower(view_dense(machine_factor(machine, output), count, count), lines);
     if (fitd_check(scope) != FITD_OK)
-        return scope->error.status;
-    product_add_square(-1, lines, view_dense(sheet->base, side, side));
+        return fitd_status_of(scope);
+    linalg_add_square(-1, lines, view_dense(sheet->base, side, side));
     for (size_t i = 0; i < size; i++) {
         sheet->diagonal[i] = sheet->base[i * side + i];
         sheet->target[i] =
@@ -67,7 +67,7 @@ fitd_status tableau_open(rvm_machine *machine, size_t most_changes, rvm_tableau 
     size_t each = radial_padded((side + lines + 3) * side + 2 * most_changes);
     double *memory = machine_room(machine, &machine->work, machine->rows.outputs * each);
     if (!memory)
-        return machine->run->error.status;
+        return fitd_status_of(machine->run);
     tableau->machine = machine;
     tableau->changes = 0;
     tableau->most_changes = most_changes;
@@ -104,8 +104,8 @@ static fitd_status load_sheets(fitd_run *scope, void *context, size_t index, voi
             sheet->column[i] = sheet->base[i * side + slot];
         for (size_t r = 0; r < changes; r++)
             sheet->mixture[r] = -sheet->strengths[r] * sheet->updates[r * side + slot];
-        product_general(view_of(sheet->updates, changes, size, side), true, view_dense(sheet->mixture, changes, 1), 1,
-                        view_dense(sheet->column, size, 1));
+        linalg_product(view_of(sheet->updates, changes, size, side), true, view_dense(sheet->mixture, changes, 1), 1,
+                       view_dense(sheet->column, size, 1));
     }
     return FITD_OK;
 }

@@ -65,7 +65,7 @@ static fitd_status try_level(fitd_run *run, search *self, int level, rvm_trial *
         (rvm_trial){{.kernel = FITD_RBF, .columns = self->columns, .gamma = self->gamma}, .noise_sd = self->noise_sd};
     fitd_report(run, "width", (*self->trials)++, NAN);
     if (holdout_try(run, self->holdout, trial) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     trial->loss += VECTOR_PRICE * trial->vectors * trial->vectors;
     trial->loss *= exp(self->narrowness_price * level);
     self->losses[MOST_HALVINGS + level] = trial->loss;
@@ -93,7 +93,7 @@ static fitd_status walk(fitd_run *run, search *self, bool both_ways)
     for (int level = -1; both_ways && !fitd_failed(run) && level >= -MOST_HALVINGS; level--)
         if (self->best_level - level > PATIENCE + (level == -1) || try_level(run, self, level, &trial) != FITD_OK)
             break;
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 /* The weighted mean of the levels near the best. It is rounded to a half, so that rounding in the losses seldom shows. */
@@ -138,7 +138,7 @@ static fitd_status search_sample(fitd_run *run, const rvm_rows *rows, const fitd
     double factor = exp2(first && rows->count >= ROWS_TO_AVERAGE ? settle_level(&self, rows->count) : self.best_level);
     for (size_t j = 0; j < rows->columns; j++)
         gamma[j] *= factor;
-    return fitd_scope_close(&scope, scope.error.status);
+    return fitd_scope_close(&scope, fitd_status_of(&scope));
 }
 
 /* Returns how many columns vary. */
@@ -164,14 +164,14 @@ fitd_status width_choose(fitd_run *run, const rvm_rows *rows, const fitd_rvm_opt
         return FITD_OK;
     rvm_rows sample = rows_sample(rows, rows->count < 2 * FIRST_SAMPLE ? rows->count : FIRST_SAMPLE);
     if (search_sample(run, &sample, options, true, gamma, &trials) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     if (options->width == FITD_WIDTH_PER_COLUMN && varying > 1 &&
         (process_learn_widths(run, rows, gamma) != FITD_OK ||
          search_sample(run, &sample, options, true, gamma, &trials) != FITD_OK))
-        return run->error.status;
+        return fitd_status_of(run);
     while (2 * sample.count <= rows->count && sample.count < LAST_SAMPLE && !fitd_failed(run)) {
         sample = rows_sample(rows, sample.count * SAMPLE_GROWTH);
         search_sample(run, &sample, options, false, gamma, &trials);
     }
-    return run->error.status;
+    return fitd_status_of(run);
 }

@@ -81,7 +81,7 @@ fitd_status job_append(server_job *job, const char *bytes, size_t size, size_t e
     api_request *request = &job->request;
     size_t needed = request->body_size + size;
     if (needed > job->body_capacity && !grow_body(job, needed, expected))
-        return job->run.error.status;
+        return fitd_status_of(&job->run);
     memcpy(request->body + request->body_size, bytes, size);
     request->body_size = needed;
     return FITD_OK;
@@ -91,7 +91,7 @@ fitd_status job_seal(server_job *job)
 {
     api_request *request = &job->request;
     if ((!request->body || job->body_capacity > request->body_size) && !resize_body(job, request->body_size))
-        return job->run.error.status;
+        return fitd_status_of(&job->run);
     memset(request->body + request->body_size, 0, API_BODY_PADDING);
     return FITD_OK;
 }
@@ -138,19 +138,19 @@ static fitd_status serve(server_job *job, bool may_stop)
         request.body = fitd_copy(&job->work, request.body, request.body_size + API_BODY_PADDING, 1);
     else
         fitd_keep(&job->work, request.body);
-    return request.body ? api_serve(&job->work, job->route, &request, &job->reply) : job->work.error.status;
+    return request.body ? api_serve(&job->work, job->route, &request, &job->reply) : fitd_status_of(&job->work);
 }
 
 bool job_run(server_job *job, job_overseer overseer)
 {
     attempt self = {.job = job, .overseer = overseer};
     fitd_scope_open(&job->work, &job->run);
-    job->work.observer = (fitd_observer){is_cancelled, job->watched ? note_progress : NULL, &self};
+    fitd_observe(&job->work, (fitd_observer){is_cancelled, job->watched ? note_progress : NULL, &self});
     post(job, READING);
     fitd_pool_enter(job->run.pool);
     fitd_status status = serve(job, overseer.may_stop);
     fitd_pool_leave(job->run.pool);
-    job->work.observer = (fitd_observer){0};
+    fitd_observe(&job->work, (fitd_observer){0});
 
     bool stopped = atomic_load(&self.stopped);
     job->has_reply = status == FITD_OK && !stopped;
@@ -158,7 +158,7 @@ bool job_run(server_job *job, job_overseer overseer)
         fitd_scope_close(&job->work, stopped ? FITD_OK : status);
     if (stopped) {
         job->reply = (api_reply){0};
-        job->run.warning_count = 0;
+        fitd_forget_warnings(&job->run);
         post(job, QUEUED);
     }
     return !stopped;

@@ -2,7 +2,7 @@
 #ifndef SERVER_LOG_H
 #define SERVER_LOG_H
 
-#include "fitd/run.h"
+#include "base/run.h"
 
 typedef struct server_log server_log;
 

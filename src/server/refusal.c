@@ -79,6 +79,6 @@ void refuse_failed_job(server_exchange *exchange)
     if (atomic_load(&job->cancelled))
         refuse_stopped(exchange, exchange->stop);
     else
-        refuse_with(exchange, api_http_status(job->run.error.status), &job->run.error);
+        refuse_with(exchange, api_http_status(fitd_status_of(&job->run)), &job->run.error);
     job_clear(job);
 }

@@ -94,6 +94,7 @@ server_state *server_start(const server_config *config, int log_descriptor, char
         return NULL;
     server->config = *config;
     server->budget.limit = config->max_memory;
+    server->budget.setting = "--max-memory";
     pthread_mutex_init(&server->lock, NULL);
     /* Ids count up from a random start, so that those of different replicas do not meet. */
     if (getrandom(&server->next_id, sizeof server->next_id, GRND_NONBLOCK) < 0)

@@ -30,7 +30,7 @@ static fitd_status open_finder(fitd_run *run, const table *self, finder *find)
         if (name != FITD_NONE)
             find->columns[name] = name == known ? column : REPEATED;
     }
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 static size_t column_named(const finder *find, span name)
@@ -97,7 +97,7 @@ static fitd_status open_selection(fitd_run *run, const table *self, table_select
     *chosen = (table_selection){.indexes = fitd_alloc(run, self->columns, sizeof(size_t))};
     if (self->names)
         chosen->names = fitd_alloc(run, self->columns, sizeof *chosen->names);
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 static void select_column(const table *self, table_selection *chosen, size_t column)
@@ -112,11 +112,11 @@ static fitd_status resolve_all(finder *find, table_references references, const 
     const table *self = find->table;
     bool all = references.count == 1 && span_is(references.items[0], "*");
     if (open_selection(find->run, self, found) != FITD_OK)
-        return find->run->error.status;
+        return fitd_status_of(find->run);
     for (size_t i = 0; i < (all ? self->columns : references.count); i++) {
         size_t column = all ? i : resolve(find, references.items[i], field);
         if (column == FITD_NONE)
-            return find->run->error.status;
+            return fitd_status_of(find->run);
         if (find->taken[column])
             return fitd_fail_as(find->run, FITD_UNUSABLE, "repeated_column", field, "`%s` names %s twice; name it once",
                                 field, table_column_label(self, column).text);
@@ -132,7 +132,7 @@ fitd_status table_find(fitd_run *run, const table *self, span reference, const c
     finder find;
     if (open_finder(run, self, &find) == FITD_OK)
         *column = resolve(&find, reference, field);
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 fitd_status table_find_all(fitd_run *run, const table *self, table_references references, const char *field,
@@ -140,7 +140,7 @@ fitd_status table_find_all(fitd_run *run, const table *self, table_references re
 {
     finder find;
     if (open_finder(run, self, &find) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     return resolve_all(&find, references, field, found);
 }
 
@@ -154,7 +154,7 @@ static fitd_status allowed_columns(finder *find, const table_choice *choice, tab
     table_selection excluded;
     if (resolve_all(find, wanted, "columns", allowed) != FITD_OK ||
         resolve_all(find, choice->exclude, "exclude", &excluded) != FITD_OK)
-        return find->run->error.status;
+        return fitd_status_of(find->run);
     for (size_t i = 0; i < excluded.count; i++)
         find->taken[excluded.indexes[i]] = true;
     size_t count = allowed->count;
@@ -207,7 +207,7 @@ static fitd_status keep_inputs(fitd_run *run, const table *self, size_t wanted, 
             warn_ignored(run, self, chosen->indexes[i], roles[i]);
     }
     fitd_free(roles);
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 static fitd_status refuse_no_inputs(fitd_run *run, const table *self, const table_choice *choice)
@@ -216,7 +216,7 @@ static fitd_status refuse_no_inputs(fitd_run *run, const table *self, const tabl
         return fitd_fail_as(run, FITD_UNUSABLE, "no_columns", "columns", "`columns` leaves no column to use");
     table_text *first;
     if (table_row_texts(run, self, 0, &first) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     return fitd_fail_as(run, FITD_UNUSABLE, "no_columns", self->field,
                         "no column of numbers is left to use among the table's %zu, whose first cell is \"%s\"; text, "
                         "ids, row names and columns that other options name are left out. See `columns`%s",
@@ -231,7 +231,7 @@ static fitd_status check_names_differ(fitd_run *run, const table_selection *chos
     for (size_t i = 0; chosen->names && i < chosen->count && !fitd_failed(run); i++)
         if (span_set_add(run, &seen, span_of(chosen->names[i])) < i)
             return refuse_repeated(run, span_of(chosen->names[i]), "data");
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 static fitd_status refuse_one_line(fitd_run *run, const table *self)
@@ -249,9 +249,9 @@ fitd_status table_choose(fitd_run *run, const table *self, const table_choice *c
         return refuse_one_line(run, self);
     finder find;
     if (open_finder(run, self, &find) != FITD_OK || allowed_columns(&find, choice, chosen) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     if (!choice->columns.given && keep_inputs(run, self, 0, chosen) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     return chosen->count ? check_names_differ(run, chosen) : refuse_no_inputs(run, self, choice);
 }
 
@@ -278,7 +278,7 @@ static fitd_status match_names(fitd_run *run, const table *self, bool picked, co
             return refuse_repeated(run, span_of(names[i]), "model");
     }
     if (fitd_failed(run) || (picked && stands_in(chosen, &wanted, count)))
-        return run->error.status;
+        return fitd_status_of(run);
     for (size_t i = 0; i < chosen->count; i++) {
         size_t place = span_set_find(&wanted, span_of(chosen->names[i]));
         if (place != FITD_NONE && columns[place] != FITD_NONE)
@@ -307,11 +307,11 @@ fitd_status table_match(fitd_run *run, const table *self, const table_choice *ch
     bool picked = choice->columns.given;
     finder find;
     if (open_finder(run, self, &find) != FITD_OK || allowed_columns(&find, choice, chosen) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     if (names && self->names)
         return match_names(run, self, picked, names, count, chosen);
     if (!picked && keep_inputs(run, self, count, chosen) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     if (!picked && self->from_records && count > 1)
         return fitd_fail(run, FITD_UNUSABLE, "columns",
                          "the model's columns have no names and records have no order; list the %zu keys in the "

@@ -61,7 +61,7 @@ static fitd_status gather_classes(fitd_run *scope, const table *self, size_t col
 {
     table_text *texts = NULL;
     if (classes->kind == TABLE_TEXT && table_column_texts(scope, self, column, &texts) != FITD_OK)
-        return scope->error.status;
+        return fitd_status_of(scope);
     for (size_t row = 0; row < self->rows; row++) {
         const double *cell = &self->cells[row * self->columns + column];
         classes->labels[row] = -1;
@@ -82,7 +82,7 @@ static fitd_status gather_classes(fitd_run *scope, const table *self, size_t col
                                      "holds a NUL or is longer than the 4096 bytes allowed for a class");
         classes->labels[row] = (int32_t)label;
     }
-    return scope->error.status;
+    return fitd_status_of(scope);
 }
 
 /* A text in Unicode's composed form or, if `loosely`, also without case, width and a last full stop. */
@@ -111,7 +111,7 @@ static fitd_status group_texts(fitd_run *scope, const span_set *texts, bool loos
             (groups[i] == firsts->count && span_set_add(scope, firsts, texts->items[i]) == FITD_NONE))
             break;
     }
-    return scope->error.status;
+    return fitd_status_of(scope);
 }
 
 /* An é as one character or as two is the same text. "a" and "A" may well be two classes, so those get a warning. */
@@ -120,12 +120,12 @@ static fitd_status reconcile_spellings(fitd_run *scope, const char *field, size_
     span_set distinct = {0}, unlike = {0};
     size_t *groups = fitd_alloc(scope, seen->count, sizeof *groups);
     if (!groups || group_texts(scope, seen, false, groups, &distinct) != FITD_OK)
-        return scope->error.status;
+        return fitd_status_of(scope);
     for (size_t row = 0; row < rows; row++)
         labels[row] = labels[row] < 0 ? -1 : (int32_t)groups[labels[row]];
     *seen = distinct;
     if (group_texts(scope, seen, true, groups, &unlike) != FITD_OK)
-        return scope->error.status;
+        return fitd_status_of(scope);
     for (size_t i = 0; unlike.items && i < seen->count; i++)
         if (!span_equal(seen->items[i], unlike.items[groups[i]]))
             fitd_warn(scope, "similar_classes", FITD_NONE, "%s has both \"%s\" and \"%s\", which count as two classes",
@@ -136,7 +136,7 @@ static fitd_status reconcile_spellings(fitd_run *scope, const char *field, size_
 /* The classes' values go to the scope's parent. */
 static fitd_status sort_classes(fitd_run *scope, const span_set *seen, size_t rows, table_classes *classes)
 {
-    fitd_run *run = scope->parent;
+    fitd_run *run = fitd_parent_of(scope);
     bool is_text = classes->kind == TABLE_TEXT;
     classes->count = seen->count;
     classes->texts = is_text ? fitd_alloc(run, seen->count, sizeof *classes->texts) : NULL;
@@ -144,7 +144,7 @@ static fitd_status sort_classes(fitd_run *scope, const span_set *seen, size_t ro
     span *sorted = fitd_copy(scope, seen->items, seen->count, sizeof *sorted);
     int32_t *ranks = fitd_alloc(scope, seen->count, sizeof *ranks);
     if (fitd_failed(run) || fitd_failed(scope))
-        return fitd_failed(run) ? run->error.status : scope->error.status;
+        return fitd_failed(run) ? fitd_status_of(run) : fitd_status_of(scope);
     qsort(sorted, seen->count, sizeof *sorted, is_text ? compare_texts : compare_numbers);
     for (size_t i = 0; i < seen->count; i++) {
         ranks[span_set_find(seen, sorted[i])] = (int32_t)i;
@@ -156,7 +156,7 @@ static fitd_status sort_classes(fitd_run *scope, const span_set *seen, size_t ro
     for (size_t row = 0; row < rows; row++)
         if (classes->labels[row] >= 0)
             classes->labels[row] = ranks[classes->labels[row]];
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 static table_kind class_kind(unsigned kinds)
@@ -174,7 +174,7 @@ fitd_status table_take_classes(fitd_run *run, const table *self, size_t column, 
         (missing == TABLE_REFUSE_MISSING ? TABLE_MISSING : 0) | (classes->kind == TABLE_NUMBER ? TABLE_HUGE : 0);
     classes->labels = fitd_alloc(run, self->rows, sizeof *classes->labels);
     if (!classes->labels || table_check_cells(run, self, &column, 1, refused, field) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     fitd_run scope;
     fitd_scope_open(&scope, run);
     span_set seen = {0};

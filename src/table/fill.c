@@ -29,7 +29,7 @@ fitd_status table_set_names(fitd_run *run, table *self, const span *names, size_
     }
     const char **copies = fitd_alloc_zero(run, count * sizeof *copies + bytes, 1);
     if (!copies)
-        return run->error.status;
+        return fitd_status_of(run);
     char *text = (char *)(copies + count);
     for (size_t i = 0; i < count; i++) {
         copies[i] = names[i].size ? memcpy(text, names[i].bytes, names[i].size) : text;
@@ -95,7 +95,7 @@ static size_t close_gaps(table *self, table_source *source, const size_t *rows_r
  * its opening words, the row and the line, only here. */
 static void name_row(fitd_run *run, const table_source *source, const size_t *rows_read)
 {
-    fitd_error error = run->error;
+    fitd_error error = *fitd_error_of(run);
     if (error.row == FITD_NONE)
         return;
     for (size_t i = 0; i < source->piece_count && rows_read[i] != FITD_NONE; i++)
@@ -116,7 +116,7 @@ static fitd_status make_room(fitd_run *run, table *self, size_t rows)
     self->rows = rows;
     self->cells = fitd_alloc(run, fitd_times(rows, self->columns), sizeof(double));
     self->about = fitd_alloc_zero(run, self->columns, sizeof *self->about);
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 fitd_status table_fill(fitd_run *run, table *self, table_source *source)
@@ -125,7 +125,7 @@ fitd_status table_fill(fitd_run *run, table *self, table_source *source)
     size_t room = lay_out(source);
     filling work = {self, source, fitd_alloc(run, source->piece_count, sizeof(size_t))};
     if (make_room(run, self, room) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     for (size_t i = 0; i < source->piece_count; i++)
         work.rows_read[i] = FITD_NONE;
 
@@ -139,7 +139,7 @@ fitd_status table_fill(fitd_run *run, table *self, table_source *source)
         double *smaller = fitd_resize(run, self->cells, self->rows * self->columns, sizeof(double));
         self->cells = smaller ? smaller : self->cells;
     }
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 void table_drop_last_row(table *self)

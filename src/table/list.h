@@ -2,7 +2,7 @@
 #ifndef TABLE_LIST_H
 #define TABLE_LIST_H
 
-#include "fitd/run.h"
+#include "base/run.h"
 
 /* Makes room for one more item after `count`. Returns the list, which may have moved, or NULL if there is no memory. */
 static inline void *list_grow(fitd_run *run, void *list, size_t count, size_t item_size)

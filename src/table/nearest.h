@@ -2,7 +2,7 @@
 #ifndef TABLE_NEAREST_H
 #define TABLE_NEAREST_H
 
-#include "table/span.h"
+#include "base/span.h"
 
 /* The index of the nearest of `count` names, the first among equals, or FITD_NONE if there are none. `close` may be
  * NULL; it is set if the two are alike enough for one to be a slip for the other. */

@@ -63,7 +63,7 @@ static fitd_status recall_piece(fitd_run *scope, void *context, size_t index, vo
         return FITD_OK;
     table_sink sink = {.run = scope, .table = wish->table, .row = piece->first_row, .wish = wish};
     source->read(source, piece, &sink);
-    return scope->error.status;
+    return fitd_status_of(scope);
 }
 
 /* `chosen` is NULL for every column. */
@@ -74,7 +74,7 @@ static fitd_status recall_texts(fitd_run *run, const table *self, const table_se
     size_t *places = fitd_alloc(run, self->columns, sizeof *places);
     *texts = fitd_alloc(run, fitd_times(rows, width), sizeof **texts);
     if (fitd_failed(run))
-        return run->error.status;
+        return fitd_status_of(run);
     for (size_t column = 0; column < self->columns; column++)
         places[column] = chosen ? FITD_NONE : column;
     for (size_t i = 0; chosen && i < width; i++)
@@ -132,7 +132,7 @@ table_label table_row_label(size_t row, size_t line)
 
 fitd_status table_locate(fitd_run *run, const table *self)
 {
-    fitd_error *error = &run->error;
+    fitd_error *error = fitd_error_of(run);
     if (error->row < self->rows && error->line == FITD_NONE)
         error->line = table_line(run, self, error->row);
     if (error->column < self->columns && self->names) {

@@ -16,7 +16,7 @@ fitd_status table_refuse_cell(fitd_run *run, const table *self, size_t row, size
 {
     table_text *texts;
     if (table_row_texts(run, self, row, &texts) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     size_t line = table_line(run, self, row);
     char cell[sizeof(span_shown) + 2] = "the cell";
     if (texts[column].size > 0)
@@ -63,7 +63,7 @@ static fitd_status refuse_doubt(fitd_run *run, const table *self, size_t column)
     const table_doubt *doubt = self->about[column].doubt;
     table_text *texts;
     if (table_column_texts(run, self, column, &texts) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     size_t first = FITD_NONE;
     for (size_t row = 0; row < self->rows; row++) {
         if (texts[row].kind != TABLE_NUMBER)
@@ -92,7 +92,7 @@ fitd_status table_check_cells(fitd_run *run, const table *self, const size_t *co
         return refuse_kind(run, self, bad_row, bad_column, field);
     for (size_t i = 0; i < count; i++)
         if (self->about[columns[i]].doubt && refuse_doubt(run, self, columns[i]) != FITD_OK)
-            return run->error.status;
+            return fitd_status_of(run);
     return FITD_OK;
 }
 

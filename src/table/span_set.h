@@ -2,7 +2,7 @@
 #ifndef TABLE_SPAN_SET_H
 #define TABLE_SPAN_SET_H
 
-#include "table/span.h"
+#include "base/span.h"
 
 /* All zero is the empty set. It does not copy the bytes of its items. */
 typedef struct span_set {

@@ -5,8 +5,8 @@
 #ifndef TABLE_TABLE_H
 #define TABLE_TABLE_H
 
-#include "fitd/matrix.h"
-#include "table/span.h"
+#include "base/span.h"
+#include "fitd/table.h"
 
 enum { TABLE_MAX_COLUMNS = 100000, TABLE_MAX_ROWS = INT32_MAX, TABLE_MAX_NAME_SIZE = 4096 };
 

@@ -16,17 +16,17 @@ fitd_status table_check_length(fitd_run *run, const table *array, const table *d
 fitd_status table_take_numbers(fitd_run *run, const table *self, size_t column, const char *field, double **values)
 {
     if (table_check_cells(run, self, &column, 1, TABLE_NOT_NUMBERS | TABLE_MISSING, field) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     *values = fitd_alloc(run, self->rows, sizeof **values);
     for (size_t row = 0; *values && row < self->rows; row++)
         (*values)[row] = table_cell(self, row, column);
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 fitd_status table_take_weights(fitd_run *run, const table *self, size_t column, const char *field, double **values)
 {
     if (table_take_numbers(run, self, column, field, values) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     bool any = false;
     for (size_t row = 0; row < self->rows; row++) {
         double weight = table_cell(self, row, column);
@@ -41,7 +41,7 @@ fitd_status table_take_weights(fitd_run *run, const table *self, size_t column, 
 typedef struct copying {
     const table *from;
     const size_t *columns;
-    const fitd_matrix *to;
+    const fitd_table *to;
     fitd_blocks blocks;
 } copying;
 
@@ -66,19 +66,19 @@ static bool is_whole_table(const table *self, const table_selection *chosen)
 }
 
 fitd_status table_take_matrix(fitd_run *run, table *self, const table_selection *chosen, table_missing missing,
-                              fitd_matrix *matrix)
+                              fitd_table *matrix)
 {
     enum { CELLS_IN_A_BLOCK = 1 << 16, MOST_BLOCKS = 4096 };
     unsigned refused = TABLE_NOT_NUMBERS | (missing == TABLE_REFUSE_MISSING ? TABLE_MISSING : 0);
     if (table_check_cells(run, self, chosen->indexes, chosen->count, refused, self->field) != FITD_OK)
-        return run->error.status;
-    *matrix = (fitd_matrix){self->rows, chosen->count, self->cells};
+        return fitd_status_of(run);
+    *matrix = (fitd_table){self->rows, chosen->count, self->cells, NULL};
     if (!is_whole_table(self, chosen)) {
         matrix->values = fitd_alloc(run, self->rows * chosen->count, sizeof(double));
         copying work = {self, chosen->indexes, matrix,
                         fitd_cut(self->rows, CELLS_IN_A_BLOCK / self->columns + 1, MOST_BLOCKS)};
         if (!matrix->values || fitd_parallel(run, work.blocks.count, 0, copy_block, &work) != FITD_OK)
-            return run->error.status;
+            return fitd_status_of(run);
         fitd_free(self->cells);
     }
     self->cells = NULL;

@@ -37,6 +37,6 @@ fitd_status table_take_classes(fitd_run *run, const table *self, size_t column, 
 /* Call this after the others: it takes over or frees the table's cells, so that only one copy is held. The functions
  * of table.h still work afterwards. */
 fitd_status table_take_matrix(fitd_run *run, table *self, const table_selection *chosen, table_missing missing,
-                              fitd_matrix *matrix);
+                              fitd_table *matrix);
 
 #endif

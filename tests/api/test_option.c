@@ -119,9 +119,9 @@ START_TEST(a_refusal_says_what_the_option_takes)
     example result;
     option_value value = {span_of(REFUSALS[_i].text), REFUSALS[_i].is_json};
     ck_assert_int_eq(option_read(run, REFUSALS[_i].declared, value, &result), FITD_UNUSABLE);
-    ck_assert_str_eq(run->error.code, "invalid_option");
-    ck_assert_str_eq(run->error.field, REFUSALS[_i].declared->name);
-    ck_assert_msg(strstr(run->error.detail, REFUSALS[_i].says), "%s", run->error.detail);
+    ck_assert_str_eq(fitd_error_of(run)->code, "invalid_option");
+    ck_assert_str_eq(fitd_error_of(run)->field, REFUSALS[_i].declared->name);
+    ck_assert_msg(strstr(fitd_error_of(run)->detail, REFUSALS[_i].says), "%s", fitd_error_of(run)->detail);
 }
 END_TEST
 
@@ -133,7 +133,7 @@ START_TEST(a_list_has_a_limit)
     example result;
     assert_ok(run, option_read(run, &COUNTS, (option_value){{text, sizeof text - 3}, TEXT}, &result));
     ck_assert_int_eq(option_read(run, &COUNTS, (option_value){span_of(text), TEXT}, &result), FITD_UNUSABLE);
-    ck_assert_ptr_nonnull(strstr(run->error.detail, "4096"));
+    ck_assert_ptr_nonnull(strstr(fitd_error_of(run)->detail, "4096"));
 }
 END_TEST
 

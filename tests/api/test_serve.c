@@ -54,7 +54,7 @@ static char *serve(fitd_run *run, const example *call, size_t rows)
 
     api_reply reply;
     fitd_status status = api_serve(run, route, &request, &reply);
-    ck_assert_int_eq(status, run->error.status);
+    ck_assert_int_eq(status, fitd_status_of(run));
     if (status != FITD_OK)
         return NULL;
     char *text;
@@ -70,7 +70,7 @@ static char *serve_on_threads(size_t threads, const example *call, size_t rows)
 {
     fitd_run *run = test_run_open(threads);
     char *text = serve(run, call, rows);
-    ck_assert_msg(text, "%s", run->error.detail);
+    ck_assert_msg(text, "%s", fitd_error_of(run)->detail);
     test_run_close(run);
     return text;
 }
@@ -93,7 +93,8 @@ START_TEST(any_budget_gives_the_reply_or_a_refusal)
         fitd_run run;
         fitd_run_open(&run, NULL, &budget);
         text = serve(&run, &EXAMPLES[_i], 40);
-        ck_assert_msg(text || run.error.status == FITD_TOO_LARGE, "with %zu bytes: %s", limit, run.error.detail);
+        ck_assert_msg(text || fitd_status_of(&run) == FITD_TOO_LARGE, "with %zu bytes: %s", limit,
+                      fitd_error_of(&run)->detail);
         refusals += !text;
         fitd_run_close(&run);
         ck_assert_uint_eq(budget.used, 0);
@@ -118,9 +119,10 @@ START_TEST(a_cancel_at_any_check_ends_the_call)
         long left = checks;
         fitd_run run;
         fitd_run_open(&run, NULL, NULL);
-        run.observer = (fitd_observer){.cancelled = count_down, .context = &left};
+        fitd_observe(&run, (fitd_observer){.cancelled = count_down, .context = &left});
         text = serve(&run, &EXAMPLES[_i], 40);
-        ck_assert_msg(text || run.error.status == FITD_CANCELLED, "at check %ld: %s", checks, run.error.detail);
+        ck_assert_msg(text || fitd_status_of(&run) == FITD_CANCELLED, "at check %ld: %s", checks,
+                      fitd_error_of(&run)->detail);
         fitd_run_close(&run);
     }
     ck_assert_int_gt(checks, 1);
@@ -137,7 +139,7 @@ START_TEST(only_the_reply_is_held_afterwards)
     fitd_run_open(&run, NULL, &budget);
     example call = {"/v1/gmm/predict", NULL, {{"model", MODEL}, {"include", ""}}};
     free(serve(&run, &call, 20000));
-    assert_ok(&run, run.error.status);
+    assert_ok(&run, fitd_status_of(&run));
     ck_assert_uint_lt(budget.used, 20000 * sizeof(double));
     fitd_run_close(&run);
 }

@@ -30,10 +30,10 @@ START_TEST(a_refusal_tells_too_large_from_busy)
     fitd_run_open(&second, NULL, &budget);
     assert_ok(&first, fitd_reserve(&first, 700000));
     ck_assert_ptr_null(fitd_alloc(&second, 700000, 1));
-    ck_assert_int_eq(second.error.status, FITD_BUSY);
+    ck_assert_int_eq(fitd_status_of(&second), FITD_BUSY);
     fitd_recover(&second);
     ck_assert_ptr_null(fitd_alloc(&second, SIZE_MAX / 2, 8));
-    ck_assert_int_eq(second.error.status, FITD_TOO_LARGE);
+    ck_assert_int_eq(fitd_status_of(&second), FITD_TOO_LARGE);
     ck_assert_ptr_nonnull(fitd_alloc(&first, 600000, 1));
     ck_assert_uint_eq(budget.used, 700000);
     fitd_run_close(&first);
@@ -71,7 +71,7 @@ START_TEST(a_long_message_is_cut_between_characters)
     fitd_run run;
     fitd_run_open(&run, NULL, NULL);
     fitd_fail(&run, FITD_UNUSABLE, NULL, "%s", text);
-    ck_assert_uint_eq(strlen(run.error.detail), FITD_TEXT_SIZE - 2);
+    ck_assert_uint_eq(strlen(fitd_error_of(&run)->detail), FITD_TEXT_SIZE - 2);
     fitd_run_close(&run);
 }
 END_TEST

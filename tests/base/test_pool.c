@@ -57,7 +57,7 @@ START_TEST(the_lowest_failure_is_reported)
     fitd_run *run = test_run_open(4);
     for (int round = 0; round < 200; round++) {
         ck_assert_int_eq(fitd_parallel(run, 1000, 0, fail_from_37, NULL), FITD_UNUSABLE);
-        ck_assert_str_eq(run->error.detail, "task 37");
+        ck_assert_str_eq(fitd_error_of(run)->detail, "task 37");
         fitd_recover(run);
     }
     test_run_close(run);
@@ -73,7 +73,7 @@ START_TEST(a_cancel_stops_a_loop_between_tasks)
 {
     fitd_run *run = test_run_open(1);
     atomic_size_t sum = 0;
-    run->observer = (fitd_observer){.cancelled = past_a_hundred, .context = &sum};
+    fitd_observe(run, (fitd_observer){.cancelled = past_a_hundred, .context = &sum});
     ck_assert_int_eq(fitd_parallel(run, 1000, sizeof(size_t), add_index, &sum), FITD_CANCELLED);
     ck_assert_uint_eq(sum, 14 * 15 / 2);
     test_run_close(run);

@@ -180,7 +180,7 @@ START_TEST(nesting_has_a_limit)
     fitd_run *run = test_run_open(1);
     assert_ok(run, json_check(run, &(span){text + 1, sizeof text - 2}, "model"));
     ck_assert_int_eq(json_check(run, &(span){text, sizeof text}, "model"), FITD_MALFORMED);
-    ck_assert_ptr_nonnull(strstr(run->error.detail, "64 levels"));
+    ck_assert_ptr_nonnull(strstr(fitd_error_of(run)->detail, "64 levels"));
     test_run_close(run);
 }
 END_TEST

@@ -91,7 +91,7 @@ START_TEST(any_dialect_reads_back)
             for (size_t column = 0; column < columns; column++)
                 right &=
                     table_cell(&read, row, column + 1) == cents[row][column] / 100.0 && !read.about[column + 1].doubt;
-        ck_assert_msg(right, "%s\n%.600s", fitd_failed(run) ? run->error.detail : "misread", text);
+        ck_assert_msg(right, "%s\n%.600s", fitd_failed(run) ? fitd_error_of(run)->detail : "misread", text);
         free(text);
         test_run_close(run);
     }

@@ -64,8 +64,8 @@ START_TEST(a_late_ragged_row_is_located_past_empty_lines)
     fitd_run *run = test_run_open(3);
     table read;
     ck_assert_int_eq(read_repeated(run, "n,x\n", "%zu,1\n\n", "1,2,3\n", &read), FITD_UNUSABLE);
-    ck_assert_uint_eq(run->error.row, ROWS);
-    ck_assert_uint_eq(run->error.line, 2 * ROWS + 2);
+    ck_assert_uint_eq(fitd_error_of(run)->row, ROWS);
+    ck_assert_uint_eq(fitd_error_of(run)->line, 2 * ROWS + 2);
     test_run_close(run);
 }
 END_TEST
@@ -123,7 +123,7 @@ START_TEST(records_with_no_keys_in_common_are_refused)
     fitd_run *run = test_run_open(1);
     table read;
     ck_assert_int_eq(read_repeated(run, "[", "{\"k%zu\":1},", "{}]", &read), FITD_TOO_LARGE);
-    ck_assert_str_eq(run->error.code, "table_limit");
+    ck_assert_str_eq(fitd_error_of(run)->code, "table_limit");
     test_run_close(run);
 }
 END_TEST
@@ -136,7 +136,7 @@ START_TEST(a_wide_first_row_does_not_claim_memory_for_short_ones)
     char *top = repeat("[[", "%zu,", ROWS, "0]");
     table read;
     ck_assert_int_eq(read_repeated(&run, top, ",[%zu]", "]", &read), FITD_UNUSABLE);
-    ck_assert_uint_eq(run.error.row, 1);
+    ck_assert_uint_eq(fitd_error_of(&run)->row, 1);
     free(top);
     fitd_run_close(&run);
 }

@@ -25,9 +25,9 @@ static bool is_utf8(span text)
 /* Checks and forgets a failure, so that the next step can be tried. */
 static bool succeeded(fitd_run *run, fitd_status status)
 {
-    require(status == run->error.status);
-    require(status == FITD_OK ||
-            (run->error.detail[0] && is_utf8(span_of(run->error.detail)) && is_utf8(span_of(run->error.column_name))));
+    require(status == fitd_status_of(run));
+    require(status == FITD_OK || (fitd_error_of(run)->detail[0] && is_utf8(span_of(fitd_error_of(run)->detail)) &&
+                                  is_utf8(span_of(fitd_error_of(run)->column_name))));
     fitd_recover(run);
     return status == FITD_OK;
 }
@@ -39,9 +39,9 @@ void fuzz_open(fitd_run *run)
 
 void fuzz_close(fitd_run *run)
 {
-    succeeded(run, run->error.status);
-    for (size_t i = 0; i < run->warning_count; i++)
-        require(is_utf8(span_of(run->warnings[i].message)));
+    succeeded(run, fitd_status_of(run));
+    for (size_t i = 0; i < fitd_warning_count(run); i++)
+        require(is_utf8(span_of(fitd_warning_at(run, i)->message)));
     fitd_run_close(run);
     require(budget.used == 0);
 }
@@ -79,7 +79,7 @@ static void use_table(fitd_run *run, table *read)
     succeeded(run, table_take_weights(run, read, 0, "row_weights", &weights));
 
     table_selection chosen;
-    fitd_matrix matrix;
+    fitd_table matrix;
     succeeded(run, table_match(run, read, &(table_choice){0}, (const char *[]){"b", "a"}, 2, &chosen));
     if (succeeded(run, table_choose(run, read, &(table_choice){0}, &chosen)) &&
         succeeded(run, table_take_matrix(run, read, &chosen, TABLE_ALLOW_MISSING, &matrix)))

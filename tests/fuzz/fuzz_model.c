@@ -53,7 +53,8 @@ static bool post(const char *path, span model, const char *members)
     api_reply reply;
     if (api_serve(&run, route, &request, &reply) == FITD_OK)
         check_reply(&reply);
-    bool wrong_width = fitd_failed(&run) && run.error.code && strcmp(run.error.code, "wrong_width") == 0;
+    bool wrong_width =
+        fitd_failed(&run) && fitd_error_of(&run)->code && strcmp(fitd_error_of(&run)->code, "wrong_width") == 0;
     fuzz_close(&run);
     return wrong_width;
 }

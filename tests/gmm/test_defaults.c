@@ -17,7 +17,7 @@ START_TEST(every_seed_finds_the_best_known_optimum)
                  {"iris", 0, 4, 3, -180.186},
                  {"faithful", 0, 2, 2, -1130.264}};
     fitd_run *run = test_run_open(2);
-    fitd_matrix data = mixture_example(run, CASES[_i].name, CASES[_i].first, CASES[_i].columns);
+    fitd_table data = mixture_example(run, CASES[_i].name, CASES[_i].first, CASES[_i].columns);
     fitd_gmm_options options = mixture_options(run, FITD_VVV, CASES[_i].components);
     for (options.seed = 0; options.seed < 20; options.seed++)
         ck_assert_double_eq_tol(mixture_fit(run, &data, &options).chosen.log_likelihood, CASES[_i].log_likelihood,
@@ -30,7 +30,7 @@ END_TEST
 START_TEST(the_search_chooses_as_mclust_does)
 {
     fitd_run *run = test_run_open(2);
-    fitd_matrix data = _i ? mixture_example(run, "iris", 0, 4) : mixture_example(run, "faithful", 0, 2);
+    fitd_table data = _i ? mixture_example(run, "iris", 0, 4) : mixture_example(run, "faithful", 0, 2);
     fitd_gmm_options options = fitd_gmm_defaults();
     options.structures = ALL_STRUCTURES;
     fitd_gmm_result fit = mixture_fit(run, &data, &options);
@@ -46,7 +46,7 @@ END_TEST
 START_TEST(icl_prefers_groups_that_do_not_overlap)
 {
     fitd_run *run = test_run_open(1);
-    fitd_matrix data = mixture_table(run, 2000, 1);
+    fitd_table data = mixture_table(run, 2000, 1);
     for (size_t i = 0; i < 2000; i++)
         data.values[i] = mixture_quantile(i / 2, 1000) + 2.3 * (double)(i % 2);
     fitd_gmm_options options = fitd_gmm_defaults();
@@ -57,9 +57,9 @@ START_TEST(icl_prefers_groups_that_do_not_overlap)
 }
 END_TEST
 
-static fitd_matrix grid_of_groups(fitd_run *run, size_t groups, size_t each)
+static fitd_table grid_of_groups(fitd_run *run, size_t groups, size_t each)
 {
-    fitd_matrix data = mixture_groups(run, groups * each, 2, 1, 0, 4);
+    fitd_table data = mixture_groups(run, groups * each, 2, 1, 0, 4);
     for (size_t row = 0; row < data.rows; row++) {
         size_t across = row % groups % 7, down = row % groups / 7;
         fitd_row(&data, row)[0] += 12 * (double)across;
@@ -71,7 +71,7 @@ static fitd_matrix grid_of_groups(fitd_run *run, size_t groups, size_t each)
 START_TEST(the_search_goes_past_nine_and_says_where_it_ends)
 {
     fitd_run *run = test_run_open(2);
-    fitd_matrix data = grid_of_groups(run, _i ? 35 : 13, 40);
+    fitd_table data = grid_of_groups(run, _i ? 35 : 13, 40);
     fitd_gmm_options options = mixture_options(run, _i == 2 ? FITD_VVV : FITD_EEE, 0);
     ck_assert_uint_eq(mixture_fit(run, &data, &options).model.components, _i ? FITD_GMM_MAX_SEARCHED : 13);
     ck_assert_int_eq(mixture_warned(run, "search_limit"), _i > 0);
@@ -82,7 +82,7 @@ END_TEST
 START_TEST(each_of_many_groups_gets_one_component)
 {
     fitd_run *run = test_run_open(2);
-    fitd_matrix data = grid_of_groups(run, 70, 30);
+    fitd_table data = grid_of_groups(run, 70, 30);
     fitd_gmm_options options = mixture_options(run, FITD_VVI, 70);
     fitd_gmm fit = mixture_fit(run, &data, &options).model;
     for (size_t k = 0; k < 70; k++)
@@ -95,7 +95,7 @@ START_TEST(a_small_distant_group_survives_the_sample_of_a_large_table)
 {
     enum { ROWS = 60000, SMALL = 12 };
     fitd_run *run = test_run_open(2);
-    fitd_matrix data = mixture_groups(run, ROWS, 3, 3, 5, 11);
+    fitd_table data = mixture_groups(run, ROWS, 3, 3, 5, 11);
     for (size_t i = 0; i < SMALL; i++)
         fitd_row(&data, 3 * (1000 * i + 1))[2] += 25;
     fitd_gmm_options options = mixture_options(run, FITD_VVV, _i ? 4 : 0);
@@ -113,7 +113,7 @@ START_TEST(overlapping_groups_in_many_columns_are_found_in_a_large_table)
 {
     enum { ROWS = 12000, COLUMNS = 12, GROUPS = 4 };
     fitd_run *run = test_run_open(2);
-    fitd_matrix data = mixture_groups(run, ROWS, COLUMNS, GROUPS, 1.2, (uint64_t)_i);
+    fitd_table data = mixture_groups(run, ROWS, COLUMNS, GROUPS, 1.2, (uint64_t)_i);
     fitd_gmm truth = {FITD_VVV, GROUPS, COLUMNS, NULL, mixture_table(run, GROUPS, COLUMNS).values, NULL};
     for (size_t i = 0; i < ROWS * COLUMNS; i++)
         truth.means[i % (GROUPS * COLUMNS)] += data.values[i] * GROUPS / ROWS;
@@ -129,7 +129,7 @@ START_TEST(a_few_wild_rows_in_a_large_table_cut_no_group)
 {
     enum { ROWS = 30000, WILD = 6 };
     fitd_run *run = test_run_open(2);
-    fitd_matrix data = mixture_groups(run, ROWS + WILD, 3, 2, 12, 5), wild = mixture_groups(run, WILD, 3, 1, 0, 6);
+    fitd_table data = mixture_groups(run, ROWS + WILD, 3, 2, 12, 5), wild = mixture_groups(run, WILD, 3, 1, 0, 6);
     for (size_t i = 0; i < WILD * 3; i++)
         fitd_row(&data, ROWS)[i] = 1000 * wild.values[i];
     fitd_gmm_options options = fitd_gmm_defaults();
@@ -148,7 +148,7 @@ END_TEST
 START_TEST(a_few_known_labels_name_the_components)
 {
     fitd_run *run = test_run_open(1);
-    fitd_matrix data = mixture_example(run, "iris", 0, 4);
+    fitd_table data = mixture_example(run, "iris", 0, 4);
     int32_t known[150];
     for (size_t row = 0; row < 150; row++)
         known[row] = row % 25 == 3 ? (int32_t)(2 - row / 50) : -1;

@@ -23,9 +23,9 @@ static double figure(const cJSON *figures, const char *name, size_t index)
     return cJSON_GetNumberValue(cJSON_IsArray(item) ? cJSON_GetArrayItem(item, (int)index) : item);
 }
 
-static fitd_matrix cells_of_the_script(fitd_run *run, size_t rows, size_t columns, size_t count)
+static fitd_table cells_of_the_script(fitd_run *run, size_t rows, size_t columns, size_t count)
 {
-    fitd_matrix data = mixture_table(run, rows, columns);
+    fitd_table data = mixture_table(run, rows, columns);
     uint64_t state = 1;
     for (size_t i = 0; i < rows * columns; i++) {
         double total = 0;
@@ -43,7 +43,7 @@ START_TEST(textbook_steps_are_those_of_scikit_learn)
     fitd_run *run = test_run_open(2);
     cJSON *cases = read_figures("tests/gmm/peers/scikit-learn.json"), *wanted = cJSON_GetArrayItem(cases, _i);
     size_t d = (size_t)figure(wanted, "columns", 0), count = (size_t)figure(wanted, "components", 0);
-    fitd_matrix data = cells_of_the_script(run, (size_t)figure(wanted, "rows", 0), d, count);
+    fitd_table data = cells_of_the_script(run, (size_t)figure(wanted, "rows", 0), d, count);
     fitd_gmm_structure structure = FITD_EII;
     while (strcmp(fitd_gmm_structure_name(structure), cJSON_GetObjectItem(wanted, "covariance")->valuestring) != 0)
         structure++;
@@ -74,7 +74,7 @@ START_TEST(textbook_steps_are_those_of_scikit_learn)
 END_TEST
 
 /* The moments of groups that are fifty rows each. */
-static fitd_gmm known_groups(fitd_run *run, const fitd_matrix *data)
+static fitd_gmm known_groups(fitd_run *run, const fitd_table *data)
 {
     size_t d = data->columns, count = data->rows / 50;
     fitd_gmm groups = {
@@ -95,7 +95,7 @@ START_TEST(each_structure_reaches_the_likelihood_of_mclust)
     bool iris = _i < FITD_GMM_STRUCTURES;
     fitd_gmm_structure structure = (fitd_gmm_structure)(_i % FITD_GMM_STRUCTURES);
     cJSON *figures = read_figures("tests/gmm/peers/mclust.json");
-    fitd_matrix data = iris ? mixture_example(run, "iris", 0, 4) : mixture_example(run, "crabs", 2, 5);
+    fitd_table data = iris ? mixture_example(run, "iris", 0, 4) : mixture_example(run, "crabs", 2, 5);
     fitd_gmm init = known_groups(run, &data);
     fitd_gmm_options options = mixture_options(run, structure, 0);
     options.init = &init;

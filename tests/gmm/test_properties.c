@@ -70,7 +70,7 @@ START_TEST(each_structure_obeys_its_constraint)
 {
     fitd_run *run = test_run_open(2);
     int kind = _i / FITD_GMM_STRUCTURES;
-    fitd_matrix data = mixture_groups(run, kind == 2 ? 7001 : 301, D, 3, 3.5, (uint64_t)_i);
+    fitd_table data = mixture_groups(run, kind == 2 ? 7001 : 301, D, 3, 3.5, (uint64_t)_i);
     mixture_remove_cells(&data, kind == 1 ? 0.15 : 0, 1);
     fitd_gmm_options options = mixture_options(run, (fitd_gmm_structure)(_i % FITD_GMM_STRUCTURES), 3);
     options.starts = 2;
@@ -86,7 +86,7 @@ START_TEST(weights_equal_copies_with_missing_cells_and_known_labels)
 {
     enum { ROWS = 150 };
     fitd_run *run = test_run_open(1);
-    fitd_matrix data = mixture_groups(run, ROWS, D, 2, 4, 7), copies = mixture_table(run, 3 * ROWS, D);
+    fitd_table data = mixture_groups(run, ROWS, D, 2, 4, 7), copies = mixture_table(run, 3 * ROWS, D);
     mixture_remove_cells(&data, 0.1, 7);
     double weights[ROWS];
     int32_t labels[ROWS], copied_labels[3 * ROWS];
@@ -120,7 +120,7 @@ START_TEST(units_and_offsets_change_no_label_of_a_full_fit)
 {
     static const double SCALES[D] = {1e-90, 3, 1e70}, OFFSETS[D] = {0, 1.7e9, -5e70};
     fitd_run *run = test_run_open(2);
-    fitd_matrix data = mixture_groups(run, _i % 2 ? 9000 : 400, D, 3, 4, (uint64_t)_i);
+    fitd_table data = mixture_groups(run, _i % 2 ? 9000 : 400, D, 3, 4, (uint64_t)_i);
     fitd_gmm_options options = mixture_options(run, FITD_VVV, _i < 2 ? 0 : 3);
     fitd_gmm_result plain = mixture_fit(run, &data, &options);
     const int32_t *labels = mixture_score(run, &plain.model, &data).labels;
@@ -139,7 +139,7 @@ START_TEST(the_number_of_threads_changes_no_bit)
     fitd_gmm_result fits[2];
     fitd_run *runs[] = {test_run_open(1), test_run_open(5)};
     for (size_t i = 0; i < 2; i++) {
-        fitd_matrix data = mixture_groups(runs[i], _i ? 20000 : 200, 4, 3, 3, 3);
+        fitd_table data = mixture_groups(runs[i], _i ? 20000 : 200, 4, 3, 3, 3);
         mixture_remove_cells(&data, _i == 2 ? 0.05 : 0, 1);
         fitd_gmm_options options = mixture_options(runs[i], FITD_VVV, _i ? 3 : 0);
         options.structures |= _i ? 0 : 1u << FITD_VEI | 1u << FITD_EVE;
@@ -159,7 +159,7 @@ END_TEST
 START_TEST(a_converged_fit_has_little_left_to_gain)
 {
     fitd_run *run = test_run_open(2);
-    fitd_matrix data = mixture_groups(run, _i % 3 == 2 ? 8000 : 600, 2, 3, 1.5, (uint64_t)_i);
+    fitd_table data = mixture_groups(run, _i % 3 == 2 ? 8000 : 600, 2, 3, 1.5, (uint64_t)_i);
     fitd_gmm_options options = mixture_options(run, FITD_VVV, 3);
     options.accelerate = _i % 3 > 0;
     options.max_iterations = 100000;
@@ -180,7 +180,7 @@ END_TEST
 START_TEST(a_large_slow_overlap_is_fitted_to_the_end)
 {
     fitd_run *run = test_run_open(2);
-    fitd_matrix data = mixture_table(run, 8000, 1);
+    fitd_table data = mixture_table(run, 8000, 1);
     for (size_t i = 0; i < data.rows; i++)
         data.values[i] = mixture_quantile(i / 2, data.rows / 2) + 1.5 * (double)(i % 2);
     fitd_gmm_options options = mixture_options(run, FITD_VVV, 2);
@@ -199,7 +199,7 @@ START_TEST(a_large_fit_ends_exactly_and_its_history_is_of_its_trace)
 {
     enum { ROWS = 9000 };
     fitd_run *run = test_run_open(2);
-    fitd_matrix data = mixture_groups(run, ROWS, D, 3, 2.5, (uint64_t)_i);
+    fitd_table data = mixture_groups(run, ROWS, D, 3, 2.5, (uint64_t)_i);
     for (size_t i = 0; i < ROWS; i++) {
         double *row = fitd_row(&data, i);
         row[0] = 1.7e9 + 1e3 * row[0];
@@ -220,7 +220,7 @@ END_TEST
 START_TEST(units_do_not_choose_among_many_optima)
 {
     fitd_run *run = test_run_open(2);
-    fitd_matrix data = mixture_example(run, "iris", 0, 4);
+    fitd_table data = mixture_example(run, "iris", 0, 4);
     fitd_gmm_options options = mixture_options(run, FITD_VVV, (size_t)_i);
     double plain = mixture_fit(run, &data, &options).chosen.log_likelihood;
     for (size_t row = 0; row < data.rows; row++)
@@ -238,7 +238,7 @@ static bool after_some_checks(void *left)
 START_TEST(a_cancel_at_any_moment_ends_the_fit)
 {
     fitd_run *run = test_run_open(2);
-    fitd_matrix data = mixture_groups(run, _i ? 7000 : 90, D, 2, 3, 1);
+    fitd_table data = mixture_groups(run, _i ? 7000 : 90, D, 2, 3, 1);
     mixture_remove_cells(&data, 0.05, 1);
     fitd_gmm_options options = mixture_options(run, FITD_VVE, _i ? 2 : 0);
     options.structures |= 1u << FITD_VEV | 1u << FITD_EVI;
@@ -248,7 +248,7 @@ START_TEST(a_cancel_at_any_moment_ends_the_fit)
         atomic_long left = checks;
         fitd_run scope;
         fitd_scope_open(&scope, run);
-        scope.observer = (fitd_observer){.cancelled = after_some_checks, .context = &left};
+        fitd_observe(&scope, (fitd_observer){.cancelled = after_some_checks, .context = &left});
         status = fitd_gmm_fit(&scope, &data, &options, &(fitd_gmm_result){0});
         ck_assert_int_eq(status, left < 0 ? FITD_CANCELLED : FITD_OK);
         fitd_scope_close(&scope, FITD_OK);

@@ -8,7 +8,7 @@
 START_TEST(one_gaussian_with_a_monotone_pattern_has_its_closed_form)
 {
     fitd_run *run = test_run_open(1);
-    fitd_matrix data = {6, 2, (double[]){0, 0, 1, 2, 2, 1, 3, 3, 4, NAN, 5, NAN}};
+    fitd_table data = {6, 2, (double[]){0, 0, 1, 2, 2, 1, 3, 3, 4, NAN, 5, NAN}, NULL};
     fitd_gmm_options options = mixture_options(run, FITD_VVV, 1);
     options.tolerance = 1e-13;
     fitd_gmm fit = mixture_fit(run, &data, &options).model;
@@ -24,7 +24,7 @@ START_TEST(no_nudge_of_a_fit_with_missing_cells_raises_its_likelihood)
 {
     fitd_run *run = test_run_open(1);
     size_t d = _i < 2 ? 4 : 13;
-    fitd_matrix data = mixture_groups(run, 250, d, 2, 3, 5);
+    fitd_table data = mixture_groups(run, 250, d, 2, 3, 5);
     mixture_remove_cells(&data, 0.2, 5);
     fitd_gmm_options options = mixture_options(run, _i % 2 ? FITD_VVI : FITD_VVV, 2);
     options.tolerance = 1e-12;
@@ -64,7 +64,7 @@ static void integrate_cell(const fitd_gmm *model, double *row, size_t column, do
 START_TEST(densities_and_imputed_cells_are_the_marginals_and_conditionals)
 {
     fitd_run *run = test_run_open(1);
-    fitd_matrix data = mixture_groups(run, 130, 5, 3, 2.5, 2);
+    fitd_table data = mixture_groups(run, 130, 5, 3, 2.5, 2);
     fitd_gmm_options options = mixture_options(run, _i ? FITD_VVI : FITD_VVV, 3);
     options.starts = 1;
     fitd_gmm model = mixture_fit(run, &data, &options).model;
@@ -88,7 +88,7 @@ START_TEST(a_tail_probability_is_that_of_chi_squared)
 {
     fitd_run *run = test_run_open(1);
     fitd_gmm model = {FITD_VVV, 1, 2, (double[]){1}, (double[]){1, 0}, (double[]){4, 1, 1, 1}};
-    fitd_matrix data = {3, 2, (double[]){3, 2, 5, NAN, NAN, NAN}};
+    fitd_table data = {3, 2, (double[]){3, 2, 5, NAN, NAN, NAN}, NULL};
     const double *tails = mixture_score(run, &model, &data).tail_probability;
     ck_assert_double_eq_tol(tails[0], exp(-4.0 / 2), 1e-12); /* D² = (4 − 8 + 16) / 3, with two degrees of freedom */
     ck_assert_double_eq_tol(tails[1], erfc(2 / M_SQRT2), 1e-12);
@@ -104,7 +104,7 @@ START_TEST(a_sample_has_the_moments_of_its_model_however_it_is_cut)
     fitd_gmm model = {
         FITD_VVV, 2, 2, (double[]){0.25, 0.75}, (double[]){0, 0, 50, -5}, (double[]){4, -1, -1, 1, 1, 0.9, 0.9, 1}};
     const fitd_gmm_scorer *scorer;
-    fitd_matrix data = mixture_table(run, ROWS, 2);
+    fitd_table data = mixture_table(run, ROWS, 2);
     double again[2 * 10];
     assert_ok(run, fitd_gmm_prepare(run, &model, &scorer));
     assert_ok(run, fitd_gmm_sample(run, scorer, 9, 0, ROWS, data.values, NULL));
@@ -125,11 +125,11 @@ START_TEST(a_row_whose_density_overflows_is_named)
 {
     fitd_run *run = test_run_open(1);
     fitd_gmm model = {FITD_VVI, 1, 1, (double[]){1}, (double[]){0}, (double[]){1e-200}};
-    fitd_matrix data = {3, 1, (double[]){0, 1, 1e130}};
+    fitd_table data = {3, 1, (double[]){0, 1, 1e130}, NULL};
     const fitd_gmm_scorer *scorer;
     assert_ok(run, fitd_gmm_prepare(run, &model, &scorer));
     ck_assert_int_eq(fitd_gmm_score(run, scorer, &data, NULL, 0, 3, &(fitd_gmm_scores){0}), FITD_UNUSABLE);
-    ck_assert_uint_eq(run->error.row, 2);
+    ck_assert_uint_eq(fitd_error_of(run)->row, 2);
     test_run_close(run);
 }
 END_TEST

@@ -122,7 +122,7 @@ START_TEST(evidence_and_predictions_are_those_of_the_equivalent_gaussian_process
     for (size_t i = 0; i < 60; i++)
         covariances[i] = prior_covariance(&fit, row, fitd_row(&problem.data, i));
     double variance = prior_covariance(&fit, row, row) - quadratic_form(60, covariances, inverse, covariances);
-    fitd_rvm_predictions predicted = problem_predict(run, &fit.model, &(fitd_matrix){1, 3, row}, true);
+    fitd_rvm_predictions predicted = problem_predict(run, &fit.model, &(fitd_table){1, 3, row, NULL}, true);
     ck_assert_double_eq_tol(predicted.mean[0], quadratic_form(60, covariances, inverse, problem.target), 1e-6);
     ck_assert_double_eq_tol(predicted.sd[0], sqrt(noise_sd * noise_sd + variance), 1e-6);
     test_run_close(run);

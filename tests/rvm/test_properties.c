@@ -142,7 +142,7 @@ START_TEST(a_regression_s_history_never_falls_and_max_iterations_cuts_it)
     test_problem problem = problem_of_function(run, 700, 2, problem_sinc, 0.05, (uint64_t)_i);
     problem_set_gamma(run, &problem, 8);
     fitd_rvm_result fit = problem_fit(run, &problem);
-    ck_assert(fit.converged && fit.iterations > 2 && run->warning_count == 0);
+    ck_assert(fit.converged && fit.iterations > 2 && fitd_warning_count(run) == 0);
     for (size_t i = 0; i < fit.iterations; i++)
         ck_assert_double_ge(fit.history[i + 1], fit.history[i] - 1e-6);
 
@@ -151,7 +151,7 @@ START_TEST(a_regression_s_history_never_falls_and_max_iterations_cuts_it)
     ck_assert(!cut.converged);
     ck_assert_uint_eq(cut.iterations, _i);
     ck_assert_double_eq_tol(cut.log_evidence, fit.history[_i], 1e-6);
-    ck_assert_str_eq(run->warnings[0].code, "not_converged");
+    ck_assert_str_eq(fitd_warning_at(run, 0)->code, "not_converged");
     test_run_close(run);
 }
 END_TEST
@@ -178,9 +178,9 @@ static fitd_status fit_within(const test_problem *problem, size_t bytes, countdo
     fitd_run run;
     fitd_rvm_result result;
     fitd_run_open(&run, NULL, &budget);
-    run.observer = (fitd_observer){is_over, count_report, count};
+    fitd_observe(&run, (fitd_observer){is_over, count_report, count});
     fitd_status status = fitd_rvm_fit(&run, &problem->data, &problem->options, &result);
-    ck_assert_int_eq(status, run.error.status);
+    ck_assert_int_eq(status, fitd_status_of(&run));
     fitd_run_close(&run);
     ck_assert_uint_eq(budget.used, 0);
     return status;

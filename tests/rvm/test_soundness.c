@@ -77,15 +77,15 @@ START_TEST(a_constant_column_is_named_and_changes_nothing)
 {
     fitd_run *run = test_run_open(2);
     test_problem narrow = problem_of_function(run, 100, 1, problem_sinc, 0.1, 5), wide = narrow;
-    wide.data = (fitd_matrix){100, 2, fitd_alloc(run, 200, sizeof(double))};
+    wide.data = (fitd_table){100, 2, fitd_alloc(run, 200, sizeof(double)), NULL};
     for (size_t cell = 0; cell < 200; cell++)
         wide.data.values[cell] = cell % 2 ? 0.1 : narrow.data.values[cell / 2];
     fitd_rvm_result a = problem_fit(run, &narrow), b = problem_fit(run, &wide);
     ck_assert_double_eq_tol(a.log_evidence, b.log_evidence, 1e-9);
     ck_assert_double_eq(b.model.gamma[1], 0);
-    ck_assert_uint_eq(run->warning_count, 1);
-    ck_assert_str_eq(run->warnings[0].code, "constant_column");
-    ck_assert_uint_eq(run->warnings[0].column, 1);
+    ck_assert_uint_eq(fitd_warning_count(run), 1);
+    ck_assert_str_eq(fitd_warning_at(run, 0)->code, "constant_column");
+    ck_assert_uint_eq(fitd_warning_at(run, 0)->column, 1);
     test_run_close(run);
 }
 END_TEST
@@ -100,8 +100,8 @@ START_TEST(a_kernel_that_is_far_too_wide_or_too_narrow_converges)
     fitd_rvm_result fit = problem_fit(run, &problem);
     ck_assert(fit.converged);
     ck_assert(_i || fit.model.count <= 1);
-    ck_assert_double_eq_tol(problem_predict(run, &fit.model, &(fitd_matrix){1, 1, (double[]){2}}, false).mean[0], 5,
-                            0.4);
+    ck_assert_double_eq_tol(problem_predict(run, &fit.model, &(fitd_table){1, 1, (double[]){2}, NULL}, false).mean[0],
+                            5, 0.4);
     test_run_close(run);
 }
 END_TEST
@@ -137,7 +137,8 @@ START_TEST(detail_between_the_candidates_is_found)
     problem_set_gamma(run, &problem, 1 / (0.002 * 0.002));
     problem.options.max_iterations = 3;
     fitd_rvm model = problem_fit(run, &problem).model;
-    ck_assert_double_eq_tol(problem_predict(run, &model, &(fitd_matrix){1, 1, (double[]){0.3}}, false).mean[0], 1, 0.1);
+    ck_assert_double_eq_tol(problem_predict(run, &model, &(fitd_table){1, 1, (double[]){0.3}, NULL}, false).mean[0], 1,
+                            0.1);
     test_run_close(run);
 }
 END_TEST
@@ -166,7 +167,7 @@ START_TEST(more_columns_than_rows_keep_honest_error_bars)
     for (size_t m = 0; m < 3; m++)
         ck_assert_uint_eq(fit.relevance_vectors[m], m);
     ck_assert_double_eq_tol(fit.model.noise_sd, 0.25, 0.1);
-    ck_assert_str_eq(run->warnings[0].code, "noise_from_holdout");
+    ck_assert_str_eq(fitd_warning_at(run, 0)->code, "noise_from_holdout");
     test_run_close(run);
 }
 END_TEST
@@ -209,7 +210,7 @@ START_TEST(error_bars_cover_among_the_rows_and_widen_beyond_them)
         covered += fabs(predicted.mean[i] - fresh.target[i]) < 1.96 * predicted.sd[i];
     ck_assert_double_eq_tol(covered / 4000, 0.95, 0.025);
 
-    fitd_matrix far = {1, columns, (double[]){50, 0, 0}};
+    fitd_table far = {1, columns, (double[]){50, 0, 0}, NULL};
     double textbook = problem_predict(run, &model, &far, true).sd[0];
     double added = pow(problem_predict(run, &model, &far, false).sd[0], 2) - textbook * textbook;
     ck_assert_double_eq_tol(added, 3 + 0.09, 0.3); /* the variance of 3 x, and of the noise */
@@ -229,7 +230,7 @@ START_TEST(nothing_is_added_between_evenly_spaced_rows)
         between[i] = (double)i / 100;
     problem_set_gamma(run, &problem, 20);
     fitd_rvm model = problem_fit(run, &problem).model;
-    fitd_matrix grid = {101, 1, between};
+    fitd_table grid = {101, 1, between, NULL};
     const double *sd = problem_predict(run, &model, &grid, false).sd;
     const double *textbook = problem_predict(run, &model, &grid, true).sd;
     for (size_t i = 0; i <= 100; i++)

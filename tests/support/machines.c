@@ -64,7 +64,7 @@ fitd_rvm_result problem_fit(fitd_run *run, const test_problem *problem)
     return result;
 }
 
-fitd_rvm_predictions problem_predict(fitd_run *run, const fitd_rvm *model, const fitd_matrix *data, bool textbook_sd)
+fitd_rvm_predictions problem_predict(fitd_run *run, const fitd_rvm *model, const fitd_table *data, bool textbook_sd)
 {
     const fitd_rvm_predictor *predictor;
     fitd_rvm_predictions predictions = {.mean = fitd_alloc(run, data->rows, sizeof(double)),

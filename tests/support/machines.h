@@ -3,11 +3,12 @@
 #ifndef SUPPORT_MACHINES_H
 #define SUPPORT_MACHINES_H
 
+#include "base/run.h"
 #include "fitd/rvm.h"
 #include "support/suite.h"
 
 typedef struct test_problem {
-    fitd_matrix data;
+    fitd_table data;
     double *target, *truth; /* regression: with and without noise */
     int32_t *labels;
     fitd_rvm_options options; /* the defaults, with the target or the labels */
@@ -28,7 +29,7 @@ void problem_set_gamma(fitd_run *run, test_problem *problem, double gamma);
 
 /* Each fails the test unless the library succeeds. */
 fitd_rvm_result problem_fit(fitd_run *run, const test_problem *problem);
-fitd_rvm_predictions problem_predict(fitd_run *run, const fitd_rvm *model, const fitd_matrix *data, bool textbook_sd);
+fitd_rvm_predictions problem_predict(fitd_run *run, const fitd_rvm *model, const fitd_table *data, bool textbook_sd);
 
 /* The root mean square distance from the truth, or the share of wrong labels. */
 double problem_error(fitd_run *run, const fitd_rvm *model, const test_problem *problem);

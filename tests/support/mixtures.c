@@ -14,18 +14,18 @@
 
 enum { MAX_COLUMNS = 64 };
 
-fitd_matrix mixture_table(fitd_run *run, size_t rows, size_t columns)
+fitd_table mixture_table(fitd_run *run, size_t rows, size_t columns)
 {
-    return (fitd_matrix){rows, columns, fitd_alloc_zero(run, rows * columns, sizeof(double))};
+    return (fitd_table){rows, columns, fitd_alloc_zero(run, rows * columns, sizeof(double)), NULL};
 }
 
-fitd_matrix mixture_example(fitd_run *run, const char *name, size_t first, size_t count)
+fitd_table mixture_example(fitd_run *run, const char *name, size_t first, size_t count)
 {
     char path[64];
     size_t size;
     snprintf(path, sizeof path, "examples/data/%s.csv", name);
     char *text = test_read_file(path, &size);
-    fitd_matrix data = mixture_table(run, size, count);
+    fitd_table data = mixture_table(run, size, count);
     data.rows = 0;
     for (char *line = strchr(text, '\n') + 1; *line; line = strchr(line, '\n') + 1, data.rows++)
         for (size_t j = 0, at = 0; j < first + count; j++, at += strcspn(line + at, ",\n") + 1)
@@ -35,9 +35,9 @@ fitd_matrix mixture_example(fitd_run *run, const char *name, size_t first, size_
     return data;
 }
 
-fitd_matrix mixture_groups(fitd_run *run, size_t rows, size_t columns, size_t groups, double gap, uint64_t seed)
+fitd_table mixture_groups(fitd_run *run, size_t rows, size_t columns, size_t groups, double gap, uint64_t seed)
 {
-    fitd_matrix data = mixture_table(run, rows, columns);
+    fitd_table data = mixture_table(run, rows, columns);
     random_stream noise = random_open(seed, 0, 0);
     for (size_t row = 0; row < rows; row++) {
         random_stream group = random_open(seed, 1, row % groups);
@@ -56,7 +56,7 @@ double mixture_quantile(size_t i, size_t n)
     return gsl_cdf_ugaussian_Pinv(((double)i + 0.5) / (double)n);
 }
 
-void mixture_remove_cells(fitd_matrix *data, double share, uint64_t seed)
+void mixture_remove_cells(fitd_table *data, double share, uint64_t seed)
 {
     random_stream stream = random_open(seed, 2, 0);
     for (size_t i = 0; i < data->rows * data->columns; i++)
@@ -72,10 +72,10 @@ fitd_gmm_options mixture_options(fitd_run *run, fitd_gmm_structure structure, si
     return options;
 }
 
-fitd_gmm_result mixture_fit(fitd_run *run, const fitd_matrix *data, const fitd_gmm_options *options)
+fitd_gmm_result mixture_fit(fitd_run *run, const fitd_table *data, const fitd_gmm_options *options)
 {
     fitd_gmm_result fit;
-    run->warning_count = 0;
+    fitd_forget_warnings(run);
     assert_ok(run, fitd_gmm_fit(run, data, options, &fit));
     ck_assert_double_eq(fit.history[fit.iterations], fit.chosen.log_likelihood);
     for (size_t i = 0; i < fit.iterations && options->regularization == 0 && !options->unbiased; i++)
@@ -83,7 +83,7 @@ fitd_gmm_result mixture_fit(fitd_run *run, const fitd_matrix *data, const fitd_g
     return fit;
 }
 
-fitd_gmm_scores mixture_score(fitd_run *run, const fitd_gmm *model, const fitd_matrix *data)
+fitd_gmm_scores mixture_score(fitd_run *run, const fitd_gmm *model, const fitd_table *data)
 {
     const fitd_gmm_scorer *scorer;
     fitd_gmm_scores scores = {.labels = fitd_alloc(run, data->rows, sizeof(int32_t)),
@@ -99,8 +99,8 @@ fitd_gmm_scores mixture_score(fitd_run *run, const fitd_gmm *model, const fitd_m
 
 bool mixture_warned(const fitd_run *run, const char *code)
 {
-    for (size_t i = 0; i < run->warning_count; i++)
-        if (strcmp(run->warnings[i].code, code) == 0)
+    for (size_t i = 0; i < fitd_warning_count(run); i++)
+        if (strcmp(fitd_warning_at(run, i)->code, code) == 0)
             return true;
     return false;
 }
@@ -138,7 +138,7 @@ double mixture_plain_log_density(const fitd_gmm *model, const double *row)
     return (double)logl(density);
 }
 
-double mixture_plain_log_likelihood(const fitd_gmm *model, const fitd_matrix *data)
+double mixture_plain_log_likelihood(const fitd_gmm *model, const fitd_table *data)
 {
     long double sum = 0;
     for (size_t row = 0; row < data->rows; row++)

@@ -4,7 +4,7 @@
 
 #include <check.h>
 
-#include "fitd/run.h"
+#include "base/run.h"
 
 /* Each test file defines this, and adds its tests to `tests`. */
 void add_tests(TCase *tests);

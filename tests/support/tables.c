@@ -20,7 +20,7 @@ fitd_status test_read_table(fitd_run *run, const reading_case *each, table *resu
     return status == FITD_OK ? body_read_table(run, &body, &each->options, result) : status;
 }
 
-static void describe_table(FILE *out, const fitd_run *run, const table_selection *chosen, const fitd_matrix *matrix)
+static void describe_table(FILE *out, const fitd_run *run, const table_selection *chosen, const fitd_table *matrix)
 {
     for (size_t i = 0; chosen->names && i < chosen->count; i++)
         fprintf(out, "%s%s ", chosen->names[i], i + 1 == chosen->count ? ":" : "");
@@ -28,8 +28,8 @@ static void describe_table(FILE *out, const fitd_run *run, const table_selection
         fputs(i == 0 ? "" : i % matrix->columns ? " " : ", ", out);
         fprintf(out, isnan(matrix->values[i]) ? "NA" : "%.15g", matrix->values[i]);
     }
-    for (size_t i = 0; i < run->warning_count; i++)
-        fprintf(out, " !%s", run->warnings[i].code);
+    for (size_t i = 0; i < fitd_warning_count(run); i++)
+        fprintf(out, " !%s", fitd_warning_at(run, i)->code);
 }
 
 void assert_reading(const reading_case *each)
@@ -37,7 +37,7 @@ void assert_reading(const reading_case *each)
     fitd_run *run = test_run_open(1);
     table data;
     table_selection chosen;
-    fitd_matrix matrix;
+    fitd_table matrix;
     char found[2048] = "";
     FILE *out = fmemopen(found, sizeof found - 1, "w");
     bool read = test_read_table(run, each, &data) == FITD_OK &&
@@ -46,13 +46,15 @@ void assert_reading(const reading_case *each)
     if (read)
         describe_table(out, run, &chosen, &matrix);
     else
-        fprintf(out, "%u %s", api_http_status(run->error.status), run->error.code ? run->error.code : "-");
+        fprintf(out, "%u %s", api_http_status(fitd_status_of(run)),
+                fitd_error_of(run)->code ? fitd_error_of(run)->code : "-");
     fclose(out);
 
     const char *words = read ? NULL : strstr(each->expected, ": ");
     size_t size = words ? (size_t)(words - each->expected) : strlen(each->expected);
-    ck_assert_msg(span_is((span){each->expected, size}, found) && (!words || strstr(run->error.detail, words + 2)),
-                  "%.300s\n  gave  %s %s\n  and not  %s", each->body, found, read ? "" : run->error.detail,
+    ck_assert_msg(span_is((span){each->expected, size}, found) &&
+                      (!words || strstr(fitd_error_of(run)->detail, words + 2)),
+                  "%.300s\n  gave  %s %s\n  and not  %s", each->body, found, read ? "" : fitd_error_of(run)->detail,
                   each->expected);
     test_run_close(run);
 }

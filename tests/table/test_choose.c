@@ -83,8 +83,9 @@ START_TEST(columns_are_chosen_and_matched)
             snprintf(found + strlen(found), 8, i ? " %zu" : "%zu", chosen.indexes[i]);
         ck_assert_str_eq(found, each->expected);
     } else {
-        ck_assert_int_eq(run->error.status, FITD_UNUSABLE);
-        ck_assert_msg(strlen(each->expected) > 8 && strstr(run->error.detail, each->expected), "%s", run->error.detail);
+        ck_assert_int_eq(fitd_status_of(run), FITD_UNUSABLE);
+        ck_assert_msg(strlen(each->expected) > 8 && strstr(fitd_error_of(run)->detail, each->expected), "%s",
+                      fitd_error_of(run)->detail);
     }
     test_run_close(run);
 }

@@ -48,9 +48,9 @@ START_TEST(classes_that_differ_only_in_their_look_get_a_warning)
     assert_ok(run, body_read_column(run, span_of("yes,no,Yes,no.,ｎｏ,maybe"), false, "target", &column));
     assert_ok(run, table_take_classes(run, &column, 0, "target", TABLE_ALLOW_MISSING, &classes));
     ck_assert_uint_eq(classes.count, 6);
-    ck_assert_uint_eq(run->warning_count, 3);
-    ck_assert_str_eq(run->warnings[0].code, "similar_classes");
-    ck_assert_ptr_nonnull(strstr(run->warnings[0].message, "\"yes\" and \"Yes\""));
+    ck_assert_uint_eq(fitd_warning_count(run), 3);
+    ck_assert_str_eq(fitd_warning_at(run, 0)->code, "similar_classes");
+    ck_assert_ptr_nonnull(strstr(fitd_warning_at(run, 0)->message, "\"yes\" and \"Yes\""));
     test_run_close(run);
 }
 END_TEST
@@ -66,8 +66,8 @@ START_TEST(a_bad_weight_is_named)
     double *weights;
     assert_ok(run, body_read_column(run, span_of(cases[_i][0]), false, "row_weights", &column));
     ck_assert_int_eq(table_take_weights(run, &column, 0, "row_weights", &weights), FITD_UNUSABLE);
-    ck_assert_msg(strstr(run->error.detail, cases[_i][1]), "%s", run->error.detail);
-    ck_assert_str_eq(run->error.field, "row_weights");
+    ck_assert_msg(strstr(fitd_error_of(run)->detail, cases[_i][1]), "%s", fitd_error_of(run)->detail);
+    ck_assert_str_eq(fitd_error_of(run)->field, "row_weights");
     test_run_close(run);
 }
 END_TEST
@@ -76,12 +76,12 @@ START_TEST(the_first_bad_cell_is_located)
 {
     fitd_run *run = test_run_open(1);
     table data;
-    fitd_matrix matrix;
+    fitd_table matrix;
     assert_ok(run, test_read_table(run, &(reading_case){.body = "a,b\n1,2\n\n3,\nx,6\n"}, &data));
     table_selection both = {.count = 2, .indexes = (size_t[]){0, 1}};
     ck_assert_int_eq(table_take_matrix(run, &data, &both, TABLE_REFUSE_MISSING, &matrix), FITD_UNUSABLE);
-    ck_assert(run->error.row == 1 && run->error.line == 4 && run->error.column == 1);
-    ck_assert_str_eq(run->error.column_name, "b");
+    ck_assert(fitd_error_of(run)->row == 1 && fitd_error_of(run)->line == 4 && fitd_error_of(run)->column == 1);
+    ck_assert_str_eq(fitd_error_of(run)->column_name, "b");
     test_run_close(run);
 }
 END_TEST
@@ -90,7 +90,7 @@ START_TEST(a_whole_table_is_not_copied_and_keeps_its_text)
 {
     fitd_run *run = test_run_open(1);
     table data;
-    fitd_matrix matrix;
+    fitd_table matrix;
     table_text *texts;
     assert_ok(run, test_read_table(run, &(reading_case){.body = "a,b\n007,\"$1,000.50\"\n1e0,n/a\n"}, &data));
     const double *cells = data.cells;

@@ -44,7 +44,7 @@ static void guess_marks(delimited_source *self, const sample *lines, const layou
 /* Works in `scope`, and leaves what lasts to its parent. */
 static fitd_status lay_out(fitd_run *scope, delimited_source *self, delimited_options options, table *result)
 {
-    fitd_run *run = scope->parent;
+    fitd_run *run = fitd_parent_of(scope);
     span document = self->base.document, text = obey_separator_line(document, &options);
     sample lines;
     layout_top top;
@@ -52,12 +52,12 @@ static fitd_status lay_out(fitd_run *scope, delimited_source *self, delimited_op
         table_check_width(scope, result, lines.width) != FITD_OK ||
         layout_find_top(scope, document, &lines, options.header, &top) != FITD_OK ||
         table_check_width(scope, result, top.columns) != FITD_OK)
-        return scope->error.status;
+        return fitd_status_of(scope);
     result->columns = top.columns;
     self->delimiter = lines.delimiter;
     self->styles = fitd_alloc_zero(run, top.columns, sizeof *self->styles);
     if (!self->styles || (top.names && table_set_names(run, result, top.names, top.columns) != FITD_OK))
-        return run->error.status;
+        return fitd_status_of(run);
     guess_marks(self, &lines, &top, options.decimal_mark);
     if (top.first_row < lines.line_count)
         start_pieces_at(&self->base, lines.lines[top.first_row].text.bytes);
@@ -71,9 +71,9 @@ static fitd_status lay_out(fitd_run *scope, delimited_source *self, delimited_op
 static fitd_status fill(fitd_run *run, table_source *source, table *result)
 {
     table_bound_rows(source, result->columns);
-    if (table_fill(run, result, source) == FITD_OK || run->error.code != DELIMITED_OPEN_QUOTE ||
+    if (table_fill(run, result, source) == FITD_OK || fitd_error_of(run)->code != DELIMITED_OPEN_QUOTE ||
         source->piece_count == 1)
-        return run->error.status;
+        return fitd_status_of(run);
     fitd_recover(run);
     for (size_t i = 1; i < source->piece_count; i++) {
         source->pieces[0].text.size += source->pieces[i].text.size;
@@ -111,21 +111,21 @@ fitd_status delimited_read(fitd_run *run, span text, const delimited_options *op
     *result = (table){.field = "data", .one_line = text_line_end(text.bytes, span_end(text)) == span_end(text)};
     delimited_source *self = fitd_alloc(run, 1, sizeof *self);
     if (!self)
-        return run->error.status;
+        return fitd_status_of(run);
     *self = (delimited_source){.base = {.read = delimited_read_piece, .document = text, .has_lines = true}};
     if (text_cut_lines(run, text, TEXT_PAIR_QUOTES, &self->base) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     fitd_run scope;
     fitd_scope_open(&scope, run);
     if (fitd_scope_close(&scope, lay_out(&scope, self, *options, result)) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
 
     self->notes = fitd_alloc(run, self->base.piece_count, sizeof *self->notes);
     if (!self->notes || fill(run, &self->base, result) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     if (marks_settle(self->styles, result->columns, self->delimiter, options->decimal_mark) &&
         table_fill(run, result, &self->base) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     if (result->rows == 0)
         return fitd_fail_as(run, FITD_UNUSABLE, "empty_table", "data", "the table has no rows, only \"%s\"%s",
                             span_show(span_trim(text)).text,

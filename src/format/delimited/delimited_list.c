@@ -54,7 +54,7 @@ fitd_status delimited_split_list(fitd_run *run, span text, const char *field, sp
     list_walk walk = open_list(run, text, field);
     for (span item; *items && next_item(&walk, &item);)
         (*items)[walk.count - 1] = span_within(item, text) ? item : (span){span_copy(run, item), item.size};
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 static fitd_status read_list(const table_source *source, const table_piece *piece, table_sink *sink)
@@ -63,7 +63,7 @@ static fitd_status read_list(const table_source *source, const table_piece *piec
     list_walk walk = open_list(sink->run, piece->text, sink->table->field);
     for (span item; next_item(&walk, &item); sink->row++)
         table_put(sink, 0, cell_read_plain(item), item);
-    return sink->run->error.status;
+    return fitd_status_of(sink->run);
 }
 
 fitd_status delimited_read_list(fitd_run *run, span text, const char *field, table *result)
@@ -72,7 +72,7 @@ fitd_status delimited_read_list(fitd_run *run, span text, const char *field, tab
     list_source *self = fitd_alloc(run, 1, sizeof *self);
     size_t rows = count_items(run, text, field);
     if (!self || fitd_failed(run))
-        return run->error.status;
+        return fitd_status_of(run);
     if (rows == 0)
         return fitd_fail_as(run, FITD_UNUSABLE, "empty_table", field, "%s is empty; give a value for each row", field);
     self->piece = (table_piece){.text = text, .rows = rows};

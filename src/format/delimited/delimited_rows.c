@@ -101,5 +101,5 @@ fitd_status delimited_read_piece(const table_source *source, const table_piece *
     fields_close(&scanner);
     if (sink->cells)
         self->notes[piece - source->pieces] = notes;
-    return sink->run->error.status;
+    return fitd_status_of(sink->run);
 }

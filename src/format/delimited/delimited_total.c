@@ -138,5 +138,5 @@ fitd_status delimited_drop_total(fitd_run *run, const delimited_source *self, co
         line = line_before(self->base.document, line);
     }
     fields_close(&scanner);
-    return run->error.status;
+    return fitd_status_of(run);
 }

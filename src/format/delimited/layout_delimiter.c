@@ -54,7 +54,7 @@ static fitd_status try_delimiters(fitd_run *run, span text, sample *best)
         fitd_free(loser.cells);
         fitd_free(loser.lines);
     }
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 /* Whether a number stands alone on its line, where the delimiter should have cut it. */
@@ -105,7 +105,7 @@ static fitd_status consider_one_column(fitd_run *run, span document, span text, 
         return FITD_OK;
     sample whole;
     if (sample_take(run, text, FIELDS_NO_DELIMITER, &whole) != FITD_OK || !whole.has_numbers || !whole.clean)
-        return run->error.status;
+        return fitd_status_of(run);
     if (!told && !lone_units && !(named && (parted || !cut->clean || has_uncut_number(cut))))
         return ask_for_delimiter(run, document, cut);
     *cut = whole;
@@ -118,7 +118,7 @@ fitd_status layout_find_delimiter(fitd_run *run, span document, span text, const
     if (options->delimiter)
         return sample_take(run, text, options->delimiter, result);
     if (try_delimiters(run, text, result) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     if (result->width == 1)
         return sample_take(run, text, FIELDS_NO_DELIMITER, result);
     if (result->delimiter == ',' || result->delimiter == ' ')

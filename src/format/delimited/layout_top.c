@@ -294,7 +294,7 @@ static fitd_status take_names(fitd_run *run, const survey *self, const sample_li
         names[column] = sample_cell_at(self->sample, line, column - unnamed)->text;
     top->names = names;
     top->first_row++;
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 fitd_status layout_find_top(fitd_run *run, span document, const sample *lines, delimited_header header, layout_top *top)
@@ -304,7 +304,7 @@ fitd_status layout_find_top(fitd_run *run, span document, const sample *lines, d
         return FITD_OK;
     survey self = {lines, lines->width, fitd_alloc_zero(run, lines->width, sizeof(profile)), .heading = FITD_NONE};
     if (!self.columns)
-        return run->error.status;
+        return fitd_status_of(run);
     profile_columns(&self);
     if (header != DELIMITED_HEADER_NO)
         self.heading = find_heading(&self);
@@ -316,6 +316,6 @@ fitd_status layout_find_top(fitd_run *run, span document, const sample *lines, d
     const sample_line *line = &lines->lines[top->first_row];
     bool is_header = header == DELIMITED_HEADER_YES;
     if (header == DELIMITED_HEADER_AUTO && decide_header(run, document, &self, line, &is_header) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     return is_header ? take_names(run, &self, line, top) : FITD_OK;
 }

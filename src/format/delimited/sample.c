@@ -138,7 +138,7 @@ fitd_status sample_take(fitd_run *run, span text, char delimiter, sample *result
     }
     fields_close(&scanner);
     if (fitd_failed(run))
-        return run->error.status;
+        return fitd_status_of(run);
     result->width = 1;
     if (result->lines)
         judge(result);

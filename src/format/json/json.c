@@ -14,10 +14,10 @@ fitd_status json_check(fitd_run *run, span *text, const char *field)
     json_peek(&cursor);
     const char *begin = cursor.at;
     if (!json_pass_value(&cursor, 0))
-        return run->error.status;
+        return fitd_status_of(run);
     *text = span_between(begin, cursor.at);
     json_pass_end(&cursor);
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 json_type json_type_of(span value)
@@ -72,7 +72,7 @@ fitd_status json_members(fitd_run *run, span object, const char *field, size_t m
             !pass_item(&cursor, *count, most, &member.value) ||
             !(*members = list_grow(run, *members, *count, sizeof member)))
             break;
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 fitd_status json_elements(fitd_run *run, span array, const char *field, size_t most, span **elements, size_t *count)
@@ -86,7 +86,7 @@ fitd_status json_elements(fitd_run *run, span array, const char *field, size_t m
         if (!pass_item(&cursor, *count, most, &element) ||
             !(*elements = list_grow(run, *elements, *count, sizeof element)))
             break;
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 fitd_status json_string(fitd_run *run, span string, const char *field, const char **text)
@@ -96,12 +96,12 @@ fitd_status json_string(fitd_run *run, span string, const char *field, const cha
     json_cursor cursor = json_cursor_on(run, string, string, field);
     span unescaped;
     if (!json_pass_string(&cursor, &unescaped))
-        return run->error.status;
+        return fitd_status_of(run);
     if (memchr(unescaped.bytes, '\0', unescaped.size))
         return refuse_type(run, string, field, "text without a NUL");
     *text = span_copy(run, unescaped);
     fitd_free(cursor.scratch);
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 bool json_number(span value, double *number)
@@ -161,5 +161,5 @@ fitd_status json_read_numbers(fitd_run *run, span value, const char *field, json
         numbers->shape[numbers->rank++] = FITD_NONE;
     cursor.at = value.bytes;
     read_level(&cursor, numbers, 0);
-    return run->error.status;
+    return fitd_status_of(run);
 }

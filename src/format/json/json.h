@@ -6,7 +6,7 @@
 #ifndef FORMAT_JSON_JSON_H
 #define FORMAT_JSON_JSON_H
 
-#include "table/span.h"
+#include "base/span.h"
 
 enum { JSON_MAX_DEPTH = 64, JSON_MAX_RANK = 3 };
 

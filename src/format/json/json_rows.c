@@ -204,5 +204,5 @@ fitd_status json_read_piece(const table_source *source, const table_piece *piece
     }
     if (source->by_columns && sink->row != piece->first_row + piece->rows)
         json_expected(&cursor, "a value");
-    return sink->run->error.status;
+    return fitd_status_of(sink->run);
 }

@@ -49,7 +49,7 @@ static fitd_status learn_keys(fitd_run *run, json_source *self, const table_piec
                 break;
     }
     fitd_free(cursor.scratch);
-    return fitd_failed(run) ? run->error.status : fitd_check(run);
+    return fitd_failed(run) ? fitd_status_of(run) : fitd_check(run);
 }
 
 /* An absent key takes no bytes but a whole cell, so records could make a table far larger than their text. */
@@ -73,7 +73,7 @@ static fitd_status fill_records(fitd_run *run, json_source *self, table *result)
     result->columns = self->keys.count;
     if (table_set_names(run, result, self->keys.items, self->keys.count) != FITD_OK ||
         check_density(run, self, result) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     return table_fill(run, result, &self->base);
 }
 
@@ -83,14 +83,14 @@ static fitd_status read_records(fitd_run *run, json_source *self, const table_pi
     enum { FIRST_FEW = 256 };
     size_t few = self->base.piece_count > 1 ? FIRST_FEW : 1;
     if (learn_keys(run, self, first, few, result) == FITD_OK && fill_records(run, self, result) != FITD_OK &&
-        run->error.code == JSON_NEW_KEY) {
+        fitd_error_of(run)->code == JSON_NEW_KEY) {
         fitd_recover(run);
         for (size_t i = 0; i < self->base.piece_count; i++)
             if (learn_keys(run, self, &self->base.pieces[i], SIZE_MAX, result) != FITD_OK)
-                return run->error.status;
+                return fitd_status_of(run);
         fill_records(run, self, result);
     }
-    return fitd_failed(run) || result->columns > 0 ? run->error.status : refuse_empty(run, result, "columns");
+    return fitd_failed(run) || result->columns > 0 ? fitd_status_of(run) : refuse_empty(run, result, "columns");
 }
 
 /* Rows and single values */
@@ -102,7 +102,7 @@ static fitd_status measure_row(json_cursor *cursor, table *result)
         continue;
     if (!fitd_failed(cursor->run) && result->columns == 0)
         return refuse_empty(cursor->run, result, "cells in its first row");
-    return cursor->run->error.status;
+    return fitd_status_of(cursor->run);
 }
 
 /* The first item tells the shape of all. */
@@ -119,7 +119,7 @@ static fitd_status read_items(fitd_run *run, json_source *self, table *result)
             return read_records(run, self, piece, result);
         result->columns = self->shape == JSON_SHAPE_VALUES;
         if (self->shape == JSON_SHAPE_ROWS && measure_row(&cursor, result) != FITD_OK)
-            return run->error.status;
+            return fitd_status_of(run);
         table_bound_rows(&self->base, result->columns);
         return table_fill(run, result, &self->base);
     }
@@ -159,7 +159,7 @@ static fitd_status outline_column(column_walk *walk, span name, table *result)
     size_t before = walk->outline.piece_count, rows = 0, column = result->columns++;
     bool is_list = column ? opening == walk->previous.bytes[0] : opening == '[' || opening == '{';
     if (!(is_list ? json_pass_container(cursor, &walk->outline) : json_pass_value(cursor, JSON_CELL_DEPTH - 1)))
-        return cursor->run->error.status;
+        return fitd_status_of(cursor->run);
     span text = span_between(begin, cursor->at), previous = walk->previous;
     if (!is_list)
         return fitd_fail_as(
@@ -201,7 +201,7 @@ static fitd_status refuse_if_split_frame(json_cursor cursor, const table *result
         if (!json_pass_container(&cursor, NULL))
             break;
     }
-    return cursor.run->error.status;
+    return fitd_status_of(cursor.run);
 }
 
 /* With orient="index", pandas writes {"0": {"a": 1}, "1": {"a": 2}}, which as columns would be the table on its
@@ -217,7 +217,7 @@ static fitd_status refuse_if_keyed_by_row(json_cursor cursor, const table *resul
             "\"0\" may be a column or, as with orient=\"index\", a row whose column is \"%s\"; write the table "
             "with orient=\"records\", or as CSV",
             span_show(label).text);
-    return cursor.run->error.status;
+    return fitd_status_of(cursor.run);
 }
 
 static fitd_status read_columns(fitd_run *run, json_source *self, span object, table *result)
@@ -236,7 +236,7 @@ static fitd_status read_columns(fitd_run *run, json_source *self, span object, t
     }
     if (fitd_failed(run) || !json_pass_end(cursor) ||
         table_set_names(run, result, walk.names.items, walk.names.count) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     if (!walk.previous.bytes || result->rows == 0)
         return refuse_empty(run, result, "rows");
     self->shape = json_type_of(walk.previous) == JSON_OBJECT ? JSON_SHAPE_KEYED_VALUES : JSON_SHAPE_VALUES;
@@ -250,7 +250,7 @@ fitd_status json_table_read(fitd_run *run, span document, span value, json_outli
 {
     json_source *self = open_source(run, document, "data", result);
     if (!self)
-        return run->error.status;
+        return fitd_status_of(run);
     if (json_type_of(value) == JSON_OBJECT)
         return read_columns(run, self, value, result);
     if (json_type_of(value) != JSON_ARRAY)
@@ -267,7 +267,7 @@ fitd_status json_table_read_lines(fitd_run *run, span document, table *result)
 {
     json_source *self = open_source(run, document, "data", result);
     if (!self || text_cut_lines(run, document, TEXT_IGNORE_QUOTES, &self->base) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     self->base.has_lines = true;
     return read_items(run, self, result);
 }
@@ -280,11 +280,11 @@ fitd_status json_table_read_column(fitd_run *run, span array, const char *field,
     if (json_type_of(array) != JSON_ARRAY)
         return fitd_fail(run, FITD_UNUSABLE, field, "%s must be an array, and is %s", field, span_show(array).text);
     if (!self || !json_pass_container(&cursor, &outline))
-        return run->error.status;
+        return fitd_status_of(run);
     self->base.pieces = outline.pieces;
     self->base.piece_count = outline.piece_count;
     if (read_items(run, self, result) != FITD_OK || result->columns == 1)
-        return run->error.status;
+        return fitd_status_of(run);
     return fitd_fail(run, FITD_UNUSABLE, field, "%s must have one value for each row, and has %zu", field,
                      result->columns);
 }

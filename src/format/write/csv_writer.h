@@ -2,7 +2,7 @@
 #ifndef FORMAT_WRITE_CSV_WRITER_H
 #define FORMAT_WRITE_CSV_WRITER_H
 
-#include "table/span.h"
+#include "base/span.h"
 
 /* Each printer returns the end of its text, and needs csv_text_room bytes besides those of `prefix`. */
 

@@ -87,7 +87,7 @@ static fitd_status join_pieces(output *out)
 {
     char *whole = fitd_alloc(out->run, out->size, 1), *to = whole;
     if (!whole)
-        return out->run->error.status;
+        return fitd_status_of(out->run);
     fitd_keep(out->owner, whole);
     for (size_t i = 0; i < out->piece_count; i++)
         to = mempcpy(to, out->pieces[i].iov_base, out->pieces[i].iov_len);
@@ -100,7 +100,7 @@ fitd_status output_finish(output *out)
 {
     close_piece(out);
     if (out->failed)
-        return out->run->error.status;
+        return fitd_status_of(out->run);
     fitd_keep(out->owner, out->pieces);
     return out->piece_count > 1 && out->size <= SMALL_OUTPUT ? join_pieces(out) : FITD_OK;
 }

@@ -7,7 +7,7 @@
 
 #include <sys/uio.h>
 
-#include "table/span.h"
+#include "base/span.h"
 
 typedef struct output {
     fitd_run *run;   /* does the work */

@@ -68,7 +68,7 @@ fitd_status row_printer_open(fitd_run *run, const row_plan *plan, row_printer *p
         if (field->type == ROW_CLASSES) {
             printer->classes[f] = print_classes(run, field->classes, plan->csv);
             if (!printer->classes[f])
-                return run->error.status;
+                return fitd_status_of(run);
             longest = longest_of(printer->classes[f], field->classes->count + 1);
         }
         printer->row_room += row_values(field) * (longest + 1) + ROW_PUNCTUATION;

@@ -100,7 +100,7 @@ static fitd_status write_block(fitd_run *scope, void *context, size_t index, voi
 
     slab *room = borrow_slab(scope, job, row_block_room(printer, &block), job->blocks.count - index);
     if (!room)
-        return scope->error.status;
+        return fitd_status_of(scope);
     if (plan->csv)
         job->pieces[index] = cut_piece(room, row_print_csv(room->at, printer, &block));
     for (size_t f = 0; !plan->csv && f < plan->field_count; f++)
@@ -155,17 +155,17 @@ fitd_status row_write(output *out, const row_plan *plan, double *total)
     fitd_run *run = out->run;
     row_job job = {.owner = out->owner, .lock = PTHREAD_MUTEX_INITIALIZER};
     if (out->failed || row_printer_open(run, plan, &job.printer) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     size_t scratch = lay_out(&job);
     job.pieces = fitd_alloc(run, job.blocks.count, (plan->csv ? 1 : plan->field_count) * sizeof *job.pieces);
     job.sums = fitd_alloc(run, job.blocks.count, sizeof *job.sums);
     if (fitd_failed(run) || fitd_parallel(run, job.blocks.count, scratch, write_block, &job) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     assemble(out, &job);
     if (total) {
         *total = 0;
         for (size_t i = 0; i < job.blocks.count; i++)
             *total += job.sums[i];
     }
-    return run->error.status;
+    return fitd_status_of(run);
 }

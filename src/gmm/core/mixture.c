@@ -14,13 +14,13 @@ fitd_status mixture_make(fitd_run *run, fitd_gmm_structure structure, size_t com
                          mixture *self)
 {
     if (model_make(run, structure, components, columns, &self->model) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     size_t spreads = components * fitd_gmm_spread_size(&self->model), absent = for_holes ? spreads : 0;
     size_t axes = structure == FITD_EVE || structure == FITD_VVE ? columns * columns : 0;
     self->bytes = (spreads + absent + axes + 2 * components) * sizeof(double) + components * sizeof(bool);
     self->roots = fitd_alloc_zero(run, self->bytes, 1);
     if (!self->roots)
-        return run->error.status;
+        return fitd_status_of(run);
     self->absent = absent ? self->roots + spreads : NULL;
     self->axes = axes ? self->roots + spreads + absent : NULL;
     self->offsets = self->roots + spreads + absent + axes;
@@ -32,7 +32,7 @@ fitd_status mixture_make(fitd_run *run, fitd_gmm_structure structure, size_t com
 fitd_status mixture_of(fitd_run *run, const fitd_gmm *model, bool for_holes, mixture *self)
 {
     if (mixture_make(run, model->structure, model->components, model->columns, for_holes, self) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     model_assign(&self->model, model);
     if (!mixture_factorise(run, self))
         return fitd_fail(run, FITD_UNUSABLE, "model", "a covariance of the model is not positive definite");

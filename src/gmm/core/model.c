@@ -59,7 +59,7 @@ fitd_status model_make(fitd_run *run, fitd_gmm_structure structure, size_t compo
     *model = (fitd_gmm){.structure = structure, .components = components, .columns = columns};
     model->weights = fitd_alloc(run, model_doubles(model), sizeof(double));
     if (!model->weights)
-        return run->error.status;
+        return fitd_status_of(run);
     model->means = model->weights + components;
     model->spreads = model->means + components * columns;
     return FITD_OK;
@@ -83,7 +83,7 @@ void model_assign(fitd_gmm *target, const fitd_gmm *source)
 fitd_status model_clone(fitd_run *run, const fitd_gmm *source, fitd_gmm *clone)
 {
     if (model_make(run, source->structure, source->components, source->columns, clone) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     model_assign(clone, source);
     return FITD_OK;
 }
@@ -134,7 +134,7 @@ static fitd_status check_spreads(fitd_run *run, const fitd_gmm *model, const cha
                              fitd_gmm_axis_aligned(model->structure) ? "variances" : "covariances", k, field, fault);
     }
     fitd_free(work);
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 fitd_status model_check(fitd_run *run, const fitd_gmm *model, const char *field)
@@ -150,6 +150,6 @@ fitd_status model_check(fitd_run *run, const fitd_gmm *model, const char *field)
             return fitd_fail(run, FITD_UNUSABLE, field, "means[%zu][%zu] of %s must be a number no larger than %g",
                              i / model->columns, i % model->columns, field, FITD_MAX_MAGNITUDE);
     if (model->weights && check_weights(run, model, field) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     return model->spreads ? check_spreads(run, model, field) : FITD_OK;
 }

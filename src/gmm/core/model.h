@@ -2,6 +2,7 @@
 #ifndef GMM_CORE_MODEL_H
 #define GMM_CORE_MODEL_H
 
+#include "base/run.h"
 #include "fitd/gmm.h"
 
 /* The three arrays are one block, which starts at `weights`. */

@@ -31,7 +31,7 @@ static void pad(double *cells, size_t rows, size_t columns)
             cells[j * TILE_ROWS + row] = cells[j * TILE_ROWS + rows - 1];
 }
 
-tile rows_load_tile(const fitd_matrix *data, size_t begin, size_t count, double *cells)
+tile rows_load_tile(const fitd_table *data, size_t begin, size_t count, double *cells)
 {
     bool holes = false;
     for (size_t row = 0; row < count; row++)
@@ -48,7 +48,7 @@ static fitd_status allocate(fitd_run *run, size_t count, size_t columns, bool we
     rows->tile_has_holes = fitd_alloc_zero(run, tiles, sizeof(bool));
     rows->weights = weighted ? fitd_alloc_zero(run, tiles * TILE_ROWS, sizeof(double)) : NULL;
     rows->labels = labelled ? fitd_alloc(run, count, sizeof(int32_t)) : NULL;
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 void rows_free(gmm_rows *rows)
@@ -117,7 +117,7 @@ fitd_status rows_pick(fitd_run *run, const gmm_rows *source, const size_t *index
     picking self = {source, indexes, weights, rows, 0};
     if (allocate(run, count, source->columns, weights || source->weights, source->labels != NULL, rows) != FITD_OK ||
         fitd_parallel(run, cut_for_copying(rows).count, 0, pick_block, &self) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     rows->complete -= atomic_load(&self.incomplete);
     pad(rows_at(rows, (count - 1) / TILE_ROWS * TILE_ROWS), (count - 1) % TILE_ROWS + 1, rows->columns);
     total_the_weights(rows);
@@ -157,10 +157,10 @@ static fitd_status order_rows(fitd_run *run, building *self)
     uint16_t *bucket = fitd_alloc(run, rows, sizeof *bucket);
     self->order = fitd_alloc(run, rows, sizeof *self->order);
     if (fitd_failed(run))
-        return run->error.status;
+        return fitd_status_of(run);
     for (size_t row = 0; row < rows; row++) {
         if (row % CELLS_PER_TASK == 0 && fitd_check(run) != FITD_OK)
-            return run->error.status;
+            return fitd_status_of(run);
         bucket[row] = (uint16_t)bucket_of(self, row, buckets);
         next[bucket[row] + 1] += !weights || weights[row] > 0;
     }
@@ -207,13 +207,13 @@ fitd_status rows_build(fitd_run *run, const gmm_table *table, bool has_holes, co
     building self = {.table = table, .columns = columns, .column_count = column_count, .rows = rows};
     self.count = self.complete = table->data->rows;
     if ((has_holes || table->weights) && order_rows(run, &self) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     if (allocate(run, self.count, column_count, table->weights != NULL, table->labels != NULL, rows) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     rows->complete = self.complete;
     self.blocks = cut_for_copying(rows);
     if (fitd_parallel(run, self.blocks.count, 0, build_block, &self) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     fitd_free(self.order);
     total_the_weights(rows);
     return FITD_OK;

@@ -2,8 +2,8 @@
 #ifndef GMM_CORE_ROWS_H
 #define GMM_CORE_ROWS_H
 
-#include "fitd/matrix.h"
-#include "fitd/run.h"
+#include "base/run.h"
+#include "fitd/table.h"
 #include "simd/mixture.h"
 
 typedef struct gmm_rows {
@@ -18,7 +18,7 @@ typedef struct gmm_rows {
 
 /* A table as the caller gave it. `weights` and `labels` may be NULL. */
 typedef struct gmm_table {
-    const fitd_matrix *data;
+    const fitd_table *data;
     const double *weights;
     const int32_t *labels;
 } gmm_table;
@@ -41,7 +41,7 @@ void rows_free(gmm_rows *rows);
 void rows_keep(fitd_run *owner, gmm_rows *rows); /* as fitd_keep */
 
 /* Copies up to TILE_ROWS neighbouring rows of a matrix into `cells`. */
-tile rows_load_tile(const fitd_matrix *data, size_t begin, size_t count, double *cells);
+tile rows_load_tile(const fitd_table *data, size_t begin, size_t count, double *cells);
 
 static inline size_t rows_tile_count(const gmm_rows *rows)
 {

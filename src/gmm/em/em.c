@@ -21,7 +21,7 @@ fitd_status em_make(fitd_run *run, const em_rules *rules, fitd_gmm_structure str
     *em = (em_run){.rules = rules, .state = EM_INVALID};
     if (step_point_make(run, rules->rows, structure, components, &em->at) != FITD_OK ||
         rules->method != EM_QUASI_NEWTON)
-        return run->error.status;
+        return fitd_status_of(run);
     return quasi_newton_make(run, rules->rows, &em->at.mixture.model, &em->memory);
 }
 
@@ -67,7 +67,7 @@ fitd_status em_start(fitd_run *run, em_run *em, em_space *space, const fitd_gmm 
     em->slowness = em->state == EM_MOVING && em->rules->method == EM_QUASI_NEWTON ? presumed_slowness(em) : 1;
     em->reach = SQUAREM_FIRST_REACH;
     quasi_newton_forget(&em->memory);
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 static double size_of_likelihood(const em_run *em)
@@ -162,7 +162,7 @@ fitd_status em_make_exact(fitd_run *run, em_run *em, em_space *space)
     em->state = step_measure(run, em->rules, space, &em->at) ? EM_MOVING : EM_INVALID;
     if (em->state == EM_MOVING && em->iterations > 0)
         plan(run, em, space);
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 fitd_status em_iterate(fitd_run *run, em_run *em, em_space *space)
@@ -173,5 +173,5 @@ fitd_status em_iterate(fitd_run *run, em_run *em, em_space *space)
         (em->rules->method == EM_QUASI_NEWTON ? iterate_by_curvature : iterate_by_steps)(run, em, space);
     if (em->state != EM_MOVING)
         em->to_gain = 0;
-    return run->error.status;
+    return fitd_status_of(run);
 }

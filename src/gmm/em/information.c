@@ -21,7 +21,6 @@
 #include <gsl/gsl_cdf.h>
 
 #include "base/linalg.h"
-#include "base/products.h"
 #include "base/random.h"
 #include "gmm/core/expect.h"
 
@@ -70,14 +69,14 @@ fitd_status information_make(fitd_run *run, const fitd_gmm *model, double cycles
         while (!afford(self, model, fewer, cycles) && fewer > 0)
             fewer--;
     if (self->directions == 0 || mixture_make(run, FITD_VVV, components, d, false, &self->at) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     size_t size = size_of(self);
     self->bases = fitd_alloc(run, 2 * components * d * self->directions, sizeof(double));
     self->sums = fitd_alloc(run, PARTS * sums_size_of(self), sizeof(double));
     self->normals = fitd_alloc(run, d * self->tiles * TILE_ROWS, sizeof(double));
     self->work = fitd_alloc(run, 2 * size + 3 * d * d + 5 * d, sizeof(double));
     if (model_make(run, FITD_VVV, components, d, &self->change) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     self->duals = self->bases + components * d * self->directions;
     self->factors = self->sums + sums_size_of(self); /* the second part's sums, once they are merged */
     return FITD_OK;
@@ -116,7 +115,7 @@ static bool find_directions(information *self, size_t k)
     memset(ways, 0, 2 * d * d * sizeof *ways);
     for (size_t other = 0; self->directions < d && other < model->components; other++) {
         double distance = 1 + mixture_distance(&self->at, k, model_mean(model, other), way);
-        product_add_square(1 / (distance * distance), view_dense(way, 1, d), view_dense(ways, d, d));
+        linalg_add_square(1 / (distance * distance), view_dense(way, 1, d), view_dense(ways, d, d));
     }
     for (size_t j = 0; j < d; j++)
         axes[j * d + j] = 1;
@@ -125,9 +124,9 @@ static bool find_directions(information *self, size_t k)
         return false;
     matrix_view leading = view_of(axes, d, self->directions, d);
     take_factor(&self->at, k, lower);
-    product_general(view_dense(lower, d, d), false, leading, 0, directions_of(self, self->bases, k));
+    linalg_product(view_dense(lower, d, d), false, leading, 0, directions_of(self, self->bases, k));
     linalg_invert_lower(d, lower);
-    product_general(view_dense(lower, d, d), true, leading, 0, directions_of(self, self->duals, k));
+    linalg_product(view_dense(lower, d, d), true, leading, 0, directions_of(self, self->duals, k));
     return true;
 }
 
@@ -145,9 +144,9 @@ static void place_points(const information *self, size_t index, points *own)
     for (size_t i = 0; i < d * TILE_ROWS; i++)
         own->cells[i] = model_mean(&self->at.model, k)[i / TILE_ROWS];
     take_factor(&self->at, k, own->lower);
-    product_general(view_dense(own->lower, d, d), false,
-                    view_of(self->normals + index % self->tiles * TILE_ROWS, d, TILE_ROWS, self->tiles * TILE_ROWS), 1,
-                    view_dense(own->cells, d, TILE_ROWS));
+    linalg_product(view_dense(own->lower, d, d), false,
+                   view_of(self->normals + index % self->tiles * TILE_ROWS, d, TILE_ROWS, self->tiles * TILE_ROWS), 1,
+                   view_dense(own->cells, d, TILE_ROWS));
 }
 
 static void write_features(const information *self, const double *z, double scale, double *features)
@@ -173,20 +172,20 @@ static void add_points(const information *self, points *own, double *sums)
         const double *shares = own->space.terms + k * TILE_ROWS;
         double *scores = own->scores + k * m;
         own->space.kernels->centre(own->rows, model_mean(model, k), own->spare);
-        product_general(view_dense(own->spare, model->columns, TILE_ROWS), true, directions_of(self, self->duals, k), 0,
-                        view_dense(own->coordinates, TILE_ROWS, q));
+        linalg_product(view_dense(own->spare, model->columns, TILE_ROWS), true, directions_of(self, self->duals, k), 0,
+                       view_dense(own->coordinates, TILE_ROWS, q));
         for (size_t row = 0; row < TILE_ROWS; row++)
             write_features(self, own->coordinates + row * q, sqrt(shares[row] / crowding[row]), scores + row * size);
-        product_add_square(1 / (double)(self->tiles * TILE_ROWS), view_of(scores, TILE_ROWS, m, size),
-                           view_dense(block_of(self, sums, k), m, m));
+        linalg_add_square(1 / (double)(self->tiles * TILE_ROWS), view_of(scores, TILE_ROWS, m, size),
+                          view_dense(block_of(self, sums, k), m, m));
         for (size_t row = 0; row < TILE_ROWS; row++) {
             double root = sqrt(shares[row]);
             for (size_t i = 0; i < m; i++)
                 scores[row * size + i] *= root;
         }
     }
-    product_add_square(1 / (double)(self->tiles * TILE_ROWS), view_dense(own->scores, TILE_ROWS, size),
-                       view_dense(sums, size, size));
+    linalg_add_square(1 / (double)(self->tiles * TILE_ROWS), view_dense(own->scores, TILE_ROWS, size),
+                      view_dense(sums, size, size));
 }
 
 static fitd_status sum_part(fitd_run *run, void *context, size_t part, void *scratch)
@@ -196,7 +195,7 @@ static fitd_status sum_part(fitd_run *run, void *context, size_t part, void *scr
     points own = {.space = expect_space_in(&self->at, scratch)};
     own.cells = fitd_alloc(run, TILE_ROWS * (3 * d + size_of(self)) + d * d, sizeof(double));
     if (!own.cells)
-        return run->error.status;
+        return fitd_status_of(run);
     own.rows = (tile){.cells = own.cells, .rows = TILE_ROWS, .columns = d};
     own.spare = own.cells + d * TILE_ROWS;
     own.coordinates = own.spare + d * TILE_ROWS;
@@ -210,7 +209,7 @@ static fitd_status sum_part(fitd_run *run, void *context, size_t part, void *scr
                                      &(row_totals){0});
         add_points(self, &own, sums);
     }
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 /* A Latin hypercube: each column holds evenly spaced quantiles, in an order of its own. */
@@ -241,7 +240,7 @@ void information_estimate(fitd_run *run, const fitd_gmm *model, information *sel
         self->known = fitd_check(run) == FITD_OK && find_directions(self, k);
     self->known = self->known && fitd_parallel(run, PARTS, expect_bytes(&self->at), sum_part, self) == FITD_OK;
     for (size_t part = 1; self->known && part < PARTS; part++)
-        product_add_scaled(sums_size_of(self), 1, self->sums + part * sums_size_of(self), self->sums);
+        linalg_add_scaled(sums_size_of(self), 1, self->sums + part * sums_size_of(self), self->sums);
 }
 
 /* The gradient by one component's features, from self->change. */
@@ -251,9 +250,9 @@ static void to_features(const information *self, size_t k, double *features)
     size_t d = gradient->columns, q = self->directions;
     double *half = self->work + 2 * size_of(self), *by_spread = half + d * q, *by_mean = by_spread + q * q;
     matrix_view basis = directions_of(self, self->bases, k);
-    product_general(view_dense(model_spread(gradient, k), d, d), false, basis, 0, view_dense(half, d, q));
-    product_general(basis, true, view_dense(half, d, q), 0, view_dense(by_spread, q, q));
-    product_general(basis, true, view_dense(model_mean(gradient, k), d, 1), 0, view_dense(by_mean, q, 1));
+    linalg_product(view_dense(model_spread(gradient, k), d, d), false, basis, 0, view_dense(half, d, q));
+    linalg_product(basis, true, view_dense(half, d, q), 0, view_dense(by_spread, q, q));
+    linalg_product(basis, true, view_dense(model_mean(gradient, k), d, 1), 0, view_dense(by_mean, q, 1));
     *features++ = gradient->weights[k] * self->at.model.weights[k];
     for (size_t i = 0; i < q; i++) {
         *features++ = by_mean[i];
@@ -276,12 +275,12 @@ static void from_features(const information *self, size_t k, const double *featu
         for (size_t j = 0; j <= i; j++)
             of_spread[i * q + j] = of_spread[j * q + i] = j == i || !self->diagonal ? *features++ : 0;
     }
-    product_general(basis, false, view_dense(of_mean, q, 1), 0, view_dense(model_mean(change, k), d, 1));
+    linalg_product(basis, false, view_dense(of_mean, q, 1), 0, view_dense(model_mean(change, k), d, 1));
     double *turned = of_mean + q;
     for (size_t i = 0; i < d * q; i++)
         turned[i % q * d + i / q] = basis.values[i];
-    product_general(view_dense(of_spread, q, q), false, view_dense(turned, q, d), 0, view_dense(half, q, d));
-    product_general(basis, false, view_dense(half, q, d), 0, view_dense(model_spread(change, k), d, d));
+    linalg_product(view_dense(of_spread, q, q), false, view_dense(turned, q, d), 0, view_dense(half, q, d));
+    linalg_product(basis, false, view_dense(half, q, d), 0, view_dense(model_spread(change, k), d, d));
     linalg_mirror(d, model_spread(change, k));
 }
 
@@ -296,7 +295,7 @@ static bool factorise(information *self, double damping)
     for (size_t k = 0; k < self->at.model.components; k++) {
         double *block = block_of(self, self->factors, k);
         for (size_t i = 0; i < m; i++)
-            product_add_scaled(i + 1, damping, block + i * m, self->factors + (k * m + i) * size + k * m);
+            linalg_add_scaled(i + 1, damping, block + i * m, self->factors + (k * m + i) * size + k * m);
         valid = valid && linalg_cholesky(m, block);
     }
     valid = valid && linalg_cholesky(size, self->factors);
@@ -313,9 +312,10 @@ bool information_extra_step(information *self, double damping, fitd_gmm *gradien
     model_assign(&self->change, gradient);
     for (size_t k = 0; k < gradient->components; k++) {
         to_features(self, k, scoring + k * m);
-        product_solve(m, block_of(self, self->factors, k), memcpy(plain + k * m, scoring + k * m, m * sizeof *plain));
+        linalg_solve_factored(m, block_of(self, self->factors, k),
+                              memcpy(plain + k * m, scoring + k * m, m * sizeof *plain));
     }
-    product_solve(size, self->factors, scoring);
+    linalg_solve_factored(size, self->factors, scoring);
     for (size_t i = 0; i < size; i++)
         scoring[i] = (1 + damping) * scoring[i] - plain[i];
     for (size_t k = 0; k < gradient->components; k++)

@@ -32,7 +32,7 @@ fitd_status statistics_make(fitd_run *run, const fitd_gmm *model, statistics *se
 {
     self->size = model->components * sums_size(model->columns, fitd_gmm_axis_aligned(model->structure));
     self->sums = fitd_alloc(run, self->size, sizeof(double));
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 void statistics_assign(statistics *target, const statistics *source)
@@ -114,7 +114,7 @@ static fitd_status pass_block(fitd_run *run, void *context, size_t index, void *
             add_tile(run, self, first, scratch, &part);
     }
     self->parts[index] = part;
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 static fitd_blocks cut_for(const gmm_rows *rows, const fitd_gmm *model, size_t sums, size_t step)
@@ -132,7 +132,7 @@ static fitd_status pass_in_parallel(fitd_run *run, pass *self, statistics *resul
     statistics parts[MAX_BLOCKS] = {*result};
     double *sums = fitd_alloc(run, (self->blocks.count - 1) * result->size, sizeof *sums);
     if (!sums)
-        return run->error.status;
+        return fitd_status_of(run);
     for (size_t i = 1; i < self->blocks.count; i++)
         parts[i] = (statistics){.sums = sums + (i - 1) * result->size, .size = result->size};
     self->parts = parts;
@@ -148,7 +148,7 @@ static fitd_status pass_in_parallel(fitd_run *run, pass *self, statistics *resul
     }
     self->parts = NULL;
     fitd_free(sums);
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 static fitd_status make_pass(fitd_run *run, pass *self, void *block, statistics *result)

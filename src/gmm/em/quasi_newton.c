@@ -16,7 +16,6 @@
 #include <string.h>
 
 #include "base/linalg.h"
-#include "base/products.h"
 
 enum {
     MAX_PAIRS = 50,
@@ -41,7 +40,7 @@ fitd_status quasi_newton_make(fitd_run *run, const gmm_rows *rows, const fitd_gm
     double cycles = INFORMATION_STEPS * step_cost(rows, model->structure, model->components);
     mixture_make(run, model->structure, model->components, model->columns, rows_have_holes(rows), &self->plain_step);
     if (fitd_failed(run) || information_make(run, model, cycles, &self->information) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     self->plain = self->pairs + 3 * room * size;
     self->gradient = self->plain + size;
     self->direction = self->gradient + size;
@@ -92,7 +91,7 @@ static void component_gradient(const fitd_gmm *at, const fitd_gmm *step, size_t 
     linalg_cholesky(d, precision);
     linalg_invert_factored(d, precision);
     for (size_t i = 0; i < d; i++) {
-        by_mean[i] = weight * product_dot(d, precision + i * d, shift);
+        by_mean[i] = weight * linalg_dot(d, precision + i * d, shift);
         for (size_t j = 0; j < d; j++)
             by_spread[i * d + j] = 0.5 * weight * (change[i * d + j] + shift[i] * shift[j]);
     }
@@ -119,8 +118,8 @@ static void adapt_damping(quasi_newton *self, double gain)
 static void learn(quasi_newton *self, const double *plain, const double *gradient)
 {
     size_t size = self->size;
-    double slope = product_dot(size, self->direction, self->gradient),
-           fall = slope - product_dot(size, self->direction, gradient);
+    double slope = linalg_dot(size, self->direction, self->gradient),
+           fall = slope - linalg_dot(size, self->direction, gradient);
     if (self->information.known)
         adapt_damping(self, slope - fall / 2);
     if (!(slope > 0 && fall > LEAST_CURVATURE * slope)) {
@@ -148,17 +147,17 @@ static void find_direction(quasi_newton *self, const fitd_gmm *model, double row
     memcpy(self->direction, self->plain, size * sizeof(double));
     for (size_t older = 0; older < self->count; older++) {
         const double *s = self->pairs + 3 * place_of(self, older) * size;
-        shares[older] = self->curvatures[place_of(self, older)] * product_dot(size, s, left);
-        product_add_scaled(size, -shares[older], s + size, left);
-        product_add_scaled(size, -shares[older], s + 2 * size, self->direction);
+        shares[older] = self->curvatures[place_of(self, older)] * linalg_dot(size, s, left);
+        linalg_add_scaled(size, -shares[older], s + size, left);
+        linalg_add_scaled(size, -shares[older], s + 2 * size, self->direction);
     }
     fitd_gmm extra = shaped_like(model, left);
     if (self->information.known && information_extra_step(&self->information, self->damping, &extra))
-        product_add_scaled(size, 1 / rows, left, self->direction);
+        linalg_add_scaled(size, 1 / rows, left, self->direction);
     for (size_t older = self->count; older-- > 0;) {
         const double *s = self->pairs + 3 * place_of(self, older) * size;
-        double back = self->curvatures[place_of(self, older)] * product_dot(size, s + size, self->direction);
-        product_add_scaled(size, shares[older] - back, s, self->direction);
+        double back = self->curvatures[place_of(self, older)] * linalg_dot(size, s + size, self->direction);
+        linalg_add_scaled(size, shares[older] - back, s, self->direction);
     }
 }
 
@@ -196,8 +195,8 @@ em_state quasi_newton_plan(fitd_run *run, quasi_newton *self, const em_rules *ru
     self->has_moved = false;
     memcpy(self->plain, plain.weights, 2 * size * sizeof(double));
     find_direction(self, model, rows);
-    self->plain_gain = fabs(product_dot(size, self->plain, self->gradient));
-    self->slope = product_dot(size, self->direction, self->gradient);
+    self->plain_gain = fabs(linalg_dot(size, self->plain, self->gradient));
+    self->slope = linalg_dot(size, self->direction, self->gradient);
     return EM_MOVING;
 }
 
@@ -208,7 +207,7 @@ static bool place(fitd_run *run, const quasi_newton *self, const em_rules *rules
     fitd_gmm *moments = &space->moments;
     mixture *next = &space->step.mixture;
     model_assign(moments, &at->mixture.model);
-    product_add_scaled(self->size, length, self->direction, moments->weights);
+    linalg_add_scaled(self->size, length, self->direction, moments->weights);
     double total = 0;
     for (size_t k = 0; k < moments->components; k++) {
         if (!(moments->weights[k] > at->mixture.model.weights[k] / 10))

@@ -23,7 +23,7 @@ fitd_status rough_make(fitd_run *run, const fitd_gmm *model, rough *self)
     own->centres = fitd_alloc(run, 2 * model->columns, sizeof(double));
     own->offsets = fitd_alloc(run, model_doubles(model), sizeof(float));
     if (fitd_failed(run))
-        return run->error.status;
+        return fitd_status_of(run);
     own->scales = own->centres + model->columns;
     own->means = own->offsets + model->components;
     own->roots = own->means + model->components * model->columns;

@@ -23,7 +23,7 @@ fitd_status step_point_make(fitd_run *run, const gmm_rows *rows, fitd_gmm_struct
                             em_point *point)
 {
     if (mixture_make(run, structure, components, rows->columns, rows_have_holes(rows), &point->mixture) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     return statistics_make(run, &point->mixture.model, &point->statistics);
 }
 
@@ -48,7 +48,7 @@ fitd_status step_space_make(fitd_run *run, const em_rules *rules, const em_point
     if (rules->rough && rough_make(run, model, &space->rough) == FITD_OK && rough_bytes(&space->rough) > bytes)
         bytes = rough_bytes(&space->rough);
     space->tile = fitd_alloc(run, bytes, 1);
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 bool step_measure(fitd_run *run, const em_rules *rules, em_space *space, em_point *point)

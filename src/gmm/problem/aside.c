@@ -45,7 +45,7 @@ fitd_status aside_constants(fitd_run *run, const column_facts *facts, size_t col
     self->kept = fitd_alloc(run, columns, sizeof *self->kept);
     self->items = fitd_alloc(run, columns, sizeof *self->items);
     if (fitd_failed(run))
-        return run->error.status;
+        return fitd_status_of(run);
     bool all_constant = true;
     for (size_t j = 0; j < columns; j++)
         all_constant &= column_is_constant(&facts[j]);
@@ -147,7 +147,7 @@ static fitd_status examine(fitd_run *run, const gmm_table *table, regression *fi
 {
     aside_column item = {.slopes = fitd_alloc_zero(run, self->columns, sizeof(double))};
     if (!item.slopes)
-        return run->error.status;
+        return fitd_status_of(run);
     regress(fit, self, j, &item);
     const column_facts *facts = &self->facts[item.column];
     bool informative = false;
@@ -174,14 +174,14 @@ fitd_status aside_collinear(fitd_run *run, const gmm_table *table, const fitd_gm
     if (!fitd_failed(run) && find_free_columns(&fit) && fit.rank + 1 < rows && invert_free_columns(&fit)) {
         for (size_t j = 0; j < d; j++)
             if (fit.follows[j] && examine(run, table, &fit, j, remove, self) != FITD_OK)
-                return run->error.status;
+                return fitd_status_of(run);
         self->kept_count = 0;
         for (size_t j = 0; j < d; j++)
             if (!fit.follows[j])
                 self->kept[self->kept_count++] = self->kept[j];
     }
     fitd_free(fit.inverse);
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 static void restore_component(const aside *self, const fitd_gmm *reduced, size_t from, fitd_gmm *whole, size_t to)
@@ -218,8 +218,8 @@ fitd_status aside_restore(fitd_run *run, const aside *self, const fitd_gmm *redu
                           fitd_gmm *whole)
 {
     if (model_make(run, reduced->structure, reduced->components, self->columns, whole) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     for (size_t k = 0; k < reduced->components && fitd_check(run) == FITD_OK; k++)
         restore_component(self, reduced, order[k], whole, k);
-    return run->error.status;
+    return fitd_status_of(run);
 }

@@ -85,7 +85,7 @@ static fitd_status refuse_column(fitd_run *run, size_t column, const char *why)
 
 static fitd_status find_origins(fitd_run *run, scan *self)
 {
-    const fitd_matrix *data = self->table->data;
+    const fitd_table *data = self->table->data;
     for (size_t j = 0; j < data->columns; j++) {
         size_t row = 0;
         while (row < data->rows && (isnan(fitd_row(data, row)[j]) || rows_table_weight(self->table, row) == 0))
@@ -143,7 +143,7 @@ typedef struct value_tally {
 
 static void tally_values(const scan *self, size_t j, value_tally *tally)
 {
-    const fitd_matrix *data = self->table->data;
+    const fitd_table *data = self->table->data;
     uint64_t set[STEP_SLOTS] = {0};
     uint16_t places[STEP_SLOTS];
     random_stream stream = random_open(0, 0, 0);
@@ -231,16 +231,16 @@ static fitd_status measure_steps(fitd_run *scope, void *context, size_t index, v
 
 static fitd_status describe(fitd_run *run, scan *self)
 {
-    const fitd_matrix *data = self->table->data;
+    const fitd_table *data = self->table->data;
     self->blocks = fitd_cut(data->rows, (CELLS_PER_TASK / TILE_STEP / data->columns + 1) * TILE_STEP, MAX_TASKS);
     self->origins = fitd_alloc(run, data->columns, sizeof *self->origins);
     self->sums = fitd_alloc(run, self->blocks.count * data->columns, sizeof *self->sums);
     if (fitd_failed(run) || find_origins(run, self) != FITD_OK ||
         fitd_parallel(run, self->blocks.count, data->columns * sizeof *self->sums, scan_block, self) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     for (size_t j = 0; j < data->columns; j++)
         if (merge_column(run, self, j) != FITD_OK)
-            return run->error.status;
+            return fitd_status_of(run);
     self->blocks = fitd_cut(data->columns, STEP_COLUMNS_PER_TASK, data->columns);
     return fitd_parallel(run, self->blocks.count, 0, measure_steps, self);
 }
@@ -279,5 +279,5 @@ fitd_status columns_count_distinct(fitd_run *run, const gmm_rows *rows, size_t e
         }
     }
     fitd_free(set);
-    return run->error.status;
+    return fitd_status_of(run);
 }

@@ -34,7 +34,7 @@ size_t options_most_components(const fitd_gmm_options *options, size_t in_a_sear
     return most;
 }
 
-size_t fitd_gmm_fit_memory(const fitd_matrix *data, const fitd_gmm_options *options)
+size_t fitd_gmm_fit_memory(const fitd_table *data, const fitd_gmm_options *options)
 {
     size_t components = fitd_gmm_fewest_components(options);
     bool matrices = options_want_matrices(options) && data->columns <= FITD_GMM_MAX_FULL_COLUMNS;
@@ -68,7 +68,7 @@ static fitd_status check_counts(fitd_run *run, const fitd_gmm_options *options)
     return FITD_OK;
 }
 
-static fitd_status check_weights(fitd_run *run, const fitd_matrix *data, const fitd_gmm_options *options)
+static fitd_status check_weights(fitd_run *run, const fitd_table *data, const fitd_gmm_options *options)
 {
     double total = options->row_weights ? 0 : (double)data->rows;
     size_t counted = 0;
@@ -92,7 +92,7 @@ static fitd_status check_weights(fitd_run *run, const fitd_matrix *data, const f
     return FITD_OK;
 }
 
-fitd_status options_check_gmm(fitd_run *run, const fitd_matrix *data, const fitd_gmm_options *options)
+fitd_status options_check_gmm(fitd_run *run, const fitd_table *data, const fitd_gmm_options *options)
 {
     if (data->rows == 0 || data->columns == 0)
         return fitd_fail(run, FITD_UNUSABLE, "data", "data has no rows or no columns");
@@ -107,6 +107,6 @@ fitd_status options_check_gmm(fitd_run *run, const fitd_matrix *data, const fitd
         return fitd_fail(run, FITD_UNUSABLE, "init", "the means of init have %zu columns, and the data has %zu",
                          options->init->columns, data->columns);
     if ((options->init && model_check(run, options->init, "init") != FITD_OK) || check_counts(run, options) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     return check_weights(run, data, options);
 }

@@ -2,9 +2,10 @@
 #ifndef GMM_PROBLEM_OPTIONS_H
 #define GMM_PROBLEM_OPTIONS_H
 
+#include "base/run.h"
 #include "fitd/gmm.h"
 
-fitd_status options_check_gmm(fitd_run *run, const fitd_matrix *data, const fitd_gmm_options *options);
+fitd_status options_check_gmm(fitd_run *run, const fitd_table *data, const fitd_gmm_options *options);
 
 /* The largest count that the options name, or `in_a_search` if they name none. */
 size_t options_most_components(const fitd_gmm_options *options, size_t in_a_search);

@@ -40,11 +40,11 @@ static fitd_status measure_covariance(fitd_run *run, gmm_problem *self)
     statistics sums;
     if (mixture_of(run, &self->overall, rows_have_holes(&self->rows), &single) != FITD_OK ||
         statistics_make(run, &self->overall, &sums) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     void *block = fitd_alloc(run, expect_bytes(&single), 1);
     if (block && pass_over(run, &complete, &single, single.model.means, block, &sums) == FITD_OK)
         statistics_moments(&sums, single.model.means, &self->overall);
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 /* Sets the rows, facts, floor and single Gaussian for the columns that are kept now. */
@@ -56,7 +56,7 @@ static fitd_status load_kept_columns(fitd_run *run, const gmm_table *table, bool
     self->facts = fitd_alloc(run, d, sizeof *self->facts);
     if (model_make(run, diagonal ? FITD_VVI : FITD_VVV, 1, d, &self->overall) != FITD_OK || fitd_failed(run) ||
         rows_build(run, table, has_holes, self->aside.kept, d, &self->rows) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     memset(self->overall.spreads, 0, fitd_gmm_spread_size(&self->overall) * sizeof(double));
     self->overall.weights[0] = 1;
     for (size_t j = 0; j < d; j++) {
@@ -91,7 +91,7 @@ static fitd_status set_collinear_aside(fitd_run *run, const gmm_table *table, bo
     if (self->rows.complete <= d ||
         aside_collinear(run, table, &self->overall, rows, remove, &self->aside) != FITD_OK ||
         self->aside.kept_count == d)
-        return run->error.status;
+        return fitd_status_of(run);
     self->has_collinear = true;
     rows_free(&self->rows);
     return load_kept_columns(run, table, has_holes, self);
@@ -110,7 +110,7 @@ static fitd_status draw_sample(fitd_run *run, gmm_problem *self)
     return subsample_draw(run, &self->rows, self->facts, self->options, (size_t)size, &self->sample);
 }
 
-fitd_status problem_make(fitd_run *run, const fitd_matrix *data, const fitd_gmm_options *options, gmm_problem *self)
+fitd_status problem_make(fitd_run *run, const fitd_table *data, const fitd_gmm_options *options, gmm_problem *self)
 {
     *self = (gmm_problem){.options = options};
     gmm_table table = {data, options->row_weights, options->known_labels};
@@ -123,7 +123,7 @@ fitd_status problem_make(fitd_run *run, const fitd_matrix *data, const fitd_gmm_
         load_kept_columns(run, &table, has_holes, self) != FITD_OK ||
         columns_count_distinct(run, &self->rows, enough, &self->distinct) != FITD_OK ||
         set_collinear_aside(run, &table, has_holes, self) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
 
     double total = self->rows.total_weight;
     self->rules.rows = &self->rows;
@@ -138,7 +138,7 @@ fitd_status problem_make(fitd_run *run, const fitd_matrix *data, const fitd_gmm_
     self->sample_rules.rows = &self->sample;
     self->sample = self->rows;
     if (!options->init && draw_sample(run, self) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     /* The quasi-Newton method climbs the likelihood, which is not where EM leads with these two options. */
     bool large = options->init ? self->rows.count > (size_t)SMALLEST_SAVING * SAMPLE_ROWS : problem_is_sampled(self);
     if (large && options->accelerate && options->regularization == 0 && !options->unbiased)
@@ -169,7 +169,7 @@ fitd_status problem_enlarge_sample(fitd_run *run, gmm_problem *self, const fitd_
     if (subsample_draw(run, &self->rows, self->facts, self->options, (size_t)self->sample_size, &self->sample) ==
         FITD_OK)
         self->sample_rules.rough &= rough_reads(&self->sample);
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 const char *problem_obstacle(const gmm_problem *self, fitd_gmm_structure structure, size_t components)
@@ -228,7 +228,7 @@ fitd_status problem_lower_floor(fitd_run *run, const gmm_problem *self, double s
     }
     *rules = self->rules;
     rules->maximise.floor = floor;
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 void problem_score(const gmm_problem *self, row_totals totals, fitd_gmm_candidate *candidate)

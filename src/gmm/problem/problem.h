@@ -19,7 +19,7 @@ typedef struct gmm_problem {
 } gmm_problem;
 
 /* The problem must not be moved afterwards. */
-fitd_status problem_make(fitd_run *run, const fitd_matrix *data, const fitd_gmm_options *options, gmm_problem *self);
+fitd_status problem_make(fitd_run *run, const fitd_table *data, const fitd_gmm_options *options, gmm_problem *self);
 
 /* A few rows for each column place groups that stand apart, but where they overlap such a sample fits its own noise. So
  * if a good fit has enough overlap and parameters, the search moves to a larger sample. */

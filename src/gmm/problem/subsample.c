@@ -106,12 +106,12 @@ static fitd_status find_far_rows(fitd_run *run, survey *self, const column_facts
     self->certain = fitd_alloc_zero(run, rows->count, sizeof *self->certain);
     self->far = fitd_alloc(run, most, sizeof *self->far);
     if (fitd_failed(run))
-        return run->error.status;
+        return fitd_status_of(run);
     memset(self->levels, 0xFF, rows->count * sizeof *self->levels);
     for (size_t round = 0; round < ROUNDS; round++) {
         choose_landmarks(self, facts, stream);
         if (fitd_parallel(run, self->blocks.count, 0, measure_block, self) != FITD_OK)
-            return run->error.status;
+            return fitd_status_of(run);
         take_farthest(self, most, histogram);
     }
     return FITD_OK;
@@ -127,7 +127,7 @@ static fitd_status draw(fitd_run *run, fitd_run *owner, const gmm_rows *rows, co
     double *weights = fitd_alloc(run, room, sizeof *weights);
     double *class_rows = fitd_alloc_zero(run, options->classes, sizeof *class_rows);
     if (fitd_failed(run) || find_far_rows(run, &far, facts, size / FAR_FRACTION, &stream) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     for (size_t row = 0; rows->labels && row < rows->count; row++)
         if (rows->labels[row] >= 0)
             class_rows[rows->labels[row]]++;

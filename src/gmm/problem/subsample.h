@@ -2,6 +2,7 @@
 #ifndef GMM_PROBLEM_SUBSAMPLE_H
 #define GMM_PROBLEM_SUBSAMPLE_H
 
+#include "base/run.h"
 #include "fitd/gmm.h"
 #include "gmm/problem/columns.h"
 

@@ -47,7 +47,7 @@ fitd_status champion_challenge(fitd_run *run, const gmm_problem *problem, challe
         self->disputes++;
         if ((!self->on_table.valid && standing_on_table(run, problem, &self->fit, 0, 0, &self->on_table) != FITD_OK) ||
             standing_on_table(run, problem, other.fit, 0, 0, &on_table) != FITD_OK)
-            return run->error.status;
+            return fitd_status_of(run);
         wins = standing_beats(&on_table, &self->on_table, 0);
     }
     if (!wins)

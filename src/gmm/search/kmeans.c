@@ -23,7 +23,7 @@ static fitd_status whiten_view(fitd_run *run, const fitd_gmm *moments, const dou
     size_t d = view->columns;
     double *factor = fitd_alloc(run, d * d, sizeof *factor);
     if (!factor)
-        return run->error.status;
+        return fitd_status_of(run);
     for (size_t i = 0; i < d; i++)
         for (size_t j = 0; j <= i; j++)
             factor[i * d + j] = i == j ? 1 + WHITENING_RIDGE : moments->spreads[i * d + j] * scales[i] * scales[j];
@@ -33,10 +33,10 @@ static fitd_status whiten_view(fitd_run *run, const fitd_gmm *moments, const dou
         for (size_t i = 0; view->tile_has_holes[t] && i < d * TILE_ROWS; i++)
             cells[i] = isnan(cells[i]) ? 0 : cells[i];
         view->tile_has_holes[t] = false;
-        linalg_solve_lower(d, factor, TILE_ROWS, cells);
+        linalg_solve_lower(view_dense(factor, d, d), view_dense(cells, d, TILE_ROWS));
     }
     fitd_free(factor);
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 fitd_status kmeans_view(fitd_run *run, const gmm_rows *rows, const fitd_gmm *moments, bool whiten, gmm_rows *view)
@@ -44,7 +44,7 @@ fitd_status kmeans_view(fitd_run *run, const gmm_rows *rows, const fitd_gmm *mom
     size_t d = rows->columns;
     double *scales = fitd_alloc(run, d, sizeof *scales);
     if (!scales || rows_pick(run, rows, NULL, rows->count, NULL, view) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     for (size_t j = 0; j < d; j++)
         scales[j] = model_variance(moments, 0, j) > 0 ? 1 / sqrt(model_variance(moments, 0, j)) : 0;
     for (size_t t = 0; t < rows_tile_count(view); t++) {
@@ -59,7 +59,7 @@ fitd_status kmeans_view(fitd_run *run, const gmm_rows *rows, const fitd_gmm *mom
     if (whiten && fitd_gmm_spread_size(moments) > d)
         whiten_view(run, moments, scales, view);
     fitd_free(scales);
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 typedef struct kmeans {
@@ -218,7 +218,7 @@ fitd_status kmeans_partition(fitd_run *run, const gmm_rows *view, size_t parts, 
     size_t cells = self.parts * view->columns;
     self.distances = fitd_alloc(run, 3 * self.padded + 3 * cells, sizeof(double));
     if (!self.distances)
-        return run->error.status;
+        return fitd_status_of(run);
     self.trial = self.distances + self.padded;
     self.nearest = self.trial + self.padded;
     self.centres = self.nearest + self.padded;
@@ -233,5 +233,5 @@ fitd_status kmeans_partition(fitd_run *run, const gmm_rows *view, size_t parts, 
                                       : LLOYD_STEPS,
            labels);
     fitd_free(self.distances);
-    return run->error.status;
+    return fitd_status_of(run);
 }

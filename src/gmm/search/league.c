@@ -22,7 +22,7 @@ fitd_status league_make(fitd_run *run, const gmm_problem *problem, league *self)
     size_t given = options->count_length ? options->count_length : self->open_ended ? FITD_GMM_MAX_SEARCHED : 1;
     self->counts = fitd_alloc(run, given, sizeof *self->counts);
     if (!self->counts)
-        return run->error.status;
+        return fitd_status_of(run);
     for (size_t i = 0; i < given; i++)
         self->counts[i] = options->count_length ? options->counts[i] : options->classes ? options->classes : i + 1;
     qsort(self->counts, given, sizeof *self->counts, compare_counts);
@@ -30,7 +30,7 @@ fitd_status league_make(fitd_run *run, const gmm_problem *problem, league *self)
         if (i == 0 || self->counts[i] != self->counts[self->length - 1])
             self->counts[self->length++] = self->counts[i];
     self->entries = fitd_alloc(run, self->length * self->width, sizeof *self->entries);
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 bool league_open_count(fitd_run *run, league *self)
@@ -84,7 +84,7 @@ fitd_status league_settle(fitd_run *run, const league *self, entry *own, double 
     standing result = own->best.standing;
     if (result.valid && problem_is_sampled(problem) && !league_is_alone(self) &&
         standing_on_table(run, problem, &own->best.fit, SIZE_MAX, bar, &result) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     own->summary.failure = result.valid ? NULL : NO_FIT;
     own->summary.doubtful = result.verdict.doubtful;
     own->summary.converged = result.converged;

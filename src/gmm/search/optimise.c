@@ -64,7 +64,7 @@ static fitd_status race_batch(fitd_run *run, const attempt *self, size_t first, 
     bool improved;
     if (starts_draw(run, self->problem, self->views, self->best->fit.components, first, wanted, starts, &count) !=
         FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     return race(run, self->problem, &self->plan, starts, count, self->best, &improved);
 }
 
@@ -97,7 +97,7 @@ static fitd_status check_if_done(fitd_run *run, attempt *self)
     regrouping study;
     if (self->done || !is_settled(self) ||
         regroup_study(run, self->problem, &best->fit, OPENING_ROUND, &study) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     self->done = !regroup_is_lumpy(&study, 2);
     for (size_t k = 0; k < study.components; k++)
         self->done &= study.parts[k].evidence <= (problem_is_sampled(self->problem) ? BEYOND_CHANCE : 1);
@@ -123,8 +123,8 @@ static fitd_status race_batches(fitd_run *run, attempt *self)
         fitd_scope_open(&scope, run);
         if (race_batch(&scope, self, first, end - first) == FITD_OK && first == 0 && !asked)
             check_if_done(&scope, self);
-        if (fitd_scope_close(&scope, scope.error.status) != FITD_OK)
-            return run->error.status;
+        if (fitd_scope_close(&scope, fitd_status_of(&scope)) != FITD_OK)
+            return fitd_status_of(run);
         self->easy = end == START_KINDS && standing_is_sound(&self->best->standing) && self->best->hits >= UNANIMOUS;
         report(run, self, end);
     }
@@ -137,7 +137,7 @@ static fitd_status add_joint_move(fitd_run *run, const regrouping *study, gmm_st
     size_t *drops = fitd_alloc(run, 2 * study->components, sizeof *drops), pairs = 0, next = 0;
     bool *taken = fitd_alloc_zero(run, study->components, sizeof *taken);
     if (fitd_failed(run))
-        return run->error.status;
+        return fitd_status_of(run);
     size_t *splits = drops + study->components;
     for (size_t i = 0; i < study->split_count && next < study->drop_count; i++) {
         size_t split = study->splits[i];
@@ -169,7 +169,7 @@ static fitd_status race_moves(fitd_run *run, const attempt *self, size_t round, 
     size_t count = 0;
     if (regroup_study(run, self->problem, &self->best->fit, round, &study) != FITD_OK ||
         add_joint_move(run, &study, starts, &count) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     size_t most = is_overdrawn(self) ? 1 : self->moves;
     for (size_t ranks = 0; ranks < self->moves; ranks++) {
         for (size_t i = 0; i <= ranks && i < study.split_count && count < most; i++) {
@@ -178,7 +178,7 @@ static fitd_status race_moves(fitd_run *run, const attempt *self, size_t round, 
                 (only_clear && !regroup_is_clear(&study.parts[*split])))
                 continue;
             if (regroup_start(run, &study, drop, 1, split, 1, &starts[count++]) != FITD_OK)
-                return run->error.status;
+                return fitd_status_of(run);
         }
     }
     return race(run, self->problem, &self->plan, starts, count, self->best, improved);
@@ -196,7 +196,7 @@ static fitd_status move_components(fitd_run *run, const attempt *self)
         if (fitd_scope_close(&scope, race_moves(&scope, self, round, only_clear, &improved)) != FITD_OK)
             break;
     }
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 /* Finds the groups with equal diagonal covariances, which few rows can determine, and starts from those. */
@@ -205,13 +205,13 @@ static fitd_status optimise_by_proxy(fitd_run *run, attempt *self)
     champion *best = self->best, proxy;
     bool improved;
     if (champion_make(run, self->problem, FITD_EEI, best->fit.components, &proxy) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     self->best = &proxy;
     self->plan.bar = -INFINITY;
     race_batches(run, self);
     self->best = best;
     if (fitd_failed(run) || !proxy.standing.valid)
-        return run->error.status;
+        return fitd_status_of(run);
     best->standing.valid = false;
     return race(run, self->problem, &self->plan, &(gmm_start){proxy.fit, 1}, 1, best, &improved);
 }
@@ -235,5 +235,5 @@ fitd_status optimise_thoroughly(fitd_run *run, const gmm_problem *problem, const
     best->cycles = 0;
     if (problem_is_underdetermined(problem, fit->structure, fit->components))
         return optimise_by_proxy(run, &self);
-    return race_batches(run, &self) == FITD_OK ? move_components(run, &self) : run->error.status;
+    return race_batches(run, &self) == FITD_OK ? move_components(run, &self) : fitd_status_of(run);
 }

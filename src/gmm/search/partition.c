@@ -48,7 +48,7 @@ fitd_status partition_mend(fitd_run *run, const gmm_rows *rows, size_t parts, in
 {
     size_t *sizes = fitd_alloc_zero(run, parts, sizeof *sizes);
     if (!sizes)
-        return run->error.status;
+        return fitd_status_of(run);
     for (size_t row = 0; row < rows->count; row++) {
         if (rows->labels && rows->labels[row] >= 0)
             labels[row] = rows->labels[row];
@@ -107,7 +107,7 @@ static fitd_status take_moments(fitd_run *run, summing *self, const fitd_gmm *ov
     size_t d = moments->columns, cells = self->parts * d, tile_size = diagonal ? 0 : tile_work_size(d);
     self->work = fitd_alloc(run, 2 * tile_size + self->parts * TILE_ROWS + 3 * cells, sizeof(double));
     if (!self->work || statistics_make(run, moments, &self->statistics) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     self->centred = self->work + tile_size;
     self->shares = self->centred + tile_size;
     self->centres = self->shares + self->parts * TILE_ROWS;
@@ -127,7 +127,7 @@ static fitd_status take_moments(fitd_run *run, summing *self, const fitd_gmm *ov
         double weight = moments->weights[at / d] * self->rows->total_weight;
         *variance = known[at] > 0 ? *variance * weight / known[at] : model_variance(overall, 0, at % d);
     }
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 fitd_status partition_moments(fitd_run *run, const gmm_rows *rows, const int32_t *labels, const fitd_gmm *overall,

@@ -37,7 +37,7 @@ static fitd_status advance(fitd_run *scope, void *context, size_t index, void *s
     if (em_space_make(scope, &own->em, &space) != FITD_OK ||
         (!own->started && em_start(scope, &own->em, &space, &own->start->moments, false) != FITD_OK) ||
         standing_advance(scope, &own->em, &space, self->iterations, self->precision, self->bar, &own->ended) != FITD_OK)
-        return scope->error.status;
+        return fitd_status_of(scope);
     own->started = true;
     return standing_of(scope, self->problem, &own->em, &own->standing);
 }
@@ -76,8 +76,9 @@ static fitd_status run_rounds(fitd_run *run, contest *self, const race_plan *pla
             return FITD_OK;
         if (width <= plan->finalists)
             self->iterations = SIZE_MAX;
-        if (starts_share(run, running, step_cycles * (double)(plan->heat * SQUAREM_STEPS), advance, self) != FITD_OK)
-            return run->error.status;
+        if (fitd_parallel_if_long(run, running, step_cycles * (double)(plan->heat * SQUAREM_STEPS), advance, self) !=
+            FITD_OK)
+            return fitd_status_of(run);
         rank(self, SAME_RUN * problem_unit(rules->rows));
         const standing *leader = &self->ranking[0]->standing;
         if (standing_is_sound(leader))
@@ -100,7 +101,7 @@ static fitd_status crown(fitd_run *run, const contest *self, champion *best, boo
     for (size_t i = 0; i < self->count; i++)
         if (champion_is_matched(best, self->problem, &self->ranking[i]->standing, same))
             best->hits += self->ranking[i]->copies;
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 static fitd_status hold_race(fitd_run *run, const gmm_problem *problem, const race_plan *plan, const gmm_start *starts,
@@ -116,7 +117,7 @@ static fitd_status hold_race(fitd_run *run, const gmm_problem *problem, const ra
         em_make(run, rules, best->fit.structure, best->fit.components, &entrants[i].em);
     }
     if (fitd_failed(run))
-        return run->error.status;
+        return fitd_status_of(run);
     contest self = {.problem = problem, .ranking = ranking, .running = ranking + count, .count = count};
     double parameters = (double)model_free_parameters(best->fit.structure, best->fit.components, best->fit.columns);
     double noise = parameters * (problem_is_sampled(problem) ? SAMPLE_PRECISION : TABLE_PRECISION);
@@ -126,7 +127,7 @@ static fitd_status hold_race(fitd_run *run, const gmm_problem *problem, const ra
         self.bar = fmax(self.bar, standing_merit(&best->standing));
     double step_cycles = step_cost(rules->rows, best->fit.structure, best->fit.components);
     if (run_rounds(run, &self, plan, step_cycles) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     for (size_t i = 0; i < count; i++)
         best->cycles += step_cycles * (double)entrants[i].em.steps;
     return crown(run, &self, best, improved);

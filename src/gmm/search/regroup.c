@@ -51,11 +51,11 @@ static fitd_status place_rows(fitd_run *run, const fitd_gmm *fit, regrouping *se
     const gmm_rows *sample = &self->problem->sample;
     mixture own;
     if (mixture_of(run, fit, rows_have_holes(sample), &own) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     void *block = fitd_alloc(run, expect_bytes(&own), 1);
     double *closest = fitd_alloc(run, self->components, sizeof *closest);
     if (fitd_failed(run))
-        return run->error.status;
+        return fitd_status_of(run);
     expect_space space = expect_space_in(&own, block);
     for (size_t first = 0; first < sample->count; first += TILE_ROWS) {
         tile rows = rows_tile(sample, first / TILE_ROWS);
@@ -65,7 +65,7 @@ static fitd_status place_rows(fitd_run *run, const fitd_gmm *fit, regrouping *se
         for (size_t i = 0; i < rows.rows; i++)
             place_row(self, space.terms + i, first + i, closest);
     }
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 /* One component's rows, and the work of splitting them. */
@@ -138,12 +138,12 @@ static fitd_status gather_component(fitd_run *run, const regrouping *study, size
     model_make(run, layout, 1, d, &self->whole);
     model_make(run, layout, 2, d, &self->halves);
     if (fitd_failed(run))
-        return run->error.status;
+        return fitd_status_of(run);
     for (size_t row = 0, i = 0; i < count; row++)
         if ((size_t)study->labels[row] == k)
             self->indexes[i++] = row;
     if (rows_pick(run, &problem->sample, self->indexes, count, NULL, &self->rows) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     return partition_moments(run, &self->rows, self->sides, &problem->overall, &self->whole);
 }
 
@@ -177,7 +177,7 @@ static fitd_status study_splits(fitd_run *run, void *context, size_t k, void *sc
     gmm_rows view;
     part->split_gain = -INFINITY;
     if (part->rows < 2 || gather_component(run, study, k, &self) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     random_stream stream = random_open(study->problem->options->seed, STREAM_KEY + ((studying *)context)->round, k);
     bool can_whiten = fitd_gmm_spread_size(&self.whole) > self.rows.columns;
     for (split_kind kind = HALVE_STANDARDISED; kind <= PEEL_STRAYS; kind++) {
@@ -199,7 +199,7 @@ static fitd_status study_splits(fitd_run *run, void *context, size_t k, void *sc
             record_sides(&self, study->leaves);
         }
     }
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 /* Sorts the components by their keys, lowest first, and counts those whose key is finite. */
@@ -223,7 +223,7 @@ fitd_status regroup_study(fitd_run *run, const gmm_problem *problem, const fitd_
     self->leaves = fitd_alloc_zero(run, sample->count, sizeof *self->leaves);
     double *keys = fitd_alloc(run, components, sizeof *keys);
     if (fitd_failed(run))
-        return run->error.status;
+        return fitd_status_of(run);
     self->drops = self->splits + components;
     self->seconds = self->labels + sample->count;
 
@@ -231,8 +231,8 @@ fitd_status regroup_study(fitd_run *run, const gmm_problem *problem, const fitd_
     fitd_scope_open(&scope, run);
     double cycles = STUDY_PASSES * pass_cost(sample->count / components, sample->columns, 1, false);
     if (fitd_scope_close(&scope, place_rows(&scope, fit, self)) != FITD_OK ||
-        starts_share(run, components, cycles, study_splits, &(studying){self, round}) != FITD_OK)
-        return run->error.status;
+        fitd_parallel_if_long(run, components, cycles, study_splits, &(studying){self, round}) != FITD_OK)
+        return fitd_status_of(run);
     for (size_t k = 0; k < components; k++)
         keys[k] = -self->parts[k].split_gain;
     self->split_count = rank(keys, components, self->splits);
@@ -264,7 +264,7 @@ fitd_status regroup_start(fitd_run *run, const regrouping *self, const size_t *d
     size_t rows = self->problem->sample.count, components = self->components + split_count - drop_count;
     int32_t *labels = fitd_alloc(run, rows + self->components, sizeof *labels);
     if (!labels)
-        return run->error.status;
+        return fitd_status_of(run);
     int32_t *fates = labels + rows; /* for a component that is split, the place of its new half */
     for (size_t k = 0; k < self->components; k++)
         fates[k] = STAYS;
@@ -283,5 +283,5 @@ fitd_status regroup_start(fitd_run *run, const regrouping *self, const size_t *d
     }
     starts_from_labels(run, self->problem, components, labels, result);
     fitd_free(labels);
-    return run->error.status;
+    return fitd_status_of(run);
 }

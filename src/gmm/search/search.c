@@ -56,7 +56,7 @@ static fitd_status take_offer(fitd_run *scope, void *context, size_t index, void
     bool improved = false;
     if (own->best.fit.weights && own != self->source)
         optimise_quickly(scope, self->league->problem, self->starts, self->count, bar, &own->best, &improved);
-    return improved && !fitd_failed(scope) ? league_settle(scope, self->league, own, bar) : scope->error.status;
+    return improved && !fitd_failed(scope) ? league_settle(scope, self->league, own, bar) : fitd_status_of(scope);
 }
 
 static fitd_status make_offer(fitd_run *run, const league *self, size_t place, offer *starts)
@@ -71,7 +71,7 @@ static fitd_status add_splits(fitd_run *run, const regrouping *study, size_t mos
 {
     for (size_t i = 0; i < study->split_count && i < most && !fitd_failed(run); i++)
         regroup_start(run, study, NULL, 0, &study->splits[i], 1, &to->starts[to->count++]);
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 static fitd_status survey_count(fitd_run *run, search *state, size_t place)
@@ -92,7 +92,7 @@ static fitd_status survey_count(fitd_run *run, search *state, size_t place)
                     &starts.count) != FITD_OK ||
         (last && (regroup_study(run, problem, &last->best.fit, 0, &study) != FITD_OK ||
                   add_splits(run, &study, SURVEY_SPLITS, &starts) != FITD_OK)))
-        return run->error.status;
+        return fitd_status_of(run);
     state->lumpy = last && !last->summary.doubtful &&
                    last->best.standing.totals.ambiguity < TILED * problem->sample.total_weight &&
                    regroup_is_lumpy(&study, 1);
@@ -132,10 +132,10 @@ static fitd_status enlarge_sample_if_short(fitd_run *run, search *state)
     if (!leader || !problem_sample_is_short(state->problem, &leader->summary))
         return FITD_OK;
     if (problem_enlarge_sample(run, state->problem, &leader->summary) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     rows_keep(state->owner, &state->problem->sample);
     if (starts_prepare(run, state->problem, &state->views) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     return fitd_parallel(run, self->surveyed * self->width, 0, carry_over, self);
 }
 
@@ -151,7 +151,7 @@ static fitd_status survey(fitd_run *run, search *state)
             fitd_scope_close(&scope, survey_count(&scope, state, self->surveyed - 1));
         }
         if (fitd_failed(run) || enlarge_sample_if_short(run, state) != FITD_OK)
-            return run->error.status;
+            return fitd_status_of(run);
         const entry *leader = league_leader(self, 0, self->surveyed);
         fitd_report(run, "search", self->surveyed * self->width, leader ? leader->summary.log_likelihood : NAN);
     }
@@ -166,15 +166,15 @@ static fitd_status pass_on(fitd_run *run, const league *self, const entry *sourc
     regrouping study;
     if (make_offer(run, self, place, &same) != FITD_OK || self->length == 1 ||
         regroup_study(run, self->problem, &source->best.fit, 1, &study) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     if (place + 1 < self->surveyed && self->counts[place + 1] == components + 1 &&
         components < self->problem->distinct && add_splits(run, &study, SURVEY_SPLITS - 1, &more) == FITD_OK)
         make_offer(run, self, place + 1, &more);
     if (place == 0 || self->counts[place - 1] != components - 1 || components == 2)
-        return run->error.status;
+        return fitd_status_of(run);
     for (size_t i = 0; i < study.drop_count && i < SURVEY_SPLITS && !fitd_failed(run); i++)
         regroup_start(run, &study, &study.drops[i], 1, NULL, 0, &fewer.starts[fewer.count++]);
-    return fitd_failed(run) ? run->error.status : make_offer(run, self, place - 1, &fewer);
+    return fitd_failed(run) ? fitd_status_of(run) : make_offer(run, self, place - 1, &fewer);
 }
 
 static fitd_status refine(fitd_run *run, const search *state, entry *own)
@@ -185,12 +185,12 @@ static fitd_status refine(fitd_run *run, const search *state, entry *own)
     standing before = own->best.standing;
     double bar = league_bar(self, own, league_score_to_beat(self));
     if (optimise_thoroughly(run, problem, &state->views, alone, bar, &own->best) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     const standing *after = &own->best.standing;
     bool moved = after->valid != before.valid || after->verdict.doubtful != before.verdict.doubtful ||
                  fabs(standing_merit(after) - standing_merit(&before)) > problem_unit(&problem->sample);
     if ((moved || !problem_is_sampled(problem)) && league_settle(run, self, own, bar) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     bool leads = own == league_leader(self, 0, self->surveyed);
     return (moved || leads) && after->valid && !alone ? pass_on(run, self, own) : FITD_OK;
 }
@@ -227,7 +227,7 @@ static fitd_status conclude(fitd_run *owner, const league *self, search_result *
         own->doubtful |= leader && !own->failure && own->criteria[criterion] < leader->summary.criteria[criterion];
     }
     if (!leader || fitd_failed(owner))
-        return owner->error.status;
+        return fitd_status_of(owner);
     result->cut_short = self->open_ended && leader->summary.components == FITD_GMM_MAX_SEARCHED;
     return model_clone(owner, problem_is_sampled(problem) ? &leader->best.fit : &leader->best.start, &result->start);
 }
@@ -237,7 +237,7 @@ static fitd_status run_search(fitd_run *run, fitd_run *owner, gmm_problem *probl
     search self = {.owner = owner, .problem = problem};
     if (league_make(run, problem, &self.league) != FITD_OK ||
         (self.league.counts[self.league.length - 1] > 1 && starts_prepare(run, problem, &self.views) != FITD_OK))
-        return run->error.status;
+        return fitd_status_of(run);
     for (size_t done = 0; survey(run, &self) == FITD_OK; done++) {
         entry *next = next_to_refine(&self.league, done);
         if (!next)
@@ -249,7 +249,7 @@ static fitd_status run_search(fitd_run *run, fitd_run *owner, gmm_problem *probl
             enlarge_sample_if_short(run, &self) != FITD_OK)
             break;
     }
-    return run->error.status;
+    return fitd_status_of(run);
 }
 
 fitd_status search_candidates(fitd_run *run, gmm_problem *problem, search_result *result)

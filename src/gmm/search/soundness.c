@@ -144,10 +144,10 @@ static const double *narrowness(const trial *self, size_t k, const double *refer
         return ratios;
     }
     linalg_cholesky(d, factor);
-    linalg_solve_lower(d, factor, d, memcpy(half, reference, size * sizeof *half));
+    linalg_solve_lower(view_dense(factor, d, d), view_dense(memcpy(half, reference, size * sizeof *half), d, d));
     for (size_t i = 0; i < size; i++)
         whole[i] = half[i % d * d + i / d];
-    linalg_solve_lower(d, factor, d, whole);
+    linalg_solve_lower(view_dense(factor, d, d), view_dense(whole, d, d));
     return linalg_eigen(d, whole, ratios, half, ratios + d) ? ratios : memset(ratios, 0, d * sizeof *ratios);
 }
 
@@ -196,7 +196,7 @@ fitd_status soundness_judge(fitd_run *run, const gmm_problem *problem, const em_
     self.drawn_rows = all * ((double)em->rules->rows->count / (double)problem->rows.count);
     self.pooled = fitd_alloc(run, doubles + model->components, sizeof(double));
     if (!self.pooled || model_make(run, model->structure, 1, model->columns, &self.overall) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     model_assign(&self.overall, &problem->overall);
     self.work = self.pooled + size;
     self.suspect = memset(self.pooled + doubles, false, model->components);
@@ -207,5 +207,5 @@ fitd_status soundness_judge(fitd_run *run, const gmm_problem *problem, const em_
         result->doubtful |= model->weights[k] * all < NO_ROWS;
     fitd_free(self.pooled);
     fitd_free(self.overall.weights);
-    return run->error.status;
+    return fitd_status_of(run);
 }

@@ -25,7 +25,7 @@ fitd_status standing_advance(fitd_run *run, em_run *em, em_space *space, size_t 
         double enough = fmax(fmax(precision, em->rules->tolerance), SMALL_PART_OF_GAP * (bar - em_log_likelihood(em)));
         *ended = em->state != EM_MOVING || em->to_gain <= enough || is_hopeless(em, bar) || em->iterations >= most;
         if (*ended || em->iterations >= iterations || em_iterate(run, em, space) != FITD_OK)
-            return run->error.status;
+            return fitd_status_of(run);
     }
 }
 
@@ -56,7 +56,7 @@ fitd_status standing_on_table(fitd_run *run, const gmm_problem *problem, const f
         em_space_make(&scope, &em, &space) == FITD_OK && em_start(&scope, &em, &space, fit, false) == FITD_OK &&
         standing_advance(&scope, &em, &space, iterations, precision, bar, &ended) == FITD_OK)
         standing_of(&scope, problem, &em, result);
-    return fitd_scope_close(&scope, scope.error.status);
+    return fitd_scope_close(&scope, fitd_status_of(&scope));
 }
 
 bool standing_beats(const standing *a, const standing *b, double margin)

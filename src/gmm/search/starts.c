@@ -8,8 +8,7 @@
 #include "gmm/search/kmeans.h"
 #include "gmm/search/partition.h"
 
-static const double WORTH_SHARING = 100e3; /* cycles in a task */
-static const double KMEANS_PASSES = 10;    /* a start costs about this many passes with diagonal covariances */
+static const double KMEANS_PASSES = 10; /* a start costs about this many passes with diagonal covariances */
 
 typedef enum view_kind { STANDARDISED, WHITENED, SPECIAL, NO_VIEW } view_kind;
 
@@ -26,22 +25,13 @@ static const start_kind KINDS[START_KINDS] = {
     {WHITENED, SEED_ANY, SEED_ANY},           {NO_VIEW, SEED_ANY, SEED_ANY},
 };
 
-fitd_status starts_share(fitd_run *run, size_t count, double cycles, fitd_task task, void *context)
-{
-    fitd_pool *pool = run->pool;
-    run->pool = cycles >= WORTH_SHARING ? pool : NULL;
-    fitd_status status = fitd_parallel(run, count, 0, task, context);
-    run->pool = pool;
-    return status;
-}
-
 /* A column of two values can always be cut cleanly, so k-means prefers it to real groups. It gets no scale here. */
 static fitd_status view_without_flags(fitd_run *run, const gmm_problem *problem, start_views *views)
 {
     size_t d = problem->sample.columns, flags = 0;
     fitd_gmm scales;
     if (model_make(run, FITD_VVI, 1, d, &scales) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     model_assign(&scales, &problem->overall);
     for (size_t j = 0; j < d; j++) {
         bool flag = problem->facts[j].high - problem->facts[j].low < 1.5 * problem->facts[j].step;
@@ -58,7 +48,7 @@ fitd_status starts_prepare(fitd_run *run, const gmm_problem *problem, start_view
     views->special = *sample;
     if (kmeans_view(run, sample, &problem->overall, false, &views->standardised) != FITD_OK ||
         (!problem_depends_on_units(problem) && view_without_flags(run, problem, views) != FITD_OK))
-        return run->error.status;
+        return fitd_status_of(run);
     views->whitened = views->standardised;
     if (fitd_gmm_spread_size(&problem->overall) == sample->columns || sample->count < 2 * sample->columns)
         return FITD_OK;
@@ -71,7 +61,7 @@ fitd_status starts_from_labels(fitd_run *run, const gmm_problem *problem, size_t
     result->copies = 1;
     if (model_make(run, problem->overall.structure, components, problem->sample.columns, &result->moments) != FITD_OK ||
         partition_mend(run, &problem->sample, components, labels) != FITD_OK)
-        return run->error.status;
+        return fitd_status_of(run);
     return partition_moments(run, &problem->sample, labels, &problem->overall, &result->moments);
 }
 
@@ -118,7 +108,7 @@ static fitd_status draw_partition(fitd_run *scope, void *context, size_t index, 
     uint64_t *names = fitd_alloc_zero(scope, self->components, sizeof *names);
     if (!fitd_failed(scope))
         self->hashes[index] = hash_partition(labels, sample->count, names);
-    return scope->error.status;
+    return fitd_status_of(scope);
 }
 
 static fitd_status take_start(fitd_run *scope, void *context, size_t index, void *scratch)
@@ -131,7 +121,7 @@ static fitd_status take_start(fitd_run *scope, void *context, size_t index, void
     if (starts_from_labels(scope, self->problem, self->components, labels, own) == FITD_OK)
         fitd_keep(self->owner, own->moments.weights);
     own->copies = copies;
-    return scope->error.status;
+    return fitd_status_of(scope);
 }
 
 fitd_status starts_draw(fitd_run *run, const gmm_problem *problem, const start_views *views, size_t components,
@@ -142,8 +132,8 @@ fitd_status starts_draw(fitd_run *run, const gmm_problem *problem, const start_v
     self.starts = starts + *count;
     self.labels = fitd_alloc(run, wanted * sample->count, sizeof *self.labels);
     double cycles = KMEANS_PASSES * pass_cost(sample->count, sample->columns, components, true);
-    if (!self.labels || starts_share(run, wanted, cycles, draw_partition, &self) != FITD_OK)
-        return run->error.status;
+    if (!self.labels || fitd_parallel_if_long(run, wanted, cycles, draw_partition, &self) != FITD_OK)
+        return fitd_status_of(run);
     size_t different = 0;
     for (size_t i = 0; i < wanted; i++) {
         size_t same = 0;
@@ -156,7 +146,7 @@ fitd_status starts_draw(fitd_run *run, const gmm_problem *problem, const start_v
         self.starts[same].copies++;
     }
     *count += different;
-    starts_share(run, different, cycles / 2, take_start, &self);
+    fitd_parallel_if_long(run, different, cycles / 2, take_start, &self);
     fitd_free(self.labels);
-    return run->error.status;
+    return fitd_status_of(run);
 }

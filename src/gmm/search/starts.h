@@ -30,7 +30,4 @@ fitd_status starts_draw(fitd_run *run, const gmm_problem *problem, const start_v
 fitd_status starts_from_labels(fitd_run *run, const gmm_problem *problem, size_t components, int32_t *labels,
                                gmm_start *result);
 
-/* Runs a loop on the pool only if its tasks, of about `cycles` each, are worth waking a core for. */
-fitd_status starts_share(fitd_run *run, size_t count, double cycles, fitd_task task, void *context);
-
 #endif

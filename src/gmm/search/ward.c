@@ -65,7 +65,7 @@ fitd_status ward_merge(fitd_run *run, double *points, double *weights, size_t co
 {
     merging self = {points, weights, count, columns, fitd_alloc(run, count, sizeof(pairing))};
     if (!self.pairs)
-        return run->error.status;
+        return fitd_status_of(run);
     for (size_t i = 0; i < count; i++)
         self.pairs[i] = (pairing){FITD_NONE, 0};
     /* A point without weight would be every other's best partner, and each merging would set them all looking again. */
@@ -83,5 +83,5 @@ fitd_status ward_merge(fitd_run *run, double *points, double *weights, size_t co
             merge(&self, cheapest, self.pairs[cheapest].partner);
     }
     fitd_free(self.pairs);
-    return run->error.status;
+    return fitd_status_of(run);
 }

@@ -1,11 +1,11 @@
 /* A stretch of bytes that someone else owns, and that need not end in a NUL. */
-#ifndef TABLE_SPAN_H
-#define TABLE_SPAN_H
+#ifndef BASE_SPAN_H
+#define BASE_SPAN_H
 
 #include <stdbool.h>
 #include <string.h>
 
-#include "fitd/run.h"
+#include "base/run.h"
 
 typedef struct span {
     const char *bytes;

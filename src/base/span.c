@@ -1,5 +1,5 @@
 /* Comparing, trimming, copying and quoting spans of bytes. */
-#include "table/span.h"
+#include "base/span.h"
 
 #include <strings.h>
 #include <unistr.h>
