@@ -2,8 +2,8 @@
 #include <stdio.h>
 #include <time.h>
 
-#include "api/accept.h"
-#include "api/call.h"
+#include "api/call/accept.h"
+#include "api/call/call.h"
 
 const char *api_route_path(const api_route *route)
 {

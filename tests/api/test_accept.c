@@ -1,5 +1,5 @@
 /* The choice among JSON, CSV and an event stream. */
-#include "api/accept.h"
+#include "api/call/accept.h"
 #include "support/suite.h"
 
 static const struct {

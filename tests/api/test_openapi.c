@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <yaml.h>
 
-#include "api/route.h"
+#include "api/call/route.h"
 #include "support/suite.h"
 
 enum { MOST_WORDS = 64 };

@@ -1,7 +1,7 @@
 /* One declaration reads an option from JSON and from text alike. */
 #include <math.h>
 
-#include "api/option.h"
+#include "api/options/option.h"
 #include "support/suite.h"
 
 typedef struct example {

@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "api/route.h"
+#include "api/call/route.h"
 #include "base/random.h"
 #include "support/suite.h"
 

@@ -1,8 +1,8 @@
 /* A mixture as a JSON document. */
-#ifndef API_GMM_MODEL_H
-#define API_GMM_MODEL_H
+#ifndef API_MODELS_GMM_MODEL_H
+#define API_MODELS_GMM_MODEL_H
 
-#include "api/model.h"
+#include "api/models/model.h"
 #include "base/run.h"
 #include "fitd/gmm.h"
 

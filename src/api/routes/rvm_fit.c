@@ -1,8 +1,8 @@
 /* POST /v1/rvm/fit: inputs and a target in, a relevance vector machine out. */
 #include <math.h>
 
-#include "api/call.h"
-#include "api/rvm_model.h"
+#include "api/call/call.h"
+#include "api/models/rvm_model.h"
 
 typedef struct fitting {
     fitd_rvm_options options;

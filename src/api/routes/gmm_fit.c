@@ -1,14 +1,14 @@
 /* POST /v1/gmm/fit: a table in, a mixture out. */
 #include <math.h>
 
-#include "api/gmm_rows.h"
+#include "api/routes/gmm_results.h"
 
 typedef struct fitting {
     fitd_gmm_options options;
     option_list components;
     span init;
     option_value known_labels;
-    gmm_rows rows;
+    gmm_results rows;
 
     fitd_table data;
     gmm_model start, model;
@@ -152,7 +152,7 @@ static fitd_status serve(api_call *call)
 {
     fitd_run *run = call->run;
     fitting self = {.options = fitd_gmm_defaults()};
-    self.rows = (gmm_rows){.model = &self.model, .data = &self.data, .include = GMM_LABELS | GMM_RESPONSIBILITIES};
+    self.rows = (gmm_results){.model = &self.model, .data = &self.data, .include = GMM_LABELS | GMM_RESPONSIBILITIES};
     if (read_request(call, &self) != FITD_OK)
         return fitd_status_of(run);
 

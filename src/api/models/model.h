@@ -2,10 +2,10 @@
  *
  * A member is read only when it is asked for, and null counts as absent. Once the run has failed the readers do
  * nothing, so several may be called before one check of the last one's status. Results belong to the run. */
-#ifndef API_MODEL_H
-#define API_MODEL_H
+#ifndef API_MODELS_MODEL_H
+#define API_MODELS_MODEL_H
 
-#include "api/option.h"
+#include "api/options/option.h"
 #include "format/write/json_writer.h"
 #include "table/take.h"
 

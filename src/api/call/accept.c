@@ -1,5 +1,5 @@
 /* Which form of reply an Accept header asks for. */
-#include "api/accept.h"
+#include "api/call/accept.h"
 
 #include "base/span.h"
 #include "format/number_text.h"

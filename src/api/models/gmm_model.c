@@ -1,5 +1,5 @@
 /* A mixture as a JSON document. Shapes are checked here, and the numbers by the library. */
-#include "api/gmm_model.h"
+#include "api/models/gmm_model.h"
 
 enum { VERSION = 1 };
 

@@ -1,8 +1,8 @@
 /* A relevance vector machine as a JSON document. */
-#ifndef API_RVM_MODEL_H
-#define API_RVM_MODEL_H
+#ifndef API_MODELS_RVM_MODEL_H
+#define API_MODELS_RVM_MODEL_H
 
-#include "api/model.h"
+#include "api/models/model.h"
 #include "base/run.h"
 #include "fitd/rvm.h"
 

@@ -1,7 +1,7 @@
 /* A call's options: those that routes share, and the matching of what was sent to the declarations. */
 #include <stdio.h>
 
-#include "api/call.h"
+#include "api/call/call.h"
 #include "format/number_text.h"
 #include "table/nearest.h"
 

@@ -1,7 +1,7 @@
 /* POST /v1/table: a table in, and how the service reads it out. */
 #include <math.h>
 
-#include "api/call.h"
+#include "api/call/call.h"
 #include "table/refuse.h"
 
 typedef struct reading {

@@ -1,5 +1,5 @@
 /* A call's table: reading it, finding the columns that options name, and taking the inputs from it. */
-#include "api/call.h"
+#include "api/call/call.h"
 
 /* A smaller body is kept to the end, so that the library's errors can still be given a line. */
 enum { LARGE_BODY = 4 << 20 };

@@ -2,7 +2,7 @@
  *
  * A value is first reduced to items, whichever way it was sent, so each type is read by one function. Where it does not
  * fit, the error is made from the declaration. */
-#include "api/option.h"
+#include "api/options/option.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* POST /v1/rvm/predict: a relevance vector machine and a table in, each row's mean and sd, or its class, out. */
-#include "api/call.h"
-#include "api/rvm_model.h"
+#include "api/call/call.h"
+#include "api/models/rvm_model.h"
 
 enum { WIDENED, TEXTBOOK };
 

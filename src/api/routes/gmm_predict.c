@@ -1,8 +1,9 @@
 /* POST /v1/gmm/predict: a mixture and a table in, each row's scores out. */
-#include "api/gmm_rows.h"
+#include "api/routes/gmm_results.h"
 
 static const option OPTIONS[] = {
-    {OPTION("include", OPTION_WORDS, gmm_rows, include), .words = GMM_INCLUDE_WORDS + 1, .elsewhere = "what outputs"},
+    {OPTION("include", OPTION_WORDS, gmm_results, include), .words = GMM_INCLUDE_WORDS + 1,
+     .elsewhere = "what outputs"},
     {0},
 };
 
@@ -10,7 +11,7 @@ static fitd_status serve(api_call *call)
 {
     gmm_model model;
     fitd_table data;
-    gmm_rows rows = {
+    gmm_results rows = {
         .model = &model, .data = &data, .include = GMM_LABELS | GMM_RESPONSIBILITIES | GMM_LOG_DENSITY, .summed = true};
     if (call_read_options(call, &rows) != FITD_OK ||
         gmm_model_read(call->run, call->shared.model, &model, &rows.scorer) != FITD_OK ||

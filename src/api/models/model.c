@@ -1,5 +1,5 @@
 /* What the JSON documents of all models have in common. */
-#include "api/model.h"
+#include "api/models/model.h"
 
 #include <stdarg.h>
 #include <stdio.h>

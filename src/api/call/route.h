@@ -1,9 +1,9 @@
 /* What a route is: a path, its options, and a function that serves a call. */
-#ifndef API_ROUTE_H
-#define API_ROUTE_H
+#ifndef API_CALL_ROUTE_H
+#define API_CALL_ROUTE_H
 
 #include "api/api.h"
-#include "api/option.h"
+#include "api/options/option.h"
 
 /* Options that several routes take. Each bit stands for one or more of them. */
 enum {

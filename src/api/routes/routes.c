@@ -1,5 +1,5 @@
 /* The list of routes. Each is defined in a file of its own. */
-#include "api/route.h"
+#include "api/call/route.h"
 
 extern const api_route gmm_fit_route, gmm_predict_route, gmm_sample_route, rvm_fit_route, rvm_predict_route,
     table_route;

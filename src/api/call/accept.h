@@ -1,6 +1,6 @@
 /* Which form of reply an Accept header asks for (RFC 9110, 12.5.1). */
-#ifndef API_ACCEPT_H
-#define API_ACCEPT_H
+#ifndef API_CALL_ACCEPT_H
+#define API_CALL_ACCEPT_H
 
 #include <stdbool.h>
 

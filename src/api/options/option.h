@@ -1,7 +1,7 @@
 /* Options, each declared once. A declaration says what is accepted, from JSON, a query string or a form alike, where it
  * is stored, and what an error says. */
-#ifndef API_OPTION_H
-#define API_OPTION_H
+#ifndef API_OPTIONS_OPTION_H
+#define API_OPTIONS_OPTION_H
 
 #include "format/body.h"
 #include "table/choose.h"

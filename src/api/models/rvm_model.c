@@ -1,6 +1,6 @@
 /* A relevance vector machine as a JSON document. Shapes are checked here, and the numbers by the library. docs/rvm.md
  * describes the members. */
-#include "api/rvm_model.h"
+#include "api/models/rvm_model.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* POST /v1/gmm/sample: a mixture in, rows drawn from it out. */
-#include "api/call.h"
-#include "api/gmm_model.h"
+#include "api/call/call.h"
+#include "api/models/gmm_model.h"
 
 typedef struct sampling {
     size_t rows;

@@ -1,9 +1,9 @@
 /* A mixture's per-row results, which fits and predictions share. */
-#ifndef API_GMM_ROWS_H
-#define API_GMM_ROWS_H
+#ifndef API_ROUTES_GMM_RESULTS_H
+#define API_ROUTES_GMM_RESULTS_H
 
-#include "api/call.h"
-#include "api/gmm_model.h"
+#include "api/call/call.h"
+#include "api/models/gmm_model.h"
 
 /* What `include` may ask for. */
 enum {
@@ -18,7 +18,7 @@ enum {
 /* The words of `include` for a fit. The first is "trace", and the rest are those of a prediction. */
 extern const option_word GMM_INCLUDE_WORDS[];
 
-typedef struct gmm_rows {
+typedef struct gmm_results {
     const gmm_model *model;
     const fitd_gmm_scorer *scorer; /* needed only once the rows are written */
     const fitd_table *data;
@@ -28,9 +28,9 @@ typedef struct gmm_rows {
 
     /* Set by gmm_plan_rows: each result's place among the plan's fields, or FITD_NONE. */
     size_t labels, classes, responsibilities, log_density, tail_probability, imputed, imputed_sd;
-} gmm_rows;
+} gmm_results;
 
 /* The plan refers to `rows`. */
-row_plan gmm_plan_rows(const api_call *call, gmm_rows *rows);
+row_plan gmm_plan_rows(const api_call *call, gmm_results *rows);
 
 #endif

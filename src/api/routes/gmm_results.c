@@ -1,5 +1,5 @@
 /* A mixture's per-row results: their names in a reply, and their values for a block of rows. */
-#include "api/gmm_rows.h"
+#include "api/routes/gmm_results.h"
 
 const option_word GMM_INCLUDE_WORDS[] = {
     {"trace", GMM_TRACE},
@@ -20,7 +20,7 @@ static void *values_of(const row_block *block, size_t place)
 
 static fitd_status score_block(fitd_run *scope, const void *context, row_block *block)
 {
-    const gmm_rows *self = context;
+    const gmm_results *self = context;
     size_t rows = block->end - block->begin;
     fitd_gmm_scores scores = {
         .labels = values_of(block, self->labels),
@@ -51,7 +51,7 @@ static row_field numbers(const char *member, const char *heading, size_t width, 
     return (row_field){.member = member, .heading = heading, .type = ROW_NUMBERS, .width = width, .names = names};
 }
 
-row_plan gmm_plan_rows(const api_call *call, gmm_rows *rows)
+row_plan gmm_plan_rows(const api_call *call, gmm_results *rows)
 {
     const gmm_model *model = rows->model;
     const char *const *names = call->inputs.names ? call->inputs.names : model->names;

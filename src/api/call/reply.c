@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "api/call.h"
+#include "api/call/call.h"
 #include "format/number_text.h"
 
 row_plan call_plan_rows(const api_call *call, size_t rows, row_source source, const void *context)

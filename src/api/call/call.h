@@ -8,10 +8,10 @@
  *
  * A route returns the first status that is not FITD_OK. Once the inputs are taken, the columns in errors and warnings
  * are the matrix's, and get the table's names on their way out. */
-#ifndef API_CALL_H
-#define API_CALL_H
+#ifndef API_CALL_CALL_H
+#define API_CALL_CALL_H
 
-#include "api/route.h"
+#include "api/call/route.h"
 #include "format/write/json_writer.h"
 #include "format/write/row_writer.h"
 
