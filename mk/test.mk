@@ -8,13 +8,19 @@ TEST_TARGETS := test-programs
 TEST_SOURCES := $(sort $(wildcard tests/*/test_*.c))
 TEST_PROGRAMS := $(foreach each,$(TEST_SOURCES:%.c=$(BUILD)/%),$(if $(ONLY),$(if $(findstring $(ONLY),$(each)),$(each)),$(each)))
 
-.PHONY: test test-programs
+TEST_LOGS := $(TEST_PROGRAMS:=.log)
+
+.PHONY: test test-programs $(TEST_LOGS)
 test:
 	@scripts/need-packages $(BUILD_PACKAGES) $(TEST_PACKAGES)
 	@+for target in $(if $(ONLY),test-programs,$(TEST_TARGETS)); do $(SUBMAKE) $$target || exit 1; done
 
-test-programs: $(TEST_PROGRAMS) $(if $(wildcard src/main.c),$(BUILD)/fitd)
-	@FITD_BINARY='$(abspath $(BUILD))/fitd' scripts/run-tests $(TEST_PROGRAMS)
+test-programs: $(TEST_LOGS)
+	@scripts/count-tests $^
+
+# Each run is a target, so make runs as many at once as it has jobs.
+$(TEST_LOGS): %.log: % $(BUILD)/fitd
+	@FITD_BINARY='$(abspath $(BUILD))/fitd' scripts/run-test $<
 
 $(BUILD)/tests/%.o: INCLUDES += -Itests
 
