@@ -22,12 +22,12 @@ typedef enum fitd_rvm_kernel {
 } fitd_rvm_kernel;
 
 /* Balls that hold every training row between them. Outside them the predictive variance grows by up to target_sd². */
-typedef struct fitd_rvm_reach {
-    size_t count;      /* 0: nothing is added */
-    double *landmarks; /* count × columns: the balls' centres */
-    double radius;     /* as √(Σ γⱼ (xⱼ − zⱼ)²) */
+typedef struct fitd_rvm_landmarks {
+    size_t count;   /* 0: nothing is added */
+    double *points; /* count × columns: the balls' centres */
+    double radius;  /* as √(Σ γⱼ (xⱼ − zⱼ)²) */
     double target_sd;
-} fitd_rvm_reach;
+} fitd_rvm_landmarks;
 
 typedef struct fitd_rvm {
     fitd_rvm_kernel kernel;
@@ -44,7 +44,7 @@ typedef struct fitd_rvm {
     double noise_sd;
     /* (count + 1)², lower triangular: F, where FᵀF is the posterior covariance of the bias and then the weights. */
     double *covariance_factor;
-    fitd_rvm_reach reach;
+    fitd_rvm_landmarks landmarks;
 } fitd_rvm;
 
 /* The weights that a vector has: one for a mean or for the log-odds of the second of two classes, else one a class. */

@@ -3,8 +3,9 @@
 
 #include <math.h>
 
-#include "rvm/candidates.h"
-#include "rvm/solve.h"
+#include "data/checks.h"
+#include "rvm/solver/candidates.h"
+#include "rvm/solver/solve.h"
 
 enum { CELLS_BETWEEN_CHECKS = 1 << 20 };
 
@@ -78,16 +79,13 @@ static fitd_status check_options(fitd_run *run, const fitd_table *data, const fi
     return check_gamma(run, data->columns, options);
 }
 
-static fitd_status check_row(fitd_run *run, const fitd_rvm_options *options, size_t row)
+static fitd_status check_target(fitd_run *run, const fitd_rvm_options *options, size_t row)
 {
     if (options->labels ? options->labels[row] < 0 : isnan(options->target[row]))
         fitd_fail_as(run, FITD_UNUSABLE, "missing_cell", "target",
                      "a target is missing; fill it in, or leave out its row");
-    else if (options->labels ? (size_t)options->labels[row] >= options->classes
-                             : fabs(options->target[row]) > FITD_MAX_MAGNITUDE)
+    else if (options->target && fabs(options->target[row]) > FITD_MAX_MAGNITUDE)
         fitd_fail(run, FITD_UNUSABLE, "target", "a target is too large to compute with");
-    else if (options->row_weights && !(options->row_weights[row] >= 0))
-        fitd_fail(run, FITD_UNUSABLE, "row_weights", "a row's weight is negative or missing");
     else
         return FITD_OK;
     return fitd_locate(run, row, FITD_NONE, FITD_NONE);
@@ -95,17 +93,17 @@ static fitd_status check_row(fitd_run *run, const fitd_rvm_options *options, siz
 
 fitd_status checks_request(fitd_run *run, const fitd_table *data, const fitd_rvm_options *options)
 {
-    if (check_options(run, data, options) != FITD_OK || checks_cells(run, data, 0, data->rows) != FITD_OK)
+    double total;
+    if (check_options(run, data, options) != FITD_OK || checks_cells(run, data, 0, data->rows) != FITD_OK ||
+        check_row_labels(run, options->labels, data->rows, options->classes, "target") != FITD_OK ||
+        check_row_weights(run, options->row_weights, data->rows, "row_weights", &total) != FITD_OK)
         return fitd_status_of(run);
     bool seen[FITD_RVM_MAX_CLASSES] = {0};
     size_t classes = 0;
-    double total = 0;
     for (size_t i = 0; i < data->rows; i++) {
-        if (check_row(run, options, i) != FITD_OK)
+        if (check_target(run, options, i) != FITD_OK)
             return fitd_status_of(run);
-        double weight = options->row_weights ? options->row_weights[i] : 1;
-        total += weight;
-        if (options->labels && weight > 0 && !seen[options->labels[i]]) {
+        if (options->labels && (!options->row_weights || options->row_weights[i] > 0) && !seen[options->labels[i]]) {
             seen[options->labels[i]] = true;
             classes++;
         }
@@ -123,12 +121,13 @@ fitd_status checks_request(fitd_run *run, const fitd_table *data, const fitd_rvm
 
 fitd_status checks_rows(fitd_run *run, const rvm_rows *rows, const fitd_rvm_options *options)
 {
-    size_t candidates = candidates_count(rows, options->kernel), most = solve_most_functions(rows->outputs);
+    size_t candidates = candidates_count(rows, &RVM_KERNELS[options->kernel]),
+           most = solve_most_functions(rows->outputs);
     if (options->solver == FITD_REESTIMATE && candidates > most)
         return fitd_fail(run, FITD_TOO_LARGE, "solver",
                          "the solver \"reestimate\" holds every basis function at once; its limit is %zu %s, and the "
                          "data has %zu. Use the solver \"sequential\"",
-                         most, options->kernel == FITD_RBF ? "distinct rows" : "columns", candidates);
+                         most, RVM_KERNELS[options->kernel].on_rows ? "distinct rows" : "columns", candidates);
     if (rows->scale < LEAST_SPREAD)
         return fitd_fail(run, FITD_UNUSABLE, "target", "the target varies too little to compute with; rescale it");
     double noise = options->noise_sd / rows->scale;
@@ -136,9 +135,9 @@ fitd_status checks_rows(fitd_run *run, const rvm_rows *rows, const fitd_rvm_opti
         return fitd_fail(run, FITD_UNUSABLE, "noise_sd", "noise_sd is out of all proportion to the target's spread, %g",
                          rows->target_sd);
     for (size_t j = 0; j < rows->columns; j++) {
-        if (rows->spreads[j] == 0)
+        if (rows->sds[j] == 0)
             fitd_warn(run, "constant_column", j, "is constant, so it tells nothing of the target");
-        if (rows->spreads[j] > 0 && rows->spreads[j] < LEAST_SPREAD) {
+        if (rows->sds[j] > 0 && rows->sds[j] < LEAST_SPREAD) {
             fitd_fail(run, FITD_UNUSABLE, "data", "a column varies too little to compute with; rescale it");
             return fitd_locate(run, FITD_NONE, FITD_NONE, j);
         }

@@ -1,19 +1,16 @@
-/* Checking a model, and predicting with it. With φ a row's basis functions, the bias first,
+/* Predicting with a model. With φ a row's basis functions, the bias first,
  *
- *     scores = φᵀ weights,    sd² = noise_sd² + ‖F φ‖² + the reach's term.
+ *     scores = φᵀ weights,    sd² = noise_sd² + ‖F φ‖² + a term beyond the landmarks.
  *
  * Class probabilities are those of the scores, which are the posterior mode's. */
 #include "fitd/rvm.h"
 
-#include <float.h>
 #include <math.h>
 #include <string.h>
 
+#include "rvm/basis/landmarks.h"
 #include "rvm/checks.h"
-#include "rvm/link.h"
-#include "rvm/reach.h"
-
-static const char INVALID[] = "invalid_model";
+#include "rvm/likelihood/likelihood.h"
 
 struct fitd_rvm_predictor {
     fitd_rvm model;
@@ -22,79 +19,21 @@ struct fitd_rvm_predictor {
     double *weights; /* for each output, a line like the basis's */
 };
 
-static fitd_status check_numbers(fitd_run *run, const char *name, const double *values, size_t count, double least,
-                                 double most)
-{
-    for (size_t i = 0; i < count; i++)
-        if (!(values[i] >= least && values[i] <= most))
-            return fitd_fail_as(run, FITD_UNUSABLE, INVALID, "model", "the model's %s must be %s, not %g", name,
-                                values[i] < least && least >= 0 ? "positive" : "a number small enough to compute with",
-                                values[i]);
-    return FITD_OK;
-}
-
-static fitd_status check_counts(fitd_run *run, const fitd_rvm *model)
-{
-    if (model->columns == 0 || model->columns > FITD_RVM_MAX_COLUMNS)
-        return fitd_fail_as(run, FITD_UNUSABLE, INVALID, "model", "a model has from 1 to %d columns, not %zu",
-                            FITD_RVM_MAX_COLUMNS, model->columns);
-    if (model->classes == 1 || model->classes > FITD_RVM_MAX_CLASSES)
-        return fitd_fail_as(run, FITD_UNUSABLE, INVALID, "model", "a model has from 2 to %d classes, not %zu",
-                            FITD_RVM_MAX_CLASSES, model->classes);
-    if (model->count > FITD_RVM_MAX_BASIS || model->reach.count > FITD_RVM_MAX_LANDMARKS)
-        return fitd_fail_as(run, FITD_UNUSABLE, INVALID, "model", "a model has at most %d vectors and %d landmarks",
-                            FITD_RVM_MAX_BASIS, FITD_RVM_MAX_LANDMARKS);
-    for (size_t m = 0; model->kernel == FITD_LINEAR && m < model->count; m++)
-        if (model->picked[m] >= model->columns)
-            return fitd_fail_as(run, FITD_UNUSABLE, INVALID, "model",
-                                "the model's vectors name column %zu, and it has only %zu", model->picked[m],
-                                model->columns);
-    if (model->kernel == FITD_LINEAR && model->reach.count > 0)
-        return fitd_fail_as(run, FITD_UNUSABLE, INVALID, "model", "a model with the linear kernel has no landmarks");
-    return FITD_OK;
-}
-
-/* The run keeps the first failure. */
-static fitd_status check_model(fitd_run *run, const fitd_rvm *model)
-{
-    if (check_counts(run, model) != FITD_OK)
-        return fitd_status_of(run);
-    size_t outputs = fitd_rvm_outputs(model->classes), size = model->count + 1;
-    double cell = FITD_MAX_MAGNITUDE, any = DBL_MAX;
-    check_numbers(run, "weights", model->weights, model->count * outputs, -any, any);
-    check_numbers(run, "bias", model->bias, outputs, -any, any);
-    if (model->kernel == FITD_RBF) {
-        check_numbers(run, "gamma", model->gamma, model->columns, 0, any);
-        check_numbers(run, "vectors", model->vectors, model->count * model->columns, -cell, cell);
-    }
-    if (model->classes)
-        return fitd_status_of(run);
-    check_numbers(run, "noise_sd", &model->noise_sd, 1, DBL_MIN, any);
-    check_numbers(run, "covariance_factor", model->covariance_factor, size * size, -any, any);
-    check_numbers(run, "landmarks", model->reach.landmarks, model->reach.count * model->columns, -cell, cell);
-    check_numbers(run, "landmark_radius", &model->reach.radius, 1, 0, cell);
-    check_numbers(run, "target_sd", &model->reach.target_sd, 1, 0, 2 * cell);
-    for (size_t a = 0; a < size; a++)
-        for (size_t b = a + 1; b < size; b++)
-            if (model->covariance_factor[a * size + b] != 0)
-                return fitd_fail_as(run, FITD_UNUSABLE, INVALID, "model",
-                                    "the model's covariance_factor must be lower triangular");
-    return fitd_status_of(run);
-}
-
 fitd_status fitd_rvm_prepare(fitd_run *run, const fitd_rvm *model, const fitd_rvm_predictor **predictor)
 {
-    fitd_rvm_predictor *self = check_model(run, model) == FITD_OK ? fitd_alloc(run, 1, sizeof *self) : NULL;
+    fitd_rvm_predictor *self = checks_model(run, model) == FITD_OK ? fitd_alloc(run, 1, sizeof *self) : NULL;
     if (!self)
         return fitd_status_of(run);
-    rvm_dictionary functions = {
-        .kernel = model->kernel, .columns = model->columns, .centres = model->vectors, .gamma = model->gamma};
-    rvm_dictionary landmarks = {.columns = model->columns, .centres = model->reach.landmarks, .gamma = model->gamma};
+    rvm_dictionary functions = {.kernel = &RVM_KERNELS[model->kernel],
+                                .columns = model->columns,
+                                .centres = model->vectors,
+                                .gamma = model->gamma};
+    fitd_table landmarks = {model->classes ? 0 : model->landmarks.count, model->columns, model->landmarks.points, NULL};
     size_t outputs = fitd_rvm_outputs(model->classes);
     self->model = *model;
     if (basis_open(run, &functions, model->kernel == FITD_LINEAR ? model->picked : NULL, model->count, &self->basis) !=
             FITD_OK ||
-        basis_centres(run, &landmarks, NULL, model->classes ? 0 : model->reach.count, 0, &self->landmarks) != FITD_OK)
+        basis_centres(run, landmarks, model->gamma, &self->landmarks) != FITD_OK)
         return fitd_status_of(run);
     self->weights = fitd_alloc_zero(run, outputs, self->basis.stride * sizeof(double));
     for (size_t k = 0; self->weights && k < outputs; k++) {
@@ -118,7 +57,7 @@ typedef struct tile {
 static void write_classes(const fitd_rvm *model, const tile *rows, const fitd_rvm_predictions *predictions)
 {
     size_t classes = model->classes;
-    link_probabilities(classes, rows->scores, rows->count, rows->spare, NULL);
+    softmax_probabilities(classes, rows->scores, rows->count, rows->spare, NULL);
     if (predictions->probabilities)
         memcpy(predictions->probabilities + rows->place * classes, rows->spare, rows->count * classes * sizeof(double));
     for (size_t i = 0; predictions->labels && i < rows->count; i++) {
@@ -140,7 +79,7 @@ static void write_sd(const fitd_rvm_predictor *self, const tile *rows, bool text
         kernels->distances(&self->landmarks, rows->inputs, rows->count, rows->spare, padded);
     for (size_t i = 0; i < rows->count; i++) {
         const double *line = rows->lines + i * stride;
-        double beyond = padded ? reach_variance(&model->reach, rows->spare + i * padded) : 0;
+        double beyond = padded ? landmarks_variance(&model->landmarks, rows->spare + i * padded) : 0;
         sd[i] = sqrt(model->noise_sd * model->noise_sd + kernels->dot(line, line, stride) + beyond);
     }
 }

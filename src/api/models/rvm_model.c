@@ -75,10 +75,10 @@ static fitd_status read_error_bars(const model_document *document, fitd_rvm *mac
     model_read_numbers(document, "covariance_factor", 2, square, &machine->covariance_factor);
     if (machine->kernel == FITD_LINEAR)
         return fitd_status_of(document->run);
-    model_read_numbers(document, "landmarks", 2, shape, &machine->reach.landmarks);
-    machine->reach.count = shape[0];
-    model_read_number(document, "landmark_radius", &machine->reach.radius);
-    return model_read_number(document, "target_sd", &machine->reach.target_sd);
+    model_read_numbers(document, "landmarks", 2, shape, &machine->landmarks.points);
+    machine->landmarks.count = shape[0];
+    model_read_number(document, "landmark_radius", &machine->landmarks.radius);
+    return model_read_number(document, "target_sd", &machine->landmarks.target_sd);
 }
 
 fitd_status rvm_model_read(fitd_run *run, span text, rvm_model *model, const fitd_rvm_predictor **predictor)
@@ -101,15 +101,15 @@ fitd_status rvm_model_read(fitd_run *run, span text, rvm_model *model, const fit
 
 static void put_error_bars(output *out, const fitd_rvm *machine)
 {
-    const fitd_rvm_reach *reach = &machine->reach;
+    const fitd_rvm_landmarks *landmarks = &machine->landmarks;
     json_put_number(out, "noise_sd", machine->noise_sd);
     json_put_numbers(out, "covariance_factor", machine->covariance_factor, 2,
                      (size_t[]){machine->count + 1, machine->count + 1});
     if (machine->kernel == FITD_LINEAR)
         return;
-    json_put_numbers(out, "landmarks", reach->landmarks, 2, (size_t[]){reach->count, machine->columns});
-    json_put_number(out, "landmark_radius", reach->radius);
-    json_put_number(out, "target_sd", reach->target_sd);
+    json_put_numbers(out, "landmarks", landmarks->points, 2, (size_t[]){landmarks->count, machine->columns});
+    json_put_number(out, "landmark_radius", landmarks->radius);
+    json_put_number(out, "target_sd", landmarks->target_sd);
 }
 
 void rvm_model_put(output *out, const char *key, const rvm_model *model)

@@ -1,0 +1,18 @@
+/* About how much memory a fit takes. */
+#include "rvm/solver/solve.h"
+
+enum { USUAL_SET = 400, USUAL_ACTIVE = 64, MATRICES_HELD = 6 };
+
+size_t fitd_rvm_fit_memory(const fitd_table *data, const fitd_rvm_options *options)
+{
+    bool radial = RVM_KERNELS[options->kernel].on_rows;
+    size_t outputs = options->labels ? fitd_rvm_outputs(options->classes) : 1;
+    outputs = outputs < FITD_RVM_MAX_CLASSES ? outputs : FITD_RVM_MAX_CLASSES;
+    size_t most = options->solver == FITD_REESTIMATE ? solve_most_functions(outputs) : USUAL_SET;
+    size_t candidates = radial ? data->rows : data->columns, size = 2 + (candidates < most ? candidates : most);
+    size_t inputs = (radial && !options->labels ? 2 : 1) * data->columns; /* the landmarks lay the rows out again */
+    size_t design = !options->labels ? 0 : size < USUAL_ACTIVE ? size : USUAL_ACTIVE;
+    size_t doubles = fitd_plus(fitd_times(data->rows, inputs + design + 3 * outputs + 6),
+                               size * (MATRICES_HELD * outputs * size + (radial ? 2 * data->columns : 0)));
+    return fitd_times(doubles, sizeof(double));
+}
