@@ -26,7 +26,7 @@ void call_enter_stage(api_call *call, double *stage_ms)
     call->stage_start = now;
 }
 
-/* The library knows rows and the matrix's columns. The client knows lines and names. */
+/* Adds the line and the column's name to an error from the library, which knows only indexes among the inputs. */
 static void locate_failure(api_call *call)
 {
     fitd_error *error = fitd_error_of(call->run);
@@ -46,8 +46,8 @@ static void locate_failure(api_call *call)
 static fitd_status serve(api_call *call)
 {
     const api_request *request = call->request;
-    call->csv = (call->route->shared & ROUTE_DECIMALS) && accept_prefers_csv(request->accept) &&
-                !api_route_streams(call->route, request->accept);
+    bool has_choice = (call->route->shared & ROUTE_DECIMALS) && !api_route_streams(call->route, request->accept);
+    call->writer = has_choice ? accept_writer(request->accept) : &JSON_WRITER;
     span bytes = {request->body, request->body_size};
     fitd_status status = body_split(call->run, request->content_type, request->content_encoding, bytes, &call->body);
     if (status == FITD_OK)

@@ -82,12 +82,12 @@ static bool take_any(span *text, const char *const *affixes, size_t count, bool 
 static const char *const GAPS[] = {" ", "\xC2\xA0", "\xE2\x80\xAF", "\xE2\x80\x89", "'", "’"};
 enum { SPACES = 4 };
 
-typedef struct dressing {
+typedef struct sign_and_unit {
     unsigned unit; /* its clue, or 0 */
     bool has_sign, negative;
-} dressing;
+} sign_and_unit;
 
-static bool take_unit(span *text, bool from_end, dressing *found)
+static bool take_unit(span *text, bool from_end, sign_and_unit *found)
 {
     /* In the order of their clues. */
     static const char *const UNITS[] = {"%", "$", "£", "€",  "¥",  "₹",  "₩",  "₽", "₺",   "₪",   "₫",   "₴",
@@ -103,7 +103,7 @@ static bool take_unit(span *text, bool from_end, dressing *found)
 }
 
 /* A minus before or after, a plus before, or an accountant's brackets. */
-static bool take_sign(span *text, dressing *found)
+static bool take_sign(span *text, sign_and_unit *found)
 {
     static const char *const MINUSES[] = {"-", "−", "–"};
     if (found->has_sign || text->size < 2)
@@ -117,9 +117,9 @@ static bool take_sign(span *text, dressing *found)
 }
 
 /* Takes one sign and one unit, in either order, off the ends of a number. */
-static dressing undress(span *text)
+static sign_and_unit strip_affixes(span *text)
 {
-    dressing found = {0};
+    sign_and_unit found = {0};
     while (text->size > 0) {
         bool at_start = !is_digit(text->bytes[0]), at_end = !is_digit(span_end(*text)[-1]);
         bool taken = (at_start || at_end) && take_sign(text, &found);
@@ -186,7 +186,7 @@ static unsigned currency_of_dash(span text)
     enum { LONGEST = 12 };
     if (text.size < 2 || text.size > LONGEST || (text.bytes[0] != '-' && span_end(text)[-1] != '-'))
         return 0;
-    dressing found = undress(&text);
+    sign_and_unit found = strip_affixes(&text);
     return text.size == 0 ? found.unit & CLUE_CURRENCIES : 0;
 }
 
@@ -205,7 +205,7 @@ double cell_read_formatted(span text, char mark, unsigned *clues)
         *clues = cell_kind(value) == TABLE_TEXT ? CLUE_WORD : 0;
         return value;
     }
-    dressing found = undress(&text);
+    sign_and_unit found = strip_affixes(&text);
     bool point = read_grouped(text, '.', &with_point), comma = read_grouped(text, ',', &with_comma);
     if (!point && !comma) {
         *clues = CLUE_WORD;

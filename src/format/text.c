@@ -165,7 +165,8 @@ static fitd_status survey_piece(fitd_run *scope, void *context, size_t index, vo
     return text_check(scope, piece->text, work->source->document, "data");
 }
 
-/* A lone quote, as in 5" pipe, would join all that follows it, so no run of pieces is joined unless it closes soon. */
+/* Joins the pieces that a quoted cell runs across. A lone quote, as in 5" pipe, would join all that follows it, so
+ * pieces are joined only if the quote closes within LONGEST_RUN of them. */
 static void join_within_quotes(table_source *source, const bool *odd_quotes)
 {
     enum { LONGEST_RUN = 16 };

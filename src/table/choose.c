@@ -4,7 +4,6 @@
 #include <stdio.h>
 
 #include "table/nearest.h"
-#include "table/role.h"
 #include "table/source.h"
 #include "table/span_set.h"
 
@@ -176,7 +175,7 @@ static fitd_status allowed_columns(finder *find, const table_choice *choice, tab
     return FITD_OK;
 }
 
-static void warn_ignored(fitd_run *run, const table *self, size_t column, table_role role)
+static void warn_ignored(fitd_run *run, const table *self, size_t column)
 {
     static const char *const REASONS[] = {
         [TABLE_ROLE_EMPTY] = "is empty and was left out",
@@ -187,27 +186,26 @@ static void warn_ignored(fitd_run *run, const table *self, size_t column, table_
     };
     bool only_a_separator = self->about[column].kinds == TABLE_MISSING && self->names && !self->names[column][0];
     if (!only_a_separator)
-        fitd_warn(run, "ignored_column", FITD_NONE, "%s %s", table_column_label(self, column).text, REASONS[role]);
+        fitd_warn(run, "ignored_column", FITD_NONE, "%s %s", table_column_label(self, column).text,
+                  REASONS[self->about[column].role]);
 }
 
-/* Keeps the measurements. An empty column counts as one while that leaves no more than `wanted` columns. */
-static fitd_status keep_inputs(fitd_run *run, const table *self, size_t wanted, table_selection *chosen)
+/* Keeps the measurements. Empty columns are kept too, unless that would make more than `wanted` columns. */
+static void keep_inputs(fitd_run *run, const table *self, size_t wanted, table_selection *chosen)
 {
-    table_role *roles = fitd_alloc(run, chosen->count, sizeof *roles);
     size_t count = chosen->count, possible = 0;
-    for (size_t i = 0; i < count && !fitd_failed(run); i++) {
-        roles[i] = table_role_of(run, self, chosen->indexes[i]);
-        possible += roles[i] == TABLE_ROLE_INPUT || roles[i] == TABLE_ROLE_EMPTY;
+    for (size_t i = 0; i < count; i++) {
+        table_role role = self->about[chosen->indexes[i]].role;
+        possible += role == TABLE_ROLE_INPUT || role == TABLE_ROLE_EMPTY;
     }
     chosen->count = 0;
-    for (size_t i = 0; i < count && !fitd_failed(run); i++) {
-        if (roles[i] == TABLE_ROLE_INPUT || (roles[i] == TABLE_ROLE_EMPTY && possible <= wanted))
+    for (size_t i = 0; i < count; i++) {
+        table_role role = self->about[chosen->indexes[i]].role;
+        if (role == TABLE_ROLE_INPUT || (role == TABLE_ROLE_EMPTY && possible <= wanted))
             select_column(self, chosen, chosen->indexes[i]);
         else
-            warn_ignored(run, self, chosen->indexes[i], roles[i]);
+            warn_ignored(run, self, chosen->indexes[i]);
     }
-    fitd_free(roles);
-    return fitd_status_of(run);
 }
 
 static fitd_status refuse_no_inputs(fitd_run *run, const table *self, const table_choice *choice)
@@ -250,12 +248,13 @@ fitd_status table_choose(fitd_run *run, const table *self, const table_choice *c
     finder find;
     if (open_finder(run, self, &find) != FITD_OK || allowed_columns(&find, choice, chosen) != FITD_OK)
         return fitd_status_of(run);
-    if (!choice->columns.given && keep_inputs(run, self, 0, chosen) != FITD_OK)
-        return fitd_status_of(run);
+    if (!choice->columns.given)
+        keep_inputs(run, self, 0, chosen);
     return chosen->count ? check_names_differ(run, chosen) : refuse_no_inputs(run, self, choice);
 }
 
-/* `columns` may stand other columns in for the model's, if it has one for each and moves none of the model's own. */
+/* Whether `columns` lists a substitute for each of the model's columns. A name that the model has too must be
+ * in the model's place for it. */
 static bool stands_in(const table_selection *picked, const span_set *model_names, size_t count)
 {
     for (size_t i = 0; i < picked->count; i++) {
@@ -266,7 +265,7 @@ static bool stands_in(const table_selection *picked, const span_set *model_names
     return picked->count == count;
 }
 
-/* `chosen` comes with the allowed columns, and leaves with the model's. */
+/* `chosen` holds the allowed columns on entry, and the model's on return. */
 static fitd_status match_names(fitd_run *run, const table *self, bool picked, const char *const *names, size_t count,
                                table_selection *chosen)
 {
@@ -310,8 +309,8 @@ fitd_status table_match(fitd_run *run, const table *self, const table_choice *ch
         return fitd_status_of(run);
     if (names && self->names)
         return match_names(run, self, picked, names, count, chosen);
-    if (!picked && keep_inputs(run, self, count, chosen) != FITD_OK)
-        return fitd_status_of(run);
+    if (!picked)
+        keep_inputs(run, self, count, chosen);
     if (!picked && self->from_records && count > 1)
         return fitd_fail(run, FITD_UNUSABLE, "columns",
                          "the model's columns have no names and records have no order; list the %zu keys in the "

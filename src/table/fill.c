@@ -1,4 +1,4 @@
-/* Filling a table from the pieces of its source, side by side. */
+/* Filling a table from the pieces of its source, in parallel. */
 #include "table/source.h"
 
 typedef struct filling {
@@ -91,8 +91,8 @@ static size_t close_gaps(table *self, table_source *source, const size_t *rows_r
     return rows;
 }
 
-/* A reader counts rows from its piece's place, which the gaps in earlier pieces have put too high. So its message gets
- * its opening words, the row and the line, only here. */
+/* Puts the row and the line at the start of a reader's error. The reader could not do that itself: its row number is
+ * too high by the empty lines in earlier pieces. */
 static void name_row(fitd_run *run, const table_source *source, const size_t *rows_read)
 {
     fitd_error error = *fitd_error_of(run);

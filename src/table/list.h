@@ -1,4 +1,4 @@
-/* A list that doubles as it grows, and whose room follows from its length. */
+/* A list that doubles as it grows. Its capacity is not stored: it is the next power of two. */
 #ifndef TABLE_LIST_H
 #define TABLE_LIST_H
 

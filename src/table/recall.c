@@ -3,7 +3,7 @@
 
 #include "table/source.h"
 
-typedef struct table_wish {
+typedef struct table_query {
     fitd_run *owner; /* of the results */
     const table *table;
     size_t first_row, end_row;
@@ -11,12 +11,12 @@ typedef struct table_wish {
     size_t width;
     table_text *texts;
     const char *row_begin; /* of first_row */
-} table_wish;
+} table_query;
 
 void table_offer_row(table_sink *sink, const char *begin)
 {
-    if (sink->row == sink->wish->first_row && sink->table->source->has_lines) /* where one piece alone has the row */
-        sink->wish->row_begin = begin;
+    if (sink->row == sink->query->first_row && sink->table->source->has_lines) /* where one piece alone has the row */
+        sink->query->row_begin = begin;
 }
 
 static const char *lasting_copy(table_sink *sink, span text)
@@ -27,7 +27,7 @@ static const char *lasting_copy(table_sink *sink, span text)
         char *block = fitd_alloc(sink->run, size, 1);
         if (!block)
             return NULL;
-        fitd_keep(sink->wish->owner, block);
+        fitd_keep(sink->query->owner, block);
         sink->spare = block;
         sink->spare_size = size;
     }
@@ -37,8 +37,9 @@ static const char *lasting_copy(table_sink *sink, span text)
 
 void table_offer_cell(table_sink *sink, size_t column, double cell, span text)
 {
-    const table_wish *wish = sink->wish;
-    if (!wish->places || wish->places[column] == FITD_NONE || sink->row < wish->first_row || sink->row >= wish->end_row)
+    const table_query *query = sink->query;
+    if (!query->places || query->places[column] == FITD_NONE || sink->row < query->first_row ||
+        sink->row >= query->end_row)
         return;
 
     if (text.size == 0)
@@ -46,22 +47,22 @@ void table_offer_cell(table_sink *sink, size_t column, double cell, span text)
     else if (!span_within(text, sink->table->source->document))
         text.bytes = lasting_copy(sink, text);
     if (text.size > UINT32_MAX)
-        fitd_fail_as(sink->run, FITD_TOO_LARGE, "table_limit", wish->table->field, "a cell is over the 4 GiB allowed");
-    wish->texts[(sink->row - wish->first_row) * wish->width + wish->places[column]] =
+        fitd_fail_as(sink->run, FITD_TOO_LARGE, "table_limit", query->table->field, "a cell is over the 4 GiB allowed");
+    query->texts[(sink->row - query->first_row) * query->width + query->places[column]] =
         (table_text){text.bytes, (uint32_t)text.size, cell_kind(cell)};
 }
 
 static fitd_status recall_piece(fitd_run *scope, void *context, size_t index, void *scratch)
 {
     (void)scratch;
-    table_wish *wish = context;
-    const table_source *source = wish->table->source;
+    table_query *query = context;
+    const table_source *source = query->table->source;
     const table_piece *piece = &source->pieces[index];
-    if (piece->first_row >= wish->end_row || piece->first_row + piece->rows <= wish->first_row)
+    if (piece->first_row >= query->end_row || piece->first_row + piece->rows <= query->first_row)
         return FITD_OK;
-    if (source->by_columns && (!wish->places || wish->places[piece->column] == FITD_NONE))
+    if (source->by_columns && (!query->places || query->places[piece->column] == FITD_NONE))
         return FITD_OK;
-    table_sink sink = {.run = scope, .table = wish->table, .row = piece->first_row, .wish = wish};
+    table_sink sink = {.run = scope, .table = query->table, .row = piece->first_row, .query = query};
     source->read(source, piece, &sink);
     return fitd_status_of(scope);
 }
@@ -79,8 +80,8 @@ static fitd_status recall_texts(fitd_run *run, const table *self, const table_se
         places[column] = chosen ? FITD_NONE : column;
     for (size_t i = 0; chosen && i < width; i++)
         places[chosen->indexes[i]] = i;
-    table_wish wish = {run, self, first_row, first_row + rows, places, width, *texts, NULL};
-    fitd_status status = width ? fitd_parallel(run, self->source->piece_count, 0, recall_piece, &wish) : FITD_OK;
+    table_query query = {run, self, first_row, first_row + rows, places, width, *texts, NULL};
+    fitd_status status = width ? fitd_parallel(run, self->source->piece_count, 0, recall_piece, &query) : FITD_OK;
     fitd_free(places);
     return status;
 }
@@ -107,10 +108,10 @@ size_t table_line(fitd_run *run, const table *self, size_t row)
         return FITD_NONE;
     fitd_run scope;
     fitd_scope_open(&scope, run);
-    table_wish wish = {.owner = &scope, .table = self, .first_row = row, .end_row = row + 1};
-    fitd_parallel(&scope, self->source->piece_count, 0, recall_piece, &wish);
+    table_query query = {.owner = &scope, .table = self, .first_row = row, .end_row = row + 1};
+    fitd_parallel(&scope, self->source->piece_count, 0, recall_piece, &query);
     fitd_scope_close(&scope, FITD_OK);
-    return wish.row_begin ? table_line_at(self->source->document, wish.row_begin) : FITD_NONE;
+    return query.row_begin ? table_line_at(self->source->document, query.row_begin) : FITD_NONE;
 }
 
 table_label table_column_label(const table *self, size_t column)

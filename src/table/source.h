@@ -19,10 +19,10 @@ typedef struct table_piece {
 typedef struct table_sink {
     fitd_run *run; /* the task's scope */
     const table *table;
-    size_t row;              /* the one being read; the reader counts it up */
-    double *cells;           /* NULL unless the table is being filled */
-    struct table_wish *wish; /* what is sought otherwise */
-    char *spare;             /* room for copies of texts */
+    size_t row;                /* the one being read; the reader counts it up */
+    double *cells;             /* NULL unless the table is being filled */
+    struct table_query *query; /* otherwise, what is to be found: see recall.c */
+    char *spare;               /* room for copies of texts */
     size_t spare_size;
 } table_sink;
 
@@ -31,7 +31,8 @@ typedef struct table_source {
     fitd_status (*read)(const struct table_source *self, const table_piece *piece, table_sink *sink);
     span document;  /* the text that the pieces are parts of */
     bool has_lines; /* whether users know a row by its line */
-    /* If so, pieces have their exact rows. If not, they follow one another, and `rows` is at first only a bound. */
+    /* If set, each piece is a part of one column, and has its exact rows. Otherwise the pieces follow one another, and
+     * a piece's `rows` is only an upper bound until the table is filled. */
     bool by_columns;
     size_t piece_count;
     table_piece *pieces;
@@ -53,7 +54,7 @@ fitd_status table_set_names(fitd_run *run, table *self, const span *names, size_
 /* Fails if there are more than TABLE_MAX_COLUMNS. */
 fitd_status table_check_width(fitd_run *run, const table *self, size_t columns);
 
-/* Lowers the bounds of pieces that are too short to hold that many rows of at least a byte for each cell. */
+/* Lowers each piece's bound on its rows to what its text could hold at one byte for each cell. */
 void table_bound_rows(table_source *source, size_t columns);
 
 void table_drop_last_row(table *self);
@@ -78,7 +79,7 @@ static inline void table_begin_row(table_sink *sink, const char *begin)
         table_offer_row(sink, begin);
 }
 
-/* Adds to a set of bits that all tasks share. Looking first leaves its cache line shared too. */
+/* Adds to a set of bits that all tasks share. It writes only if a bit is new, so cores seldom fight for the line. */
 static inline void table_mark(_Atomic unsigned *set, unsigned bits)
 {
     if (bits & ~atomic_load_explicit(set, memory_order_relaxed))

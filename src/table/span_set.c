@@ -1,44 +1,23 @@
-/* A hash table with linear probing, at most half full. Its key differs each time, and no result depends on the key. */
+/* A list of spans with a hash set over it. Both double when the list is full. */
 #include "table/span_set.h"
 
-#include <time.h>
+enum { FIRST_ROOM = 16 };
 
-enum { FIRST_SLOT_COUNT = 32 };
+typedef struct lookup {
+    const span *items;
+    span wanted;
+} lookup;
 
-static uint64_t mix(uint64_t value)
+static bool is_wanted(const void *context, size_t item)
 {
-    unsigned __int128 product = (unsigned __int128)value * 0x9E3779B97F4A7C15; /* 2⁶⁴ over the golden ratio */
-    return (uint64_t)product ^ (uint64_t)(product >> 64);
+    const lookup *self = context;
+    return span_equal(self->items[item], self->wanted);
 }
 
-uint64_t span_hash_key(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return mix((uint64_t)now.tv_nsec ^ mix((uintptr_t)&now));
-}
-
-uint64_t span_hash(span item, uint64_t key)
-{
-    uint64_t hash = mix(key + item.size), word;
-    size_t done = 0;
-    for (; done + sizeof word <= item.size; done += sizeof word) {
-        memcpy(&word, item.bytes + done, sizeof word);
-        hash = mix(hash ^ word);
-    }
-    for (word = 0; done < item.size; done++)
-        word = word << 8 | (unsigned char)item.bytes[done];
-    return mix(hash ^ word);
-}
-
-/* The slot that holds the item, or the empty one where it would go. */
 static uint32_t *slot_of(const span_set *self, span item)
 {
-    for (size_t at = span_hash(item, self->key);; at++) {
-        uint32_t *slot = &self->slots[at & (self->slot_count - 1)];
-        if (*slot == 0 || span_equal(self->items[*slot - 1], item))
-            return slot;
-    }
+    lookup search = {self->items, item};
+    return hash_set_slot(&self->index, hash_bytes(&self->index, item.bytes, item.size), is_wanted, &search);
 }
 
 size_t span_set_find(const span_set *self, span item)
@@ -49,18 +28,15 @@ size_t span_set_find(const span_set *self, span item)
 
 static bool grow(fitd_run *run, span_set *self)
 {
-    size_t slot_count = self->slot_count ? 2 * self->slot_count : FIRST_SLOT_COUNT;
-    span *items = fitd_resize(run, self->items, slot_count / 2, sizeof *items);
-    if (!items)
+    size_t room = self->room ? 2 * self->room : FIRST_ROOM;
+    span *items = fitd_resize(run, self->items, room, sizeof *items);
+    self->items = items ? items : self->items;
+    hash_set larger;
+    if (!items || hash_set_make(run, room, &larger) != FITD_OK)
         return false;
-    self->items = items;
-    uint32_t *slots = fitd_alloc_zero(run, slot_count, sizeof *slots);
-    if (!slots)
-        return false;
-    fitd_free(self->slots);
-    self->slots = slots;
-    self->slot_count = slot_count;
-    self->key = span_hash_key();
+    fitd_free(self->index.slots);
+    self->index = larger;
+    self->room = room;
     for (size_t i = 0; i < self->count; i++)
         *slot_of(self, items[i]) = (uint32_t)i + 1;
     return true;
@@ -68,7 +44,7 @@ static bool grow(fitd_run *run, span_set *self)
 
 size_t span_set_add(fitd_run *run, span_set *self, span item)
 {
-    if (self->count == self->slot_count / 2 && !grow(run, self))
+    if (self->count == self->room && !grow(run, self))
         return FITD_NONE;
     uint32_t *slot = slot_of(self, item);
     if (*slot == 0) {

@@ -21,8 +21,18 @@ typedef enum table_kind {
 
 enum { TABLE_NOT_NUMBERS = TABLE_TEXT | TABLE_BOOLEAN | TABLE_HUGE };
 
+/* What a column seems to be for: a measurement, or something that a fit leaves out unless it is asked for. */
+typedef enum table_role {
+    TABLE_ROLE_INPUT,
+    TABLE_ROLE_EMPTY,     /* every cell is missing */
+    TABLE_ROLE_TEXT,      /* it has no number */
+    TABLE_ROLE_ROW_NAMES, /* the first column, without a name */
+    TABLE_ROLE_ID,        /* distinct whole numbers under a name such as id */
+} table_role;
+
 typedef struct table_column {
     _Atomic unsigned kinds;
+    table_role role;
     /* NULL, or why its numbers cannot be trusted, as when 1.234 may be a thousand. Using the column is then an
      * error. */
     const struct table_doubt *doubt;

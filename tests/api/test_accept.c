@@ -27,7 +27,7 @@ static const struct {
 
 START_TEST(csv_is_sent_only_where_it_ranks_first)
 {
-    ck_assert_msg(accept_prefers_csv(CASES[_i].accept) == CASES[_i].csv, "Accept: %s", CASES[_i].accept);
+    ck_assert_msg((accept_writer(CASES[_i].accept) == &CSV_WRITER) == CASES[_i].csv, "Accept: %s", CASES[_i].accept);
 }
 END_TEST
 

@@ -8,20 +8,20 @@
 
 enum { MOST_ROWS = 150, MOST_COLUMNS = 5 };
 
-typedef struct dialect {
+typedef struct file_style {
     char delimiter, mark;
     const char *title, *line_end, *gap, *before, *after;
     bool quotes_all;
-} dialect;
+} file_style;
 
 #define PICK(stream, choices) (choices)[random_below(stream, COUNT_OF(choices))]
 
-static dialect any_dialect(random_stream *stream)
+static file_style any_dialect(random_stream *stream)
 {
     static const char DELIMITERS[] = {',', ';', '\t', ' ', '|'}, MARKS[] = {'.', ','};
     static const char *const TITLES[] = {"", "", "Ledger\n", "Ledger, May 2020\n\n", "# 1, 2; 3\n"};
     static const char *const LINE_ENDS[] = {"\n", "\r\n", "\r"}, *const SIGNS[] = {"", "", "$", "€"};
-    dialect chosen = {.delimiter = PICK(stream, DELIMITERS)};
+    file_style chosen = {.delimiter = PICK(stream, DELIMITERS)};
     chosen.mark = PICK(stream, MARKS);
     const char *gaps[] = {"", chosen.mark == '.' ? "," : ".", "\xC2\xA0"};
     chosen.gap = PICK(stream, gaps);
@@ -33,14 +33,14 @@ static dialect any_dialect(random_stream *stream)
     return chosen;
 }
 
-static void put_cell(FILE *out, const dialect *style, const char *text, bool first)
+static void put_cell(FILE *out, const file_style *style, const char *text, bool first)
 {
     if (!first)
         fputc(style->delimiter, out);
     fprintf(out, style->quotes_all || strchr(text, style->delimiter) ? "\"%s\"" : "%s", text);
 }
 
-static void put_amount(FILE *out, const dialect *style, int cents)
+static void put_amount(FILE *out, const file_style *style, int cents)
 {
     char whole[32], text[64];
     int units = abs(cents) / 100;
@@ -57,7 +57,7 @@ static char *write_table(random_stream *stream, size_t rows, size_t columns, int
 {
     static const char *const NAMES[] = {"name", "net", "tax due", "q3", "Größe", "rest"};
     static const char *const PEOPLE[] = {"Ann Lee", "Bo, Jr.", "#4", "a;b", "Room 12", "2024-01-05"};
-    dialect style = any_dialect(stream);
+    file_style style = any_dialect(stream);
     char *text;
     size_t size;
     FILE *out = open_memstream(&text, &size);

@@ -21,10 +21,10 @@ static const char *text_of(output *out)
 static const char *write_rows(fitd_run *run, const row_plan *plan, double *total)
 {
     output out = output_open(run, run);
-    if (!plan->csv)
+    if (!plan->writer->by_rows)
         json_begin_object(&out, NULL);
     assert_ok(run, row_write(&out, plan, total));
-    if (!plan->csv)
+    if (!plan->writer->by_rows)
         json_end_object(&out);
     return text_of(&out);
 }
@@ -108,7 +108,7 @@ static fitd_status random_rows(fitd_run *scope, const void *context, row_block *
 
 static row_plan random_plan(size_t rows)
 {
-    row_plan plan = {.rows = rows, .source = random_rows, .decimals = NUMBER_EXACT};
+    row_plan plan = {.rows = rows, .source = random_rows, .writer = &JSON_WRITER, .decimals = NUMBER_EXACT};
     row_add(&plan, (row_field){.member = "row", .heading = "row", .type = ROW_INDEXES});
     row_add(&plan, (row_field){.member = "values", .heading = "value_", .type = ROW_NUMBERS, .width = WIDTH});
     return plan;
@@ -140,7 +140,7 @@ START_TEST(text_and_total_do_not_depend_on_threads)
 {
     fitd_run *alone = test_run_open(1), *team = test_run_open(4);
     row_plan plan = random_plan(50000);
-    plan.csv = _i;
+    plan.writer = _i ? &CSV_WRITER : &JSON_WRITER;
     double first, second;
     ck_assert(strcmp(write_rows(alone, &plan, &first), write_rows(team, &plan, &second)) == 0);
     ck_assert_double_eq(first, second);
@@ -162,13 +162,13 @@ START_TEST(classes_kept_columns_and_decimals_take_each_format_s_form)
 {
     fitd_run *run = test_run_open(1);
     table_classes classes = {.kind = TABLE_TEXT, .count = 2, .texts = (const char *[]){"a,b", "=c"}};
-    row_plan plan = {.rows = 2, .source = two_rows, .decimals = 2};
+    row_plan plan = {.rows = 2, .source = two_rows, .writer = &JSON_WRITER, .decimals = 2};
     row_add(&plan, (row_field){.member = "c", .heading = "c", .type = ROW_CLASSES, .classes = &classes});
     row_add(&plan, (row_field){.member = "p", .heading = "p_", .type = ROW_NUMBERS, .width = 2, .classes = &classes});
     row_add(&plan, (row_field){.type = ROW_NUMBERS});
     ck_assert_str_eq(write_rows(run, &plan, NULL), "{\"c\":[\"=c\",null],\"p\":[[0.13,0.87],[0,null]]}");
 
-    plan.csv = true;
+    plan.writer = &CSV_WRITER;
     plan.kept = (table_selection){.count = 1, .indexes = (size_t[]){4}};
     plan.kept_texts = (table_text[]){{"-1,50", 5, TABLE_NUMBER}, {"-x", 2, TABLE_TEXT}};
     ck_assert_str_eq(write_rows(run, &plan, NULL), "column_4,c,\"p_a,b\",p_=c\n\"-1,50\",'=c,0.13,0.87\n'-x,,0,\n");

@@ -109,7 +109,7 @@ static void use_field(fitd_run *run, body_field field)
     succeeded(run, json_string(run, json, "model", &text));
 }
 
-void fuzz_read_body(const char *content_type, span bytes, delimited_options options)
+void fuzz_read_body(const char *content_type, span bytes, dialect_options options)
 {
     fitd_run run;
     fuzz_open(&run);
@@ -122,7 +122,7 @@ void fuzz_read_body(const char *content_type, span bytes, delimited_options opti
     if (has_table)
         use_table(&run, &read);
     /* The quick passes must accept nothing that the plain grammar refuses. */
-    if (has_table && body.format == BODY_JSON)
+    if (has_table && body.format == FILE_JSON)
         require(json_check(&run, &body.document, NULL) == FITD_OK);
     fuzz_close(&run);
 }

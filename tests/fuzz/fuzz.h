@@ -2,7 +2,7 @@
 #ifndef FUZZ_FUZZ_H
 #define FUZZ_FUZZ_H
 
-#include "format/body.h"
+#include "format/read/body.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
@@ -14,6 +14,6 @@ void fuzz_open(fitd_run *run);
 void fuzz_close(fitd_run *run);
 
 /* Reads a body and takes from it all that a route might. */
-void fuzz_read_body(const char *content_type, span bytes, delimited_options options);
+void fuzz_read_body(const char *content_type, span bytes, dialect_options options);
 
 #endif

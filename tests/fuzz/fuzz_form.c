@@ -10,6 +10,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
         return 0;
     char type[512];
     snprintf(type, sizeof type, "multipart/form-data; %.*s", (int)(line_end - text), text);
-    fuzz_read_body(type, span_between(line_end + 1, text + size), (delimited_options){0});
+    fuzz_read_body(type, span_between(line_end + 1, text + size), (dialect_options){0});
     return 0;
 }

@@ -2,7 +2,7 @@
 #ifndef SUPPORT_TABLES_H
 #define SUPPORT_TABLES_H
 
-#include "format/body.h"
+#include "format/read/body.h"
 #include "support/suite.h"
 
 /* A body, and what a fit with no other options should get from it.
@@ -11,7 +11,7 @@
  * A refusal reads `400 code`, then perhaps a colon and words that its message must hold. */
 typedef struct reading_case {
     const char *body, *expected;
-    delimited_options options;
+    dialect_options options;
     const char *content_type;
     size_t body_size; /* 0 takes the body as a string */
 } reading_case;

@@ -75,7 +75,7 @@ START_TEST(columns_are_chosen_and_matched)
     fitd_run *run = test_run_open(1);
     table data;
     table_selection chosen;
-    reading_case body = {.body = each->body, .options.header = strchr(each->body, '\n') ? DELIMITED_HEADER_YES : 0};
+    reading_case body = {.body = each->body, .options.header = strchr(each->body, '\n') ? DIALECT_HEADER_YES : 0};
     assert_ok(run, test_read_table(run, &body, &data));
     if (choose(run, each, &data, &chosen) == FITD_OK) {
         char found[64] = "";

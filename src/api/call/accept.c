@@ -25,9 +25,11 @@ static double quality_of(span parameters)
 }
 
 /* The most precise range that covers a type sets its quality. */
-static void note_range(rank *self, span type, span parameters, const char *name, const char *family)
+static void note_range(rank *self, span type, span parameters, const char *name)
 {
-    int precision = span_is_like(type, name) ? NAMED : span_is_like(type, family) ? ANY_SUBTYPE : span_is(type, "*/*");
+    size_t slash = strcspn(name, "/");
+    bool family = type.size == slash + 2 && strncasecmp(type.bytes, name, slash + 1) == 0 && span_end(type)[-1] == '*';
+    int precision = span_is_like(type, name) ? NAMED : family ? ANY_SUBTYPE : span_is(type, "*/*");
     if (precision > self->precision)
         *self = (rank){precision, quality_of(parameters), type.bytes};
 }
@@ -39,25 +41,31 @@ static bool outranks(rank a, rank b)
     return a.precision != b.precision ? a.precision > b.precision : a.place < b.place;
 }
 
-static rank rank_of(const char *accept, const char *name, const char *family)
+static rank rank_of(const char *accept, const char *name)
 {
     rank found = {0};
     for (const char *at = accept; at && *at;) {
         const char *end = strchrnul(at, ','), *type_end = at + strcspn(at, ",;");
-        note_range(&found, span_trim(span_between(at, type_end)), span_between(type_end, end), name, family);
+        note_range(&found, span_trim(span_between(at, type_end)), span_between(type_end, end), name);
         at = end + (*end == ',');
     }
     return found;
 }
 
-bool accept_prefers_csv(const char *accept)
+const row_writer *accept_writer(const char *accept)
 {
-    rank csv = rank_of(accept, "text/csv", "text/*");
-    return csv.quality > 0 && outranks(csv, rank_of(accept, "application/json", "application/*"));
+    static const row_writer *const WRITERS[] = {&JSON_WRITER, &CSV_WRITER, NULL};
+    const row_writer *best = WRITERS[0];
+    for (const row_writer *const *each = WRITERS + 1; *each; each++) {
+        rank found = rank_of(accept, (*each)->media_type);
+        if (found.quality > 0 && outranks(found, rank_of(accept, best->media_type)))
+            best = *each;
+    }
+    return best;
 }
 
 bool accept_names_events(const char *accept)
 {
-    rank events = rank_of(accept, "text/event-stream", "text/*");
+    rank events = rank_of(accept, "text/event-stream");
     return events.precision == NAMED && events.quality > 0;
 }

@@ -2,11 +2,11 @@
 #ifndef API_CALL_ACCEPT_H
 #define API_CALL_ACCEPT_H
 
-#include <stdbool.h>
+#include "format/write/row_writer.h"
 
-/* Whether CSV ranks above JSON: by quality, then by being named and not only covered, then by coming first. In both
- * functions `accept` may be NULL. */
-bool accept_prefers_csv(const char *accept);
+/* The writer that ranks first: by quality, then by being named and not only covered, then by coming first. It is JSON's
+ * if none is accepted. In both functions `accept` may be NULL. */
+const row_writer *accept_writer(const char *accept);
 
 /* Whether an event stream is accepted by name. A wildcard does not ask for one. */
 bool accept_names_events(const char *accept);

@@ -21,8 +21,8 @@ typedef struct api_call {
     fitd_run *run;
     shared_options shared;
     table table;
-    table_selection inputs; /* the table's columns that the model takes */
-    bool csv;               /* the reply is to be the per-row results alone */
+    table_selection inputs;   /* the table's columns that the model takes */
+    const row_writer *writer; /* the reply's format */
     output out;
 
     /* The rest is for the steps. */

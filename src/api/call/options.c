@@ -127,7 +127,7 @@ static fitd_status read_option(api_call *call, span name, option_value value, vo
 static fitd_status check_bare_body(api_call *call)
 {
     const request_body *body = &call->body;
-    if (body->format != BODY_NO_TABLE)
+    if (body->format != FILE_NONE)
         return FITD_OK;
     size_t stray_arrays = 0;
     for (size_t i = 0; i < body->field_count; i++) {
@@ -150,13 +150,13 @@ static fitd_status check_bare_body(api_call *call)
 
 static fitd_status check_presence(api_call *call)
 {
-    if (!(call->route->shared & ROUTE_TABLE) && call->body.format != BODY_NO_TABLE)
+    if (!(call->route->shared & ROUTE_TABLE) && call->body.format != FILE_NONE)
         return fitd_fail_as(call->run, FITD_UNUSABLE, "unknown_option", DATA.name,
                             "%s takes no data; send its options as a JSON object or as a form", call->route->path);
     for (size_t i = 0; i < call->options.count; i++)
         if (call->options.items[i]->required && !(call->given >> i & 1))
             return option_demand(call->run, call->options.items[i]);
-    if (call->shared.keep.count > 0 && !call->csv)
+    if (call->shared.keep.count > 0 && !call->writer->by_rows)
         fitd_warn(call->run, "ignored_option", FITD_NONE, "keep applies only to CSV; ask for it with Accept: text/csv");
     return FITD_OK;
 }

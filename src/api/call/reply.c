@@ -11,7 +11,7 @@ row_plan call_plan_rows(const api_call *call, size_t rows, row_source source, co
         .rows = rows,
         .source = source,
         .context = context,
-        .csv = call->csv,
+        .writer = call->writer,
         .decimals = call_has_option(call, "decimals") ? (int)call->shared.decimals : NUMBER_EXACT,
         .kept = call->kept,
         .kept_texts = call->kept_texts,
@@ -28,7 +28,7 @@ static bool prints_anything(const row_plan *plan)
 
 fitd_status call_reserve(api_call *call, size_t work_bytes, const row_plan *plan)
 {
-    if (call->csv && plan && !prints_anything(plan))
+    if (!call->writer->has_members && plan && !prints_anything(plan))
         return fitd_fail_as(call->run, FITD_UNUSABLE, "invalid_option", "include",
                             "a CSV reply holds only per-row results, and include names none; add one, or ask for JSON");
     call_enter_stage(call, &call->reply->fit_ms);
@@ -40,10 +40,10 @@ fitd_status call_reserve(api_call *call, size_t work_bytes, const row_plan *plan
 bool call_begin_reply(api_call *call)
 {
     call_enter_stage(call, &call->reply->write_ms);
-    call->reply->content_type = call->csv ? "text/csv; charset=utf-8" : "application/json";
-    if (!call->csv)
+    call->reply->content_type = call->writer->content_type;
+    if (call->writer->has_members)
         json_begin_object(&call->out, NULL);
-    return !call->csv;
+    return call->writer->has_members;
 }
 
 static void put_warning(api_call *call, const fitd_warning *warning, bool of_matrix)
@@ -93,14 +93,14 @@ static void list_warning_codes(const fitd_run *run, char text[FITD_TEXT_SIZE])
 fitd_status call_end_reply(api_call *call, const row_plan *plan, const char *total)
 {
     output *out = &call->out;
-    if (call->csv)
-        list_warning_codes(call->run, call->reply->warnings);
-    else
+    if (call->writer->has_members)
         put_warnings(call);
+    else
+        list_warning_codes(call->run, call->reply->warnings);
     double sum = 0;
-    if (plan && (call->csv || plan->field_count > 0) && row_write(out, plan, &sum) != FITD_OK)
+    if (plan && (call->writer->by_rows || plan->field_count > 0) && row_write(out, plan, &sum) != FITD_OK)
         return fitd_status_of(call->run);
-    if (!call->csv) {
+    if (call->writer->has_members) {
         if (total && !isfinite(sum))
             return fitd_fail(call->run, FITD_UNUSABLE, "data",
                              "the rows are so far from the model that %s is too large to compute; check their units",

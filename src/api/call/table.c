@@ -7,9 +7,9 @@ enum { LARGE_BODY = 4 << 20 };
 fitd_status call_read_table(api_call *call)
 {
     const shared_options *shared = &call->shared;
-    delimited_options options = {.delimiter = (char)shared->delimiter, .decimal_mark = (char)shared->decimal_mark};
+    dialect_options options = {.delimiter = (char)shared->delimiter, .decimal_mark = (char)shared->decimal_mark};
     if (call_has_option(call, "header"))
-        options.header = shared->header ? DELIMITED_HEADER_YES : DELIMITED_HEADER_NO;
+        options.header = shared->header ? DIALECT_HEADER_YES : DIALECT_HEADER_NO;
     return body_read_table(call->run, &call->body, &options, &call->table);
 }
 
@@ -74,7 +74,7 @@ fitd_status call_match_inputs(api_call *call, const char *const *names, size_t c
 
 static fitd_status take_kept(api_call *call)
 {
-    if (!call->csv || call->shared.keep.count == 0)
+    if (!call->writer->by_rows || call->shared.keep.count == 0)
         return FITD_OK;
     fitd_status status = table_find_all(call->run, &call->table, call->shared.keep, "keep", &call->kept);
     return status == FITD_OK ? table_texts(call->run, &call->table, &call->kept, &call->kept_texts) : status;

@@ -3,7 +3,7 @@
 #ifndef API_OPTIONS_OPTION_H
 #define API_OPTIONS_OPTION_H
 
-#include "format/body.h"
+#include "format/read/body.h"
 #include "table/choose.h"
 
 /* The most items in a list. Lists of columns may be as long as a table is wide. */

@@ -54,7 +54,7 @@ static fitd_status read_options(api_call *call, fitting *self)
     options->counts = self->components.counts;
     options->count_length = self->components.length;
     options->seed = call->shared.seed;
-    options->trace = !call->csv && (self->rows.include & GMM_TRACE);
+    options->trace = call->writer->has_members && (self->rows.include & GMM_TRACE);
     if (!self->init.bytes)
         return FITD_OK;
     if (gmm_model_read_start(call->run, self->init, &self->start) != FITD_OK)

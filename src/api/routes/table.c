@@ -1,23 +1,19 @@
 /* POST /v1/table: a table in, and how the service reads it out. */
-#include <math.h>
-
 #include "api/call/call.h"
+#include "table/cell.h"
+#include "table/preview.h"
 #include "table/refuse.h"
 
 typedef struct reading {
     size_t max_rows;
     option_list row_indexes;
     const table *table;
-    size_t shown;           /* how many rows the reply holds */
-    table_selection wordy;  /* the columns that hold anything but numbers and missing cells */
-    size_t *places;         /* for each column its place among those, or FITD_NONE */
-    table_text *texts;      /* their cells */
-    size_t *missing_counts; /* for each column */
-    bool *used;             /* for each column */
-    bool usable;            /* a fit would take the used columns as they are */
+    size_t shown; /* how many rows the reply holds */
+    bool *used;   /* for each column: whether a fit would choose it */
+    table_preview preview;
 } reading;
 
-enum { DATA, ROW_INDEX, CHECK_EVERY = 1 << 16 };
+enum { DATA, ROW_INDEX };
 
 static const option OPTIONS[] = {
     {OPTION("max_rows", OPTION_COUNT, reading, max_rows), .most = OPTION_MAX_WHOLE, .elsewhere = "nrows n limit rows"},
@@ -25,71 +21,31 @@ static const option OPTIONS[] = {
     {0},
 };
 
-/* Numbers that can be read in two ways count as text until an option settles them. */
-static bool is_numeric(const reading *self, size_t column)
+/* Turns the error that would stop a fit into a warning, since this route's client may yet choose other columns. */
+static void soften(fitd_run *run)
 {
-    const table_column *about = &self->table->about[column];
-    return (self->usable && self->used[column]) || (!(about->kinds & TABLE_NOT_NUMBERS) && !about->doubt);
-}
-
-static fitd_status read_texts(fitd_run *run, reading *self)
-{
-    for (size_t column = 0; column < self->table->columns; column++) {
-        self->places[column] = is_numeric(self, column) ? FITD_NONE : self->wordy.count++;
-        if (self->places[column] != FITD_NONE)
-            self->wordy.indexes[self->places[column]] = column;
-    }
-    return self->wordy.count ? table_texts(run, self->table, &self->wordy, &self->texts) : FITD_OK;
-}
-
-static row_cell cell_at(const reading *self, size_t row, size_t column)
-{
-    row_cell cell = {.number = self->table->cells[row * self->table->columns + column]};
-    if (self->places[column] == FITD_NONE)
-        return cell;
-    table_text text = self->texts[row * self->wordy.count + self->places[column]];
-    if (text.kind != TABLE_MISSING && (text.kind != TABLE_NUMBER || self->table->about[column].doubt))
-        cell.text = text;
-    return cell;
-}
-
-static fitd_status count_missing(fitd_run *run, reading *self)
-{
-    unsigned kinds = 0;
-    for (size_t column = 0; column < self->table->columns; column++)
-        kinds |= self->table->about[column].kinds;
-    for (size_t row = 0, cells = 0; kinds != TABLE_NUMBER && row < self->table->rows; row++) {
-        for (size_t column = 0; column < self->table->columns; column++) {
-            if (++cells % CHECK_EVERY == 0 && fitd_check(run) != FITD_OK)
-                return fitd_status_of(run);
-            row_cell cell = cell_at(self, row, column);
-            self->missing_counts[column] += !cell.text.bytes && isnan(cell.number);
-        }
-    }
-    return FITD_OK;
-}
-
-/* What would stop a fit does not stop this route, whose client may yet choose other columns. */
-static fitd_status soften(fitd_run *run, fitd_status status)
-{
-    if (status != FITD_UNUSABLE)
-        return status;
+    if (fitd_status_of(run) != FITD_UNUSABLE)
+        return;
     fitd_warn(run, "unusable_column", FITD_NONE, "%s", fitd_error_of(run)->detail);
     fitd_recover(run);
-    return FITD_OK;
 }
 
-static fitd_status find_used(api_call *call, reading *self)
+/* Marks the columns that a fit would choose. Returns whether it could also take them as they are. */
+static bool find_used(api_call *call, reading *self)
 {
-    fitd_status status = call_choose_inputs(call);
-    if (status != FITD_OK)
-        return call->shared.columns.given || call->shared.exclude.given ? status : soften(call->run, status);
+    fitd_run *run = call->run;
+    self->used = fitd_alloc_zero(run, call->table.columns, sizeof *self->used);
+    if (!self->used || call_choose_inputs(call) != FITD_OK) {
+        if (!call->shared.columns.given && !call->shared.exclude.given)
+            soften(run);
+        return false;
+    }
     for (size_t i = 0; i < call->inputs.count; i++)
         self->used[call->inputs.indexes[i]] = true;
-    status = table_check_cells(call->run, &call->table, call->inputs.indexes, call->inputs.count, TABLE_NOT_NUMBERS,
-                               call->table.field);
-    self->usable = status == FITD_OK;
-    return soften(call->run, status);
+    fitd_status status = table_check_cells(run, &call->table, call->inputs.indexes, call->inputs.count,
+                                           TABLE_NOT_NUMBERS, call->table.field);
+    soften(run);
+    return status == FITD_OK;
 }
 
 /* Unless the client named them, one row from each of `shown` equal stretches. Its place there follows the golden ratio,
@@ -115,7 +71,8 @@ static fitd_status copy_block(fitd_run *scope, const void *context, row_block *b
         if (indexes)
             *indexes++ = (int32_t)row;
         for (size_t column = 0; column < self->table->columns; column++)
-            *cells++ = cell_at(self, row, column);
+            *cells++ =
+                (row_cell){table_preview_text(&self->preview, row, column), table_cell(self->table, row, column)};
     }
     return FITD_OK;
 }
@@ -127,25 +84,12 @@ static void put_columns(output *out, const reading *self)
         json_begin_object(out, NULL);
         json_put_text(out, "name", self->table->names ? self->table->names[column] : NULL);
         json_put_count(out, "index", column);
-        json_put_text(out, "type", self->places[column] == FITD_NONE ? "numeric" : "text");
+        json_put_text(out, "type", self->preview.places[column] == FITD_NONE ? "numeric" : "text");
         json_put_flag(out, "used", self->used[column]);
-        json_put_count(out, "missing", self->missing_counts[column]);
+        json_put_count(out, "missing", self->preview.missing_counts[column]);
         json_end_object(out);
     }
     json_end_array(out);
-}
-
-static fitd_status examine(api_call *call, reading *self)
-{
-    fitd_run *run = call->run;
-    size_t columns = call->table.columns;
-    self->wordy.indexes = fitd_alloc(run, columns, sizeof *self->wordy.indexes);
-    self->places = fitd_alloc(run, columns, sizeof *self->places);
-    self->missing_counts = fitd_alloc_zero(run, columns, sizeof *self->missing_counts);
-    self->used = fitd_alloc_zero(run, columns, sizeof *self->used);
-    if (fitd_failed(run) || find_used(call, self) != FITD_OK || read_texts(run, self) != FITD_OK)
-        return fitd_status_of(run);
-    return count_missing(run, self);
 }
 
 static fitd_status count_shown(api_call *call, reading *self)
@@ -167,7 +111,11 @@ static fitd_status serve(api_call *call)
 {
     reading self = {.max_rows = SIZE_MAX, .table = &call->table};
     if (call_read_options(call, &self) != FITD_OK || call_read_table(call) != FITD_OK ||
-        count_shown(call, &self) != FITD_OK || examine(call, &self) != FITD_OK)
+        count_shown(call, &self) != FITD_OK)
+        return fitd_status_of(call->run);
+    bool usable = find_used(call, &self);
+    if (fitd_failed(call->run) ||
+        table_preview_open(call->run, &call->table, usable ? self.used : NULL, &self.preview) != FITD_OK)
         return fitd_status_of(call->run);
 
     row_plan plan = call_plan_rows(call, self.shown, copy_block, &self);

@@ -70,10 +70,11 @@ void output_write(output *out, span bytes)
         out->at = mempcpy(to, bytes.bytes, bytes.size);
 }
 
-void output_attach(output *out, struct iovec piece)
+void output_attach(output *out, const struct iovec *pieces, size_t count)
 {
     close_piece(out);
-    add_piece(out, piece);
+    for (size_t i = 0; i < count; i++)
+        add_piece(out, pieces[i]);
 }
 
 bool output_goes_on(output *out)

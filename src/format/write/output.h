@@ -27,8 +27,8 @@ char *output_room(output *out, size_t size);
 
 void output_write(output *out, span bytes);
 
-/* Appends bytes without copying them. They must last as long as the owner. */
-void output_attach(output *out, struct iovec piece);
+/* Appends pieces without copying their bytes, which must last as long as the owner. */
+void output_attach(output *out, const struct iovec *pieces, size_t count);
 
 /* Fails the output if its run has been cancelled. Returns whether writing should go on. */
 bool output_goes_on(output *out);

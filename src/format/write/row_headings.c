@@ -1,6 +1,4 @@
 /* The headings of a CSV reply, with the user's columns kept apart from the results. */
-#include "format/write/row_headings.h"
-
 #include "format/write/csv_writer.h"
 #include "format/write/row_text.h"
 #include "table/span_set.h"

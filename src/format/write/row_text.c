@@ -1,5 +1,4 @@
-/* The text of a block of per-row results. JSON and CSV share the printing of values, and differ in what is around
- * them. */
+/* The values of per-row results as text, and the room that they need. */
 #include "format/write/row_text.h"
 
 #include "format/number_text.h"
@@ -26,7 +25,7 @@ span row_class_text(const table_classes *classes, size_t index, char digits[NUMB
 }
 
 /* Prints each class once, rather than once for each row. Returns NULL if there is no memory. */
-static span *print_classes(fitd_run *run, const table_classes *classes, bool csv)
+static span *print_classes(fitd_run *run, const table_classes *classes, const row_writer *writer)
 {
     char digits[NUMBER_TEXT_ROOM];
     size_t room = 0;
@@ -38,13 +37,11 @@ static span *print_classes(fitd_run *run, const table_classes *classes, bool csv
         return NULL;
     for (size_t i = 0; i < classes->count; i++) {
         span text = row_class_text(classes, i, digits);
-        char *end = classes->kind != TABLE_TEXT ? mempcpy(to, text.bytes, text.size)
-                    : csv                       ? csv_print_text(to, "", text)
-                                                : json_print_text(to, text);
+        char *end = classes->kind == TABLE_TEXT ? writer->print_text(to, text) : mempcpy(to, text.bytes, text.size);
         printed[i] = span_between(to, end);
         to = end;
     }
-    printed[classes->count] = span_of(csv ? "" : "null");
+    printed[classes->count] = span_of(writer->missing);
     return printed;
 }
 
@@ -66,7 +63,7 @@ fitd_status row_printer_open(fitd_run *run, const row_plan *plan, row_printer *p
             continue;
         size_t longest = field->type == ROW_INDEXES ? LONGEST_INDEX : NUMBER_TEXT_LONGEST;
         if (field->type == ROW_CLASSES) {
-            printer->classes[f] = print_classes(run, field->classes, plan->csv);
+            printer->classes[f] = print_classes(run, field->classes, plan->writer);
             if (!printer->classes[f])
                 return fitd_status_of(run);
             longest = longest_of(printer->classes[f], field->classes->count + 1);
@@ -104,27 +101,20 @@ static char *print_class(char *to, const span *printed, size_t classes, int32_t 
     return mempcpy(to, text.bytes, text.size);
 }
 
-static char *print_typed(char *to, table_text text)
-{
-    return text.kind == TABLE_NUMBER ? csv_print_typed_number(to, table_text_span(text))
-                                     : csv_print_text(to, "", table_text_span(text));
-}
-
 static char *print_numbers(char *to, const row_plan *plan, const double *values, size_t count)
 {
-    return number_print_run(to, values, count, plan->decimals, plan->csv ? "" : "null");
+    return number_print_run(to, values, count, plan->decimals, plan->writer->missing);
 }
 
 static char *print_cell(char *to, const row_plan *plan, const row_cell *cell)
 {
     if (!cell->text.bytes)
         return print_numbers(to, plan, &cell->number, 1);
-    return plan->csv ? print_typed(to, cell->text) : json_print_text(to, table_text_span(cell->text));
+    return plan->writer->print_text(to, table_text_span(cell->text));
 }
 
-/* `count` of a field's values from `first` on, with commas between. */
-static char *print_values(char *to, const row_printer *printer, const row_block *block, size_t f, size_t first,
-                          size_t count)
+char *row_print_values(char *to, const row_printer *printer, const row_block *block, size_t f, size_t first,
+                       size_t count)
 {
     const row_field *field = &printer->plan->fields[f];
     if (field->type == ROW_NUMBERS)
@@ -140,49 +130,4 @@ static char *print_values(char *to, const row_printer *printer, const row_block 
         *to++ = ',';
     }
     return to - 1;
-}
-
-char *row_print_json(char *to, const row_printer *printer, const row_block *block, size_t field)
-{
-    size_t rows = block->end - block->begin, width = printer->plan->fields[field].width;
-    if (block->begin > 0)
-        *to++ = ',';
-    if (width == 0)
-        return print_values(to, printer, block, field, 0, rows);
-    for (size_t row = 0; row < rows; row++) {
-        *to++ = '[';
-        to = print_values(to, printer, block, field, row * width, width);
-        to = mempcpy(to, "],", 2);
-    }
-    return to - 1;
-}
-
-/* Turns the comma after a line's last cell into the line's end. A lone empty cell is quoted, or it would be no row. */
-static char *end_line(const char *line, char *to)
-{
-    if (to - line == 1)
-        return mempcpy(to - 1, "\"\"\n", 3);
-    to[-1] = '\n';
-    return to;
-}
-
-char *row_print_csv(char *to, const row_printer *printer, const row_block *block)
-{
-    const row_plan *plan = printer->plan;
-    for (size_t row = block->begin; row < block->end; row++) {
-        const char *line = to;
-        for (size_t i = row * plan->kept.count; i < (row + 1) * plan->kept.count; i++) {
-            to = print_typed(to, plan->kept_texts[i]);
-            *to++ = ',';
-        }
-        for (size_t f = 0; f < plan->field_count; f++) {
-            if (!plan->fields[f].member)
-                continue;
-            size_t count = row_values(&plan->fields[f]);
-            to = print_values(to, printer, block, f, (row - block->begin) * count, count);
-            *to++ = ',';
-        }
-        to = end_line(line, to);
-    }
-    return to;
 }

@@ -1,4 +1,4 @@
-/* The text of a block of per-row results, for row_writer.c. Printers return the end of their text. */
+/* What the writers of text share: the printing of values. Printers return the end of their text. */
 #ifndef FORMAT_WRITE_ROW_TEXT_H
 #define FORMAT_WRITE_ROW_TEXT_H
 
@@ -26,9 +26,12 @@ fitd_status row_printer_open(fitd_run *run, const row_plan *plan, row_printer *p
 /* Enough for the block's CSV, or for all its JSON fields. */
 size_t row_block_room(const row_printer *printer, const row_block *block);
 
-/* The block's elements of one field's array, with the comma that joins them to the block before. */
-char *row_print_json(char *to, const row_printer *printer, const row_block *block, size_t field);
+/* `count` values of field `f` from `first` on, with commas between them. */
+char *row_print_values(char *to, const row_printer *printer, const row_block *block, size_t f, size_t first,
+                       size_t count);
 
-char *row_print_csv(char *to, const row_printer *printer, const row_block *block);
+/* The first line of CSV. Readers take one of two equal headings silently, so a user's column that has a result's name
+ * gets the prefix input_, as often as it takes to be unlike the others. */
+void row_write_headings(output *out, const row_plan *plan);
 
 #endif

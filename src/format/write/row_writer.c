@@ -4,15 +4,12 @@
  * prints there, and hands the rest of the slab on to a later task. The reply's pieces then put the blocks in order. */
 #include "format/write/row_writer.h"
 
-#include "format/number_text.h"
-#include "format/write/json_writer.h"
-#include "format/write/row_headings.h"
+#include "base/scratch.h"
 #include "format/write/row_text.h"
 
 enum {
     BLOCK_ROOM = 256 << 10, /* a block's values and text stay in a core's own cache */
     BLOCK_ROWS = 1536,      /* a whole number of the library's tiles */
-    ALIGNMENT = 64,
     /* Large enough for huge pages, and with the allocator's header still a whole number of them. */
     LARGEST_SLAB = (16 << 20) - 256,
     USUAL_NUMBER = 20, /* bytes of a double's text, and a comma */
@@ -28,9 +25,8 @@ typedef struct row_job {
     fitd_run *owner; /* of the slabs */
     row_printer printer;
     fitd_blocks blocks;
-    size_t offsets[ROW_MAX_FIELDS]; /* of each field's values in a thread's scratch */
-    struct iovec *pieces;           /* for each block; in JSON, for each field and then each block */
-    double *sums;                   /* for each block */
+    struct iovec *pieces; /* as the writer's `assemble` takes them */
+    double *sums;         /* for each block */
     pthread_mutex_t lock;
     slab *spare;
 } row_job;
@@ -85,14 +81,31 @@ static struct iovec cut_piece(slab *from, char *end)
     return piece;
 }
 
-static fitd_status write_block(fitd_run *scope, void *context, size_t index, void *scratch)
+/* For each block. */
+static size_t piece_count(const row_plan *plan)
+{
+    return plan->writer->by_rows ? 1 : plan->field_count;
+}
+
+/* Places a block's values in `memory`, or only measures them if that is NULL. Returns their size. */
+static size_t carve_values(const row_job *job, void *memory, row_block *block)
+{
+    const row_plan *plan = job->printer.plan;
+    size_t rows = job->blocks.size < plan->rows ? job->blocks.size : plan->rows;
+    scratch space = {.block = memory};
+    for (size_t f = 0; f < plan->field_count; f++)
+        block->values[f] =
+            scratch_take(&space, rows * row_values(&plan->fields[f]), row_value_size(plan->fields[f].type));
+    return space.used;
+}
+
+static fitd_status write_block(fitd_run *scope, void *context, size_t index, void *memory)
 {
     row_job *job = context;
     const row_printer *printer = &job->printer;
     const row_plan *plan = printer->plan;
     row_block block = {.begin = fitd_block_begin(job->blocks, index), .end = fitd_block_end(job->blocks, index)};
-    for (size_t f = 0; f < plan->field_count; f++)
-        block.values[f] = (char *)scratch + job->offsets[f];
+    carve_values(job, memory, &block);
     fitd_status status = plan->source(scope, plan->context, &block);
     if (status != FITD_OK)
         return status;
@@ -101,53 +114,21 @@ static fitd_status write_block(fitd_run *scope, void *context, size_t index, voi
     slab *room = borrow_slab(scope, job, row_block_room(printer, &block), job->blocks.count - index);
     if (!room)
         return fitd_status_of(scope);
-    if (plan->csv)
-        job->pieces[index] = cut_piece(room, row_print_csv(room->at, printer, &block));
-    for (size_t f = 0; !plan->csv && f < plan->field_count; f++)
-        if (plan->fields[f].member)
-            job->pieces[f * job->blocks.count + index] = cut_piece(room, row_print_json(room->at, printer, &block, f));
+    const row_writer *writer = plan->writer;
+    for (size_t f = 0; f < piece_count(plan); f++)
+        if (writer->by_rows || plan->fields[f].member)
+            job->pieces[f * job->blocks.count + index] =
+                cut_piece(room, writer->print_block(room->at, printer, &block, f));
     return_slab(job, room);
     return FITD_OK;
 }
 
-/* Cuts the rows into blocks, and returns the scratch that one takes. */
-static size_t lay_out(row_job *job)
+static fitd_blocks cut_rows(const row_printer *printer)
 {
-    const row_plan *plan = job->printer.plan;
-    size_t rows = BLOCK_ROWS, scratch = 0;
-    while (rows > 1 && rows * job->printer.row_room > BLOCK_ROOM)
+    size_t rows = BLOCK_ROWS;
+    while (rows > 1 && rows * printer->row_room > BLOCK_ROOM)
         rows /= 2;
-    job->blocks = fitd_cut(plan->rows, rows, SIZE_MAX);
-    rows = rows < plan->rows ? rows : plan->rows;
-    for (size_t f = 0; f < plan->field_count; f++) {
-        job->offsets[f] = scratch;
-        size_t bytes = rows * row_values(&plan->fields[f]) * row_value_size(plan->fields[f].type);
-        scratch += (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
-    }
-    return scratch;
-}
-
-static void attach_blocks(output *out, const row_job *job, size_t field)
-{
-    for (size_t i = 0; i < job->blocks.count; i++)
-        output_attach(out, job->pieces[field * job->blocks.count + i]);
-}
-
-static void assemble(output *out, const row_job *job)
-{
-    const row_plan *plan = job->printer.plan;
-    if (plan->csv) {
-        row_write_headings(out, plan);
-        attach_blocks(out, job, 0);
-        return;
-    }
-    for (size_t f = 0; f < plan->field_count; f++) {
-        if (plan->fields[f].member) {
-            json_begin_array(out, plan->fields[f].member);
-            attach_blocks(out, job, f);
-            json_end_array(out);
-        }
-    }
+    return fitd_cut(printer->plan->rows, rows, SIZE_MAX);
 }
 
 fitd_status row_write(output *out, const row_plan *plan, double *total)
@@ -156,12 +137,13 @@ fitd_status row_write(output *out, const row_plan *plan, double *total)
     row_job job = {.owner = out->owner, .lock = PTHREAD_MUTEX_INITIALIZER};
     if (out->failed || row_printer_open(run, plan, &job.printer) != FITD_OK)
         return fitd_status_of(run);
-    size_t scratch = lay_out(&job);
-    job.pieces = fitd_alloc(run, job.blocks.count, (plan->csv ? 1 : plan->field_count) * sizeof *job.pieces);
+    job.blocks = cut_rows(&job.printer);
+    size_t bytes = carve_values(&job, NULL, &(row_block){0});
+    job.pieces = fitd_alloc(run, job.blocks.count, piece_count(plan) * sizeof *job.pieces);
     job.sums = fitd_alloc(run, job.blocks.count, sizeof *job.sums);
-    if (fitd_failed(run) || fitd_parallel(run, job.blocks.count, scratch, write_block, &job) != FITD_OK)
+    if (fitd_failed(run) || fitd_parallel(run, job.blocks.count, bytes, write_block, &job) != FITD_OK)
         return fitd_status_of(run);
-    assemble(out, &job);
+    plan->writer->assemble(out, &job.printer, job.pieces, job.blocks.count);
     if (total) {
         *total = 0;
         for (size_t i = 0; i < job.blocks.count; i++)

@@ -1,6 +1,6 @@
 /* Per-row results as JSON members or as CSV.
  *
- * Blocks of rows are worked out and printed side by side, straight into the reply's memory, so the results of all rows
+ * Blocks of rows are worked out and printed in parallel, straight into the reply's memory, so the results of all rows
  * are never held as numbers. */
 #ifndef FORMAT_WRITE_ROW_WRITER_H
 #define FORMAT_WRITE_ROW_WRITER_H
@@ -46,6 +46,23 @@ typedef struct row_block {
 /* Is called from many threads at once. `scope` is closed after each block. */
 typedef fitd_status (*row_source)(fitd_run *scope, const void *context, row_block *block);
 
+struct row_printer;
+
+/* A format of reply. */
+typedef struct row_writer {
+    const char *media_type, *content_type;
+    bool has_members;    /* the reply holds the route's JSON object too, and not the per-row results alone */
+    bool by_rows;        /* each row's results stand together, after the kept columns; otherwise each field's do */
+    const char *missing; /* the text of a missing value */
+    char *(*print_text)(char *to, span text);
+    /* Prints one field of a block or, if `by_rows`, all of them. Returns the end of what it printed. */
+    char *(*print_block)(char *to, const struct row_printer *printer, const row_block *block, size_t field);
+    /* Puts the printed blocks in order. They come field by field, unless `by_rows`. */
+    void (*assemble)(output *out, const struct row_printer *printer, const struct iovec *pieces, size_t blocks);
+} row_writer;
+
+extern const row_writer JSON_WRITER, CSV_WRITER;
+
 typedef struct row_plan {
     size_t rows;
     size_t field_count;
@@ -53,7 +70,7 @@ typedef struct row_plan {
     row_source source;
     const void *context;
 
-    bool csv;
+    const row_writer *writer;
     int decimals;                 /* NUMBER_EXACT, or the places to which ROW_NUMBERS are rounded */
     table_selection kept;         /* the input columns that stand first in CSV */
     const table_text *kept_texts; /* rows × kept.count */

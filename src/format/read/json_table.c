@@ -1,9 +1,8 @@
 /* Working out the shape and the columns of a JSON table, and having its pieces read. */
-#include "format/json/json_table.h"
+#include "format/read/json_table.h"
 
-#include <ctype.h>
-
-#include "format/json/json_rows.h"
+#include "format/read/json_rows.h"
+#include "format/sniff/sniff.h"
 #include "format/text.h"
 
 static json_source *open_source(fitd_run *run, span document, const char *field, table *result)
@@ -150,7 +149,7 @@ static bool have_same_labels(const json_cursor *around, span one, span other)
     return same && !fitd_failed(around->run);
 }
 
-/* Adds the pieces of the column at the cursor, and holds it to the one before. */
+/* Adds the pieces of the column at the cursor, and checks that it has the rows of the one before. */
 static fitd_status outline_column(column_walk *walk, span name, table *result)
 {
     json_cursor *cursor = &walk->cursor;
@@ -182,50 +181,11 @@ static fitd_status outline_column(column_walk *walk, span name, table *result)
         span_show(name).text, rows, rows == 1 ? "" : "s", result->rows);
 }
 
-/* With orient="split", pandas writes {"columns": ["a", "b"], "index": [0], "data": [[1, 2]]}. */
-static fitd_status refuse_if_split_frame(json_cursor cursor, const table *result)
-{
-    enum { FRAME_MEMBERS = 3 };
-    bool has_columns = false;
-    span name;
-    for (size_t i = 0; i < FRAME_MEMBERS && json_next(&cursor, i, '}') && json_pass_name(&cursor, &name); i++) {
-        has_columns |= span_is(name, "columns");
-        if (!has_columns || json_peek(&cursor) != '[')
-            break;
-        json_cursor within = cursor;
-        within.at++;
-        if (span_is(name, "data") && json_peek(&within) == '[')
-            return fitd_fail(
-                cursor.run, FITD_UNUSABLE, result->field,
-                "the table is a data frame written with orient=\"split\"; write it with orient=\"records\", or as CSV");
-        if (!json_pass_container(&cursor, NULL))
-            break;
-    }
-    return fitd_status_of(cursor.run);
-}
-
-/* With orient="index", pandas writes {"0": {"a": 1}, "1": {"a": 2}}, which as columns would be the table on its
- * side. */
-static fitd_status refuse_if_keyed_by_row(json_cursor cursor, const table *result)
-{
-    span name, label;
-    if (json_next(&cursor, 0, '}') && json_pass_name(&cursor, &name) && span_is(name, "0") &&
-        json_peek(&cursor) == '{' && json_next(&cursor, 0, '}') && json_pass_name(&cursor, &label) && label.size > 0 &&
-        !isdigit((unsigned char)label.bytes[0]))
-        return fitd_fail_as(
-            cursor.run, FITD_UNUSABLE, "ambiguous_table", result->field,
-            "\"0\" may be a column or, as with orient=\"index\", a row whose column is \"%s\"; write the table "
-            "with orient=\"records\", or as CSV",
-            span_show(label).text);
-    return fitd_status_of(cursor.run);
-}
-
 static fitd_status read_columns(fitd_run *run, json_source *self, span object, table *result)
 {
     column_walk walk = {.cursor = json_cursor_on(run, object, self->base.document, result->field)};
     json_cursor *cursor = &walk.cursor;
-    if (refuse_if_split_frame(walk.cursor, result) == FITD_OK)
-        refuse_if_keyed_by_row(walk.cursor, result);
+    sniff_refuse_frame(walk.cursor, result);
     for (span name; !fitd_failed(run) && json_next(cursor, result->columns, '}') && json_pass_name(cursor, &name);) {
         size_t column = add_column(cursor, &walk.names, name, result);
         if (column == result->columns)

@@ -1,10 +1,8 @@
 /* Telling the kinds of body apart, and finding the options and the table in each. */
-#include "format/body.h"
+#include "format/read/body.h"
 
-#include "format/foreign.h"
-#include "format/form.h"
-#include "format/json/json_cursor.h"
-#include "format/json/json_table.h"
+#include "format/read/form.h"
+#include "format/read/json_table.h"
 #include "format/text.h"
 
 static fitd_status refuse_second_table(fitd_run *run)
@@ -29,7 +27,7 @@ static bool pass_table(json_cursor *cursor, request_body *body)
     const char *begin = cursor->at;
     bool passed = first == '[' || first == '{' ? json_pass_container(cursor, first == '[' ? &body->outline : NULL)
                                                : json_pass_value(cursor, 1);
-    body->format = BODY_JSON;
+    body->format = FILE_JSON;
     body->data = span_between(begin, cursor->at);
     return passed;
 }
@@ -41,7 +39,7 @@ static bool pass_members(json_cursor *cursor, request_body *body)
         if (!json_pass_name(cursor, &name))
             return false;
         if (span_is(name, "data")) {
-            if (body->format == BODY_JSON)
+            if (body->format == FILE_JSON)
                 return refuse_second_table(cursor->run) == FITD_OK;
             if (!pass_table(cursor, body))
                 return false;
@@ -56,8 +54,8 @@ static bool pass_members(json_cursor *cursor, request_body *body)
     return !fitd_failed(cursor->run);
 }
 
-/* A slip in the table's grammar can show as something else: a row that seems short, or stray text after a bracket that
- * closes early. So the grammar has the first word. */
+/* A syntax error in the table can show as something else: a row that seems short, or stray text after a bracket that
+ * closes early. So if the document has a syntax error, that replaces the recorded failure. */
 static fitd_status blame_first_fault(fitd_run *run, span document)
 {
     fitd_error noticed = *fitd_error_of(run);
@@ -71,7 +69,7 @@ static fitd_status blame_first_fault(fitd_run *run, span document)
  * data. It is a table if it has nothing but arrays of single values. */
 static bool is_request(fitd_run *run, const request_body *body, size_t first_field)
 {
-    if (body->format != BODY_JSON)
+    if (body->format != FILE_JSON)
         return false;
     for (size_t i = first_field; i < body->field_count && i < BODY_MAX_FIELDS; i++)
         if (json_type_of(body->fields[i].value) != JSON_ARRAY)
@@ -92,13 +90,13 @@ static fitd_status split_json(fitd_run *run, const char *part, request_body *bod
         span value = span_between(begin, cursor.at);
         if (json_peek(&cursor) == first && span_line_ends(span_between(span_end(value), cursor.at)) > 0) {
             body->field_count = first_field;
-            body->format = BODY_JSON_LINES;
+            body->format = FILE_JSON_LINES;
         } else if (cursor.at < cursor.end && *cursor.at == first) {
             json_expected(&cursor, "a line end (curl keeps those with --data-binary, and drops them with -d)");
             return fitd_status_of(run);
         } else if (json_pass_end(&cursor) && part && first == '{' && !is_request(run, body, first_field)) {
             body->field_count = first_field;
-            body->format = BODY_JSON;
+            body->format = FILE_JSON;
             body->data = value;
         }
     }
@@ -108,39 +106,11 @@ static fitd_status split_json(fitd_run *run, const char *part, request_body *bod
 
 /* Any kind of text */
 
-static bool type_has(span media_type, const char *word)
-{
-    for (size_t i = 0; i < media_type.size; i++)
-        if (span_starts_like(span_between(media_type.bytes + i, span_end(media_type)), word))
-            return true;
-    return false;
-}
-
-/* JSON has no comments, but a file that opens with one is better told so than read as delimited text. */
-static bool opens_as_json(span text)
-{
-    text = span_trim(text);
-    if (span_starts_like(text, "//") || span_starts_like(text, "/*"))
-        text = span_trim(span_between(text_line_end(text.bytes, span_end(text)), span_end(text)));
-    return span_starts_like(text, "{") || span_starts_like(text, "[");
-}
-
-static body_format format_of(span media_type, span text)
-{
-    if (type_has(media_type, "ndjson") || type_has(media_type, "jsonl") || type_has(media_type, "json-lines"))
-        return BODY_JSON_LINES;
-    if (type_has(media_type, "json"))
-        return BODY_JSON;
-    if (type_has(media_type, "csv") || type_has(media_type, "separated-values"))
-        return BODY_DELIMITED;
-    return opens_as_json(text) ? BODY_JSON : BODY_DELIMITED;
-}
-
 /* The whole body, or the `part` of a form that holds the table. */
 static fitd_status split_document(fitd_run *run, span content_type, span text, const char *part, request_body *body)
 {
     span media_type = header_value(content_type);
-    if (foreign_check(run, text, media_type, part) != FITD_OK ||
+    if (sniff_refuse_foreign(run, text, media_type, part) != FITD_OK ||
         text_decode(run, header_parameter(content_type, "charset"), part, &text) != FITD_OK)
         return fitd_status_of(run);
     if (span_trim(text).size == 0)
@@ -148,15 +118,15 @@ static fitd_status split_document(fitd_run *run, span content_type, span text, c
                             "%s is empty; send JSON such as {\"data\": [[1, 2], [3, 4]]}, or a CSV file",
                             part ? "the part data" : "the body");
     body->document = text;
-    body_format format = format_of(media_type, text);
-    if (format != BODY_JSON) {
+    file_type format = sniff_text_type(media_type, text);
+    if (format != FILE_JSON) {
         body->format = format;
         return FITD_OK;
     }
     /* UTF-16 shows in the first bytes, and would otherwise be blamed on the grammar. */
     if (text_check(run, text_prefix(text, 4), text, part) != FITD_OK)
         return fitd_status_of(run);
-    if (!opens_as_json(text))
+    if (!sniff_opens_as_json(text))
         return fitd_fail_as(
             run, FITD_MALFORMED, "malformed_json", part,
             "the Content-Type says JSON, but `%s` is not an object or an array; for delimited text, send "
@@ -170,12 +140,12 @@ static fitd_status split_document(fitd_run *run, span content_type, span text, c
 static fitd_status add_part(fitd_run *run, const form_part *part, request_body *body)
 {
     if (span_is(part->name, "data"))
-        return body->format == BODY_NO_TABLE ? split_document(run, part->content_type, part->content, "data", body)
-                                             : refuse_second_table(run);
+        return body->format == FILE_NONE ? split_document(run, part->content_type, part->content, "data", body)
+                                         : refuse_second_table(run);
     span_shown field = span_show(part->name);
     span value = part->content;
     if (text_check(run, part->name, part->name, field.text) != FITD_OK ||
-        foreign_check(run, value, header_value(part->content_type), field.text) != FITD_OK ||
+        sniff_refuse_foreign(run, value, header_value(part->content_type), field.text) != FITD_OK ||
         text_decode(run, header_parameter(part->content_type, "charset"), field.text, &value) != FITD_OK ||
         text_check(run, value, value, field.text) != FITD_OK)
         return fitd_status_of(run);
@@ -222,22 +192,41 @@ fitd_status body_split(fitd_run *run, const char *content_type, const char *cont
     return fitd_status_of(run);
 }
 
-fitd_status body_read_table(fitd_run *run, const request_body *body, const delimited_options *options, table *result)
+/* Readers */
+
+static fitd_status read_nothing(fitd_run *run, const request_body *body, const dialect_options *options, table *result)
 {
-    switch (body->format) {
-    case BODY_JSON:
-        if (json_table_read(run, body->document, body->data, body->outline, result) == FITD_UNUSABLE)
-            return blame_first_fault(run, body->document);
-        return fitd_status_of(run);
-    case BODY_JSON_LINES:
-        return json_table_read_lines(run, body->document, result);
-    case BODY_DELIMITED:
-        return delimited_read(run, body->document, options, result);
-    default:
-        return fitd_fail_as(run, FITD_UNUSABLE, "missing_option", "data",
-                            "the request has no data; give the table as the member or the form part named data, as in "
-                            "{\"data\": [[1, 2], [3, 4]]}, or as the whole body");
-    }
+    (void)body, (void)options, (void)result;
+    return fitd_fail_as(run, FITD_UNUSABLE, "missing_option", "data",
+                        "the request has no data; give the table as the member or the form part named data, as in "
+                        "{\"data\": [[1, 2], [3, 4]]}, or as the whole body");
+}
+
+static fitd_status read_json(fitd_run *run, const request_body *body, const dialect_options *options, table *result)
+{
+    (void)options;
+    fitd_status status = json_table_read(run, body->document, body->data, body->outline, result);
+    return status == FITD_UNUSABLE ? blame_first_fault(run, body->document) : status;
+}
+
+static fitd_status read_lines(fitd_run *run, const request_body *body, const dialect_options *options, table *result)
+{
+    (void)options;
+    return json_table_read_lines(run, body->document, result);
+}
+
+static fitd_status read_text(fitd_run *run, const request_body *body, const dialect_options *options, table *result)
+{
+    return delimited_read(run, body->document, options, result);
+}
+
+static fitd_status (*const READERS[])(fitd_run *, const request_body *, const dialect_options *, table *) = {
+    [FILE_NONE] = read_nothing, [FILE_JSON] = read_json, [FILE_JSON_LINES] = read_lines, [FILE_DELIMITED] = read_text};
+
+fitd_status body_read_table(fitd_run *run, const request_body *body, const dialect_options *options, table *result)
+{
+    fitd_status status = READERS[body->format](run, body, options, result);
+    return status == FITD_OK ? sniff_roles(run, result) : status;
 }
 
 fitd_status body_read_column(fitd_run *run, span value, bool is_json, const char *field, table *result)

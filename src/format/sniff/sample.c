@@ -1,8 +1,11 @@
 /* Reading the first lines of delimited text, and finding how wide most of them are. */
-#include "format/delimited/sample.h"
+#include "format/sniff/sample.h"
+
+#include <stdarg.h>
+#include <stdio.h>
 
 #include "format/cell_text.h"
-#include "format/delimited/fields.h"
+#include "format/fields.h"
 #include "table/list.h"
 
 /* The sample ends at ENOUGH_LINES lines other than comments, or at FEW_LINES if they are long. */
@@ -58,7 +61,8 @@ static bool has_digit(span text)
     return false;
 }
 
-/* The best lines that there are: those with a digit, then comments with one, then any others. Returns how many. */
+/* Marks the lines that vote on the table's width, and returns how many do. They are the first of these kinds that the
+ * sample has: lines with a digit, comments with a digit, other lines, other comments. */
 static size_t choose_voters(sample *self)
 {
     size_t voters = 0;
@@ -72,7 +76,7 @@ static size_t choose_voters(sample *self)
     return voters;
 }
 
-/* Other lines, such as a header, break a tie, and after them the later line does. */
+/* The width of most voters. Other lines, such as a header, break a tie; failing that, the later line wins. */
 static size_t commonest_width(const sample *self)
 {
     size_t width = 1, most = 0;
@@ -100,8 +104,8 @@ static void count_row(sample *self, const sample_line *line)
             cell->clues & CLUE_WORD && !cell->quoted && memchr(cell->text.bytes, ',', cell->text.size);
 }
 
-/* The first few voters may be a title, or a header such as x1,x2. */
-static void judge(sample *self)
+/* The first quarter of the voters is not counted as rows, since it may hold a title, or a header such as x1,x2. */
+static void summarise(sample *self)
 {
     size_t voters = choose_voters(self), seen = 0;
     self->width = commonest_width(self);
@@ -109,7 +113,7 @@ static void judge(sample *self)
     for (const sample_line *line = self->lines; line < self->lines + self->line_count; line++) {
         self->has_numbers |= line->votes && line->count == self->width && line->numbers > 0;
         if (!self->has_numbers && !line->comment && line->words > 0)
-            self->heading = line;
+            self->header = line;
         bool like_header = seen == 0 && line->numbers == 0 && !has_digit((span){line->text.bytes, 1});
         if (line->votes && seen++ >= voters / 4 && !like_header)
             count_row(self, line);
@@ -141,6 +145,20 @@ fitd_status sample_take(fitd_run *run, span text, char delimiter, sample *result
         return fitd_status_of(run);
     result->width = 1;
     if (result->lines)
-        judge(result);
+        summarise(result);
     return fitd_check(run);
+}
+
+fitd_status sample_ask(fitd_run *run, const dialect *self, const sample_line *line, const char *field,
+                       const char *format, ...)
+{
+    char question[FITD_TEXT_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(question, sizeof question, format, arguments);
+    va_end(arguments);
+    size_t number = table_line_at(self->document, line->text.bytes);
+    fitd_fail_as(run, FITD_UNUSABLE, "ambiguous_table", field, "line %zu, \"%s\", %s", number,
+                 span_show(span_trim(line->text)).text, question);
+    return fitd_locate(run, FITD_NONE, number, FITD_NONE);
 }

@@ -1,6 +1,6 @@
 /* Reading one piece of a JSON table whose shape and columns are known. */
-#ifndef FORMAT_JSON_JSON_ROWS_H
-#define FORMAT_JSON_JSON_ROWS_H
+#ifndef FORMAT_READ_JSON_ROWS_H
+#define FORMAT_READ_JSON_ROWS_H
 
 #include "format/json/json_cursor.h"
 #include "table/source.h"

@@ -1,5 +1,5 @@
 /* Splitting a form at its boundaries. Lines may end in LF alone, as in forms that are put together by hand. */
-#include "format/form.h"
+#include "format/read/form.h"
 
 #include "format/text.h"
 

@@ -1,8 +1,7 @@
 /* A column's own numbers settle its mark where they can: 3.25 has a decimal point, and 1.000,5 a decimal comma. Those
  * such as 1.234 follow the other columns, and failing that the custom that goes with the delimiter or the currency. */
-#include "format/delimited/marks.h"
-
 #include "format/cell_text.h"
+#include "format/sniff/sample.h"
 
 enum { SURE = CLUE_POINT | CLUE_COMMA, EITHER = CLUE_EITHER_POINT | CLUE_EITHER_COMMA };
 
@@ -43,13 +42,6 @@ static char sure_mark(unsigned clues)
     return (clues & SURE) == CLUE_POINT ? '.' : (clues & SURE) == CLUE_COMMA ? ',' : 0;
 }
 
-void marks_note(column_style *style, unsigned clues)
-{
-    table_mark(&style->clues, clues);
-    if (!style->mark)
-        style->mark = sure_mark(clues);
-}
-
 /* The mark of a column whose numbers all read both ways, in a table that has no better clue; or 0. */
 static char customary_mark(unsigned clues, char delimiter)
 {
@@ -68,33 +60,49 @@ static char customary_mark(unsigned clues, char delimiter)
     return clues & CLUE_EITHER_POINT ? '.' : 0;
 }
 
-/* Amounts without their currency sign pass, since accountants mark only some. A bare 0.5 among percentages does not. */
+/* Numbers without a unit may stand among amounts of one currency, since accountants put the sign on only some. They may
+ * not stand among percentages, where 0.5 could mean 50%. */
 static bool mixes_units(unsigned clues)
 {
     unsigned units = clues & (clues & CLUE_PERCENT ? UNITS : CLUE_CURRENCIES);
     return units & (units - 1);
 }
 
-bool marks_settle(column_style *styles, size_t columns, char delimiter, char given)
+bool dialect_settle_marks(dialect *self)
 {
+    column_style *styles = self->styles;
     unsigned table_clues = 0;
-    for (size_t column = 0; column < columns; column++)
+    for (size_t column = 0; column < self->columns; column++)
         if (sure_mark(styles[column].clues) && !(styles[column].clues & CLUE_WORD))
             table_clues |= styles[column].clues;
     bool changed = false;
-    for (column_style *style = styles; style < styles + columns; style++) {
+    for (column_style *style = styles; style < styles + self->columns; style++) {
         unsigned clues = style->clues;
-        char mark = given ? given : sure_mark(clues);
+        char mark = self->given.decimal_mark ? self->given.decimal_mark : sure_mark(clues);
         if (!mark && (clues & SURE) && style->mark)
             mark = style->mark; /* it has both, so its first rows decide and the others are at fault */
         if (!mark)
             mark = sure_mark(table_clues);
         if (!mark && (clues & EITHER) && !(clues & SURE))
-            mark = customary_mark(clues, delimiter);
+            mark = customary_mark(clues, self->delimiter);
         style->doubt = !mark && (clues & EITHER) ? &UNCLEAR_MARK : mixes_units(clues) ? &MIXED_UNITS : NULL;
         mark = mark ? mark : '.';
         changed |= mark != style->mark && (clues & (SURE | EITHER));
         style->mark = mark;
     }
     return changed;
+}
+
+void sniff_marks(const sample *lines, size_t first_row, dialect *self)
+{
+    for (size_t i = first_row; i < lines->line_count; i++) {
+        const sample_line *line = &lines->lines[i];
+        for (size_t column = 0; column < self->columns && column < line->count; column++) {
+            column_style *style = &self->styles[column];
+            unsigned clues = sample_cell_at(lines, line, column)->clues;
+            table_mark(&style->clues, clues);
+            style->mark = style->mark ? style->mark : sure_mark(clues); /* the first number that proves one decides */
+        }
+    }
+    dialect_settle_marks(self);
 }

@@ -1,7 +1,8 @@
 /* The row of totals that a spreadsheet puts under a table. */
 #include <ctype.h>
 
-#include "format/delimited/delimited_rows.h"
+#include "format/fields.h"
+#include "format/sniff/dialect.h"
 
 static bool opens_with_total(span text)
 {
@@ -42,14 +43,14 @@ static double rounding_of(span number, char mark)
 }
 
 /* How a row's numbers stand to the rows above it. */
-typedef struct tally {
+typedef struct sum_matches {
     size_t numbers, sums;
     size_t telling_sums; /* those of several numbers other than 0, which hardly come by chance */
     size_t halves;       /* half of the sum, as a total is when subtotals stand among the rows */
-} tally;
+} sum_matches;
 
 /* A sheet adds its cells before it rounds them for show, so the sum of what is shown may differ by their rounding. */
-static void tally_cell(const table *self, size_t last, size_t column, double rounding, tally *found)
+static void compare_cell(const table *self, size_t last, size_t column, double rounding, sum_matches *found)
 {
     const double DOUBLES_ERROR = 1e-9, LARGEST_SHARE = 0.005;
     double sum = 0, size = 0;
@@ -69,7 +70,7 @@ static void tally_cell(const table *self, size_t last, size_t column, double rou
 }
 
 /* All zero unless the row, whose text is at the scanner, is labelled as a total. */
-static tally tally_row(field_scanner *scanner, const delimited_source *self, const table *result, size_t row)
+static sum_matches compare_row(field_scanner *scanner, const dialect *self, const table *result, size_t row)
 {
     const char *begin = scanner->at;
     text_field field;
@@ -77,11 +78,11 @@ static tally tally_row(field_scanner *scanner, const delimited_source *self, con
     for (size_t column = 0; column < result->columns && fields_next(scanner, &field) == FIELD_READ; column++)
         labelled |= isnan(table_cell(result, row, column)) && is_total_label(field.text);
 
-    tally found = {0};
+    sum_matches found = {0};
     scanner->at = begin;
     for (size_t column = 0; labelled && column < result->columns; column++)
         if (fields_next(scanner, &field) == FIELD_READ && !isnan(table_cell(result, row, column)))
-            tally_cell(result, row, column, rounding_of(field.text, self->styles[column].mark), &found);
+            compare_cell(result, row, column, rounding_of(field.text, self->styles[column].mark), &found);
     return found;
 }
 
@@ -92,11 +93,11 @@ static span_shown show_line(span document, const char *line)
 
 /* Leaves out a last row of sums. A total beside or above averages, or below subtotals, is no data either, but only its
  * owner can say which rows should go. Returns whether the row was a total. */
-static bool settle_total(field_scanner *scanner, const delimited_source *self, table *result, size_t row)
+static bool settle_total(field_scanner *scanner, const dialect *self, table *result, size_t row)
 {
-    span document = self->base.document;
+    span document = self->document;
     const char *line = scanner->at;
-    tally found = tally_row(scanner, self, result, row);
+    sum_matches found = compare_row(scanner, self, result, row);
     if (row + 1 == result->rows && found.numbers > 0 && found.sums == found.numbers) {
         table_drop_last_row(result);
         fitd_warn(scanner->run, "ignored_row", FITD_NONE,
@@ -126,16 +127,16 @@ static const char *line_before(span document, const char *at)
     return at;
 }
 
-fitd_status delimited_drop_total(fitd_run *run, const delimited_source *self, const char *last_row, table *result)
+fitd_status dialect_drop_total(fitd_run *run, const dialect *self, const char *last_row, table *result)
 {
     enum { SUMMARY_LINES = 6 }; /* a total, and such as a mean, a deviation and extremes below it */
-    field_scanner scanner = fields_open(run, self->base.document, self->delimiter);
+    field_scanner scanner = fields_open(run, self->document, self->delimiter);
     const char *line = last_row;
     for (size_t i = 0, row = result->rows - 1; i < SUMMARY_LINES && row > 0 && !fitd_failed(run); i++) {
         scanner.at = line;
         if ((i == 0 || !fields_pass_empty_line(&scanner, true)) && settle_total(&scanner, self, result, row--))
             break;
-        line = line_before(self->base.document, line);
+        line = line_before(self->document, line);
     }
     fields_close(&scanner);
     return fitd_status_of(run);

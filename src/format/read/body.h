@@ -1,9 +1,9 @@
 /* A request's body, of any kind, reduced to named spans of bytes and a table that is yet to be read. */
-#ifndef FORMAT_BODY_H
-#define FORMAT_BODY_H
+#ifndef FORMAT_READ_BODY_H
+#define FORMAT_READ_BODY_H
 
-#include "format/delimited/delimited.h"
-#include "format/json/json.h"
+#include "format/read/delimited.h"
+#include "format/sniff/sniff.h"
 
 enum { BODY_MAX_FIELDS = 256 };
 
@@ -13,12 +13,10 @@ typedef struct body_field {
     bool is_json; /* well-formed JSON, as json.h takes it; otherwise text, to be read as in a query string */
 } body_field;
 
-typedef enum body_format { BODY_NO_TABLE, BODY_JSON, BODY_JSON_LINES, BODY_DELIMITED } body_format;
-
 typedef struct request_body {
     size_t field_count;
     body_field *fields;
-    body_format format; /* of the table */
+    file_type format; /* of the table */
 
     /* The rest is for body_read_table. */
     span document, data;
@@ -30,7 +28,7 @@ fitd_status body_split(fitd_run *run, const char *content_type, const char *cont
                        request_body *body);
 
 /* Fails, naming `data`, if the body has no table or the table has no cells. */
-fitd_status body_read_table(fitd_run *run, const request_body *body, const delimited_options *options, table *result);
+fitd_status body_read_table(fitd_run *run, const request_body *body, const dialect_options *options, table *result);
 
 /* Reads the values of the option `field` as a table of one column. `value` is a checked JSON array if `is_json`, and
  * otherwise text: a JSON array, or values between commas or on lines of their own. */

@@ -1,6 +1,6 @@
 /* Cutting delimited text into fields. */
-#ifndef FORMAT_DELIMITED_FIELDS_H
-#define FORMAT_DELIMITED_FIELDS_H
+#ifndef FORMAT_FIELDS_H
+#define FORMAT_FIELDS_H
 
 #include <csv.h>
 

@@ -1,7 +1,7 @@
 /* The comma-separated lists of a query string or a form. */
 #include "format/cell_text.h"
-#include "format/delimited/delimited.h"
-#include "format/delimited/fields.h"
+#include "format/fields.h"
+#include "format/read/delimited.h"
 
 typedef struct list_source {
     table_source base;

@@ -1,5 +1,5 @@
 /* The cells, rows and records of a JSON table. */
-#include "format/json/json_rows.h"
+#include "format/read/json_rows.h"
 
 #include "format/cell_text.h"
 #include "format/number_text.h"

@@ -2,8 +2,8 @@
  * later one wins if it leaves nothing but numbers where that one does not, as spaces do in `3,6 79`. Commas get a
  * closer look than the others, since they stand within numbers too. */
 #include "format/cell_text.h"
-#include "format/delimited/fields.h"
-#include "format/delimited/layout.h"
+#include "format/fields.h"
+#include "format/sniff/sample.h"
 
 /* Looking for a delimiter is quicker than trying it, unless the text is long. */
 static bool is_worth_trying(span text, char delimiter)
@@ -13,17 +13,17 @@ static bool is_worth_trying(span text, char delimiter)
            (delimiter == ' ' && memchr(text.bytes, '\t', text.size));
 }
 
-static bool is_headed(const sample *cut)
+static bool has_header(const sample *cut)
 {
-    return cut->heading && cut->heading->count == cut->width;
+    return cut->header && cut->header->count == cut->width;
 }
 
 /* Whether the commas of lines such as `Oslo 3,6 1,200` belong to their cells, and `other` is the true cut. */
 static bool beats_commas(const sample *other, const sample *commas)
 {
     bool splits_prose = other->delimiter == ' ' && other->loose_commas;
-    return other->even && !splits_prose && !(commas->even && is_headed(commas)) &&
-           (!commas->even || is_headed(other) || other->numbers > commas->numbers);
+    return other->even && !splits_prose && !(commas->even && has_header(commas)) &&
+           (!commas->even || has_header(other) || other->numbers > commas->numbers);
 }
 
 static bool is_better(const sample *next, const sample *best)
@@ -40,7 +40,7 @@ static bool is_better(const sample *next, const sample *best)
 static fitd_status try_delimiters(fitd_run *run, span text, sample *best)
 {
     *best = (sample){.width = 1};
-    for (const char *delimiter = DELIMITED_DELIMITERS; *delimiter && !(best->has_numbers && best->clean); delimiter++) {
+    for (const char *delimiter = DIALECT_DELIMITERS; *delimiter && !(best->has_numbers && best->clean); delimiter++) {
         sample next;
         if (!is_worth_trying(text, *delimiter))
             continue;
@@ -80,48 +80,46 @@ static bool has_number_parts(const sample *cut)
     return false;
 }
 
-static fitd_status ask_for_delimiter(fitd_run *run, span document, const sample *cut)
+static fitd_status ask_for_delimiter(fitd_run *run, const dialect *self, const sample *cut)
 {
     const sample_line *example = cut->lines;
     while (example + 1 < cut->lines + cut->line_count && !(example->votes && example->numbers > 1))
         example++;
-    size_t line = table_line_at(document, example->text.bytes);
-    fitd_fail_as(run, FITD_UNUSABLE, "ambiguous_table", "delimiter",
-                 "line %zu, \"%s\", may be one number or %zu; for one column set %s, and otherwise set delimiter=%s",
-                 line, sample_show(example).text, cut->width,
-                 cut->delimiter == ',' ? "delimiter=tab or, for decimal commas, decimal_mark=comma" : "delimiter=tab",
-                 cut->delimiter == ',' ? "comma" : "space");
-    return fitd_locate(run, FITD_NONE, line, FITD_NONE);
+    return sample_ask(run, self, example, "delimiter",
+                      "may be one number or %zu; for one column set %s, and otherwise set delimiter=%s", cut->width,
+                      cut->delimiter == ',' ? "delimiter=tab or, for decimal commas, decimal_mark=comma"
+                                            : "delimiter=tab",
+                      cut->delimiter == ',' ? "comma" : "space");
 }
 
 /* Commas and spaces stand within numbers too, so lines such as `3,6` or `1 200 €` may be a table of one column. A
- * single name above them is one sign of that, and the look of their cells another. One sign alone leaves a doubt. */
-static fitd_status consider_one_column(fitd_run *run, span document, span text, char decimal_mark, sample *cut)
+ * single name above them is one sign of that, and cells that look like parts of numbers are another. With both signs
+ * the text is one column, and with one the client is asked. */
+static fitd_status consider_one_column(fitd_run *run, const dialect *self, span text, sample *cut)
 {
-    bool named = cut->heading && !cut->heading->broken && cut->heading->count < cut->width;
-    bool parted = has_number_parts(cut), told = cut->delimiter == decimal_mark;
+    bool named = cut->header && !cut->header->broken && cut->header->count < cut->width;
+    bool parted = has_number_parts(cut), told = cut->delimiter == self->given.decimal_mark;
     bool lone_units = cut->delimiter == ' ' && !cut->clean;
-    if (!told && !named && !lone_units && (!parted || is_headed(cut)))
+    if (!told && !named && !lone_units && (!parted || has_header(cut)))
         return FITD_OK;
     sample whole;
     if (sample_take(run, text, FIELDS_NO_DELIMITER, &whole) != FITD_OK || !whole.has_numbers || !whole.clean)
         return fitd_status_of(run);
     if (!told && !lone_units && !(named && (parted || !cut->clean || has_uncut_number(cut))))
-        return ask_for_delimiter(run, document, cut);
+        return ask_for_delimiter(run, self, cut);
     *cut = whole;
     return FITD_OK;
 }
 
-fitd_status layout_find_delimiter(fitd_run *run, span document, span text, const delimited_options *options,
-                                  sample *result)
+fitd_status sniff_delimiter(fitd_run *run, const dialect *self, span text, sample *result)
 {
-    if (options->delimiter)
-        return sample_take(run, text, options->delimiter, result);
+    if (self->given.delimiter)
+        return sample_take(run, text, self->given.delimiter, result);
     if (try_delimiters(run, text, result) != FITD_OK)
         return fitd_status_of(run);
     if (result->width == 1)
         return sample_take(run, text, FIELDS_NO_DELIMITER, result);
     if (result->delimiter == ',' || result->delimiter == ' ')
-        return consider_one_column(run, document, text, options->decimal_mark, result);
+        return consider_one_column(run, self, text, result);
     return FITD_OK;
 }

@@ -1,5 +1,5 @@
 /* The rows and cells of delimited text. */
-#include "format/delimited/delimited_rows.h"
+#include "format/read/delimited_rows.h"
 
 #include "format/cell_text.h"
 #include "format/number_text.h"
@@ -17,6 +17,7 @@ static inline bool read_plain_number(field_scanner *scanner, column_style *style
     if (!after || (quoted ? after == end || *after != '"' : style->mark == scanner->delimiter) ||
         !fields_end_at(scanner, after + quoted))
         return false;
+    /* Once the column has shown its mark, a plain number has no clue to add. */
     unsigned telling = CLUE_BARE | (style->mark == '.' ? CLUE_POINT : CLUE_COMMA);
     if (telling & ~atomic_load_explicit(&style->clues, memory_order_relaxed))
         table_mark(&style->clues, cell_clues_of_plain(span_between(begin, after), style->mark));
@@ -55,7 +56,7 @@ static bool read_row(field_scanner *scanner, const delimited_source *self, table
     size_t columns = sink->table->columns, count = 0;
     text_field field;
     for (scanner->line_ended = false; count < columns && !scanner->line_ended; count++) {
-        column_style *style = &self->styles[count];
+        column_style *style = &self->dialect.styles[count];
         if (read_plain_number(scanner, style, sink, count))
             continue;
         if (!read_field(scanner, sink, &field))
@@ -78,7 +79,7 @@ fitd_status delimited_read_piece(const table_source *source, const table_piece *
 {
     enum { LINES_BETWEEN_CHECKS = 1 << 12 };
     const delimited_source *self = (const delimited_source *)source;
-    field_scanner scanner = fields_open(sink->run, piece->text, self->delimiter);
+    field_scanner scanner = fields_open(sink->run, piece->text, self->dialect.delimiter);
     piece_notes notes = {0};
     for (size_t line = 1; scanner.at < scanner.end; line++) {
         const char *begin = scanner.at;

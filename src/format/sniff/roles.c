@@ -1,10 +1,9 @@
 /* Telling measurements from text, row names and ids. */
-#include "table/role.h"
-
 #include <ctype.h>
 
+#include "base/hash_set.h"
+#include "format/sniff/sniff.h"
 #include "table/cell.h"
-#include "table/span_set.h"
 
 /* id, index, customer_id, Customer ID, customerId, id_client; but not price_index, grid or lipid. */
 static bool is_id_name(span name)
@@ -22,24 +21,31 @@ static bool is_id_name(span name)
     return (ends_in_id && set_off) || (span_starts_like(name, "id") && strchr(JOINS, name.bytes[2]));
 }
 
-/* The set holds rows rather than spans, so that it takes no more than twice the column's own memory. */
+typedef struct cell_place {
+    const table *table;
+    size_t row, column;
+} cell_place;
+
+static bool has_same_cell(const void *context, size_t row)
+{
+    const cell_place *place = context;
+    return table_cell(place->table, row, place->column) == table_cell(place->table, place->row, place->column);
+}
+
 static bool has_repeats(fitd_run *run, const table *self, size_t column)
 {
-    size_t slot_count = 2 * self->rows;
-    uint32_t *slots = fitd_alloc_zero(run, slot_count, sizeof *slots); /* a row plus 1, or 0 */
-    uint64_t key = span_hash_key();
-    bool repeats = !slots;
+    hash_set rows;
+    bool repeats = hash_set_make(run, self->rows, &rows) != FITD_OK;
     for (size_t row = 0; row < self->rows && !repeats; row++) {
-        double cell = table_cell(self, row, column) + 0.0; /* −0 becomes 0 */
+        double cell = table_cell(self, row, column);
         if (isnan(cell))
             continue;
-        size_t at = span_hash((span){(const char *)&cell, sizeof cell}, key) % slot_count;
-        while (slots[at] && table_cell(self, slots[at] - 1, column) != cell)
-            at = at + 1 < slot_count ? at + 1 : 0;
-        repeats = slots[at] || (row % (1 << 16) == 0 && fitd_check(run) != FITD_OK);
-        slots[at] = (uint32_t)row + 1;
+        cell_place place = {self, row, column};
+        uint32_t *slot = hash_set_slot(&rows, hash_doubles(&rows, &cell, 1, 1), has_same_cell, &place);
+        repeats = *slot || (row % (1 << 16) == 0 && fitd_check(run) != FITD_OK);
+        *slot = (uint32_t)row + 1;
     }
-    fitd_free(slots);
+    fitd_free(rows.slots);
     return repeats;
 }
 
@@ -59,7 +65,7 @@ static bool holds_distinct_whole_numbers(fitd_run *run, const table *self, size_
     return ascending || !has_repeats(run, self, column);
 }
 
-table_role table_role_of(fitd_run *run, const table *self, size_t column)
+static table_role role_of(fitd_run *run, const table *self, size_t column)
 {
     unsigned kinds = self->about[column].kinds;
     const char *name = self->names ? self->names[column] : NULL;
@@ -73,4 +79,11 @@ table_role table_role_of(fitd_run *run, const table *self, size_t column)
     if (name && is_id_name(span_of(name)) && holds_distinct_whole_numbers(run, self, column))
         return TABLE_ROLE_ID;
     return TABLE_ROLE_INPUT;
+}
+
+fitd_status sniff_roles(fitd_run *run, table *self)
+{
+    for (size_t column = 0; column < self->columns && !fitd_failed(run); column++)
+        self->about[column].role = role_of(run, self, column);
+    return fitd_status_of(run);
 }

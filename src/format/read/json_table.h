@@ -1,6 +1,6 @@
 /* JSON tables of every shape. They are checked as they are read. */
-#ifndef FORMAT_JSON_JSON_TABLE_H
-#define FORMAT_JSON_JSON_TABLE_H
+#ifndef FORMAT_READ_JSON_TABLE_H
+#define FORMAT_READ_JSON_TABLE_H
 
 #include "format/json/json.h"
 #include "table/table.h"

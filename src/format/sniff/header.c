@@ -1,22 +1,23 @@
-/* Telling titles, comments and the header from the first row, by holding each line against the columns below it.
+/* Telling titles, comments and the header from the first row, by comparing each line with the columns below it.
  *
- * A line is passed over only if it cannot be a row. One that might be is read as a row, so that if it is a faulty one,
- * the error names it. */
-#include "format/delimited/fields.h"
-#include "format/delimited/layout.h"
+ * A line is skipped only if it cannot be a row. A line that may be a faulty row is read as one, so that the error names
+ * it. */
+#include "format/fields.h"
+#include "format/sniff/sample.h"
 
 /* What the sample's rows hold in a column. */
-typedef struct profile {
+typedef struct column_counts {
     size_t numbers, words;
-} profile;
+} column_counts;
 
 typedef struct survey {
+    const dialect *dialect;
     const sample *sample;
     size_t width;
-    profile *columns;
+    column_counts *columns;
     size_t filled;       /* the columns up to the last in which a row has anything */
     size_t word_columns; /* those with more words than numbers */
-    size_t heading;      /* the line that is plainly a header, or FITD_NONE */
+    size_t header;       /* the line that is plainly a header, or FITD_NONE */
 } survey;
 
 static bool is_number(const sample_cell *cell)
@@ -34,7 +35,7 @@ static bool is_sampled_row(const survey *self, const sample_line *line)
     return line->votes && line->numbers > 0 && sample_fits(line, self->width);
 }
 
-static void profile_columns(survey *self)
+static void count_columns(survey *self)
 {
     const sample *all = self->sample;
     for (const sample_line *line = all->lines; line < all->lines + all->line_count; line++) {
@@ -61,7 +62,7 @@ static bool has_word_out_of_place(const survey *self, const sample_line *line)
     return false;
 }
 
-static bool is_sound_row(const survey *self, const sample_line *line)
+static bool is_clearly_row(const survey *self, const sample_line *line)
 {
     return line->numbers > 0 && sample_fits(line, self->width) && !has_word_out_of_place(self, line);
 }
@@ -73,8 +74,8 @@ static bool is_aligned_over(const sample_line *line, const sample_line *row)
            span_end(span_trim(line->text)) - line->text.bytes == span_end(span_trim(row->text)) - row->text.bytes;
 }
 
-/* R and pandas give no name to the row names, which are words, numbers in quotes, a count, or in a printed frame
- * any. */
+/* Whether the line is a header that is one name short, because R and pandas give the column of row names no name. Row
+ * names are words, quoted numbers or a count. In a printed frame they may be anything, and the alignment shows it. */
 static bool lacks_only_row_names(const survey *self, const sample_line *line)
 {
     const sample *all = self->sample;
@@ -114,18 +115,18 @@ static bool is_plain_header(const survey *self, const sample_line *line)
     return has_header_width(self, line) ? has_word_out_of_place(self, line) : lacks_only_row_names(self, line);
 }
 
-/* The last plain header above the first sound row. In a table without numbers, the first. */
-static size_t find_heading(const survey *self)
+/* The last plain header above the first clear row. In a table without numbers, the first. */
+static size_t find_header(const survey *self)
 {
-    size_t heading = FITD_NONE;
+    size_t header = FITD_NONE;
     for (size_t i = 0; i < self->sample->line_count; i++) {
         const sample_line *line = &self->sample->lines[i];
-        if (is_sound_row(self, line) && (!line->comment || heading != FITD_NONE))
+        if (is_clearly_row(self, line) && (!line->comment || header != FITD_NONE))
             break;
-        if (!line->comment && is_plain_header(self, line) && (heading == FITD_NONE || self->sample->has_numbers))
-            heading = i;
+        if (!line->comment && is_plain_header(self, line) && (header == FITD_NONE || self->sample->has_numbers))
+            header = i;
     }
-    return heading;
+    return header;
 }
 
 static size_t spaces_in(span text)
@@ -148,25 +149,25 @@ static bool is_prose(const survey *self, const sample_line *line)
     return delimiter != ' ' && spaces > 0 && memmem(line->text.bytes, line->text.size, punctuation, sizeof punctuation);
 }
 
-/* A title with its padding, or names for groups of columns, leaves gaps that the header fills. The first column does
- * not count, since a true header leaves that of the row names empty. */
-static bool has_gap_over(const survey *self, const sample_line *line, const sample_line *heading)
+/* Whether the line has an empty cell where the header has a name, as a padded title has, or a line of names for groups
+ * of columns. The first column does not count, since a true header leaves the cell above the row names empty. */
+static bool has_gap_over(const survey *self, const sample_line *line, const sample_line *header)
 {
-    for (size_t column = 1; column < heading->filled; column++)
-        if (is_word(sample_cell_at(self->sample, heading, column)) &&
+    for (size_t column = 1; column < header->filled; column++)
+        if (is_word(sample_cell_at(self->sample, header, column)) &&
             (column >= line->count || sample_cell_at(self->sample, line, column)->text.size == 0))
             return true;
     return false;
 }
 
-static bool is_above_heading(const survey *self, size_t index)
+static bool is_above_header(const survey *self, size_t index)
 {
-    const sample_line *line = &self->sample->lines[index], *heading = &self->sample->lines[self->heading];
+    const sample_line *line = &self->sample->lines[index], *header = &self->sample->lines[self->header];
     if (line->comment || line->filled == 0)
         return true;
-    bool set_apart = heading->after_gap || heading[-1].comment || heading[-1].filled == 0;
-    return line->words > 0 && (set_apart || !has_header_width(self, line) || has_gap_over(self, line, heading) ||
-                               (is_prose(self, line) && !is_prose(self, heading)));
+    bool set_apart = header->after_gap || header[-1].comment || header[-1].filled == 0;
+    return line->words > 0 && (set_apart || !has_header_width(self, line) || has_gap_over(self, line, header) ||
+                               (is_prose(self, line) && !is_prose(self, header)));
 }
 
 /* With no header below it, a line that starts with # may be a row, or a header such as `#,name,size`. */
@@ -174,13 +175,13 @@ static bool is_only_a_comment(const survey *self, size_t index)
 {
     const sample_line *line = &self->sample->lines[index];
     if (self->sample->delimiter == ' ' || self->width == 1 || is_prose(self, line))
-        return !is_sound_row(self, line) || span_is(sample_cell_at(self->sample, line, 0)->text, "#");
-    bool above_rows = index + 1 < self->sample->line_count && is_sound_row(self, line + 1);
-    return !is_sound_row(self, line) && !(above_rows && line->filled > 1 && is_plain_header(self, line));
+        return !is_clearly_row(self, line) || span_is(sample_cell_at(self->sample, line, 0)->text, "#");
+    bool above_rows = index + 1 < self->sample->line_count && is_clearly_row(self, line + 1);
+    return !is_clearly_row(self, line) && !(above_rows && line->filled > 1 && is_plain_header(self, line));
 }
 
-/* Such as `Last updated,2024-01-01` and an empty line. Decimal commas could make rows twice as wide as their header,
- * and no more. */
+/* A note such as `Last updated,2024-01-01`, with an empty line below it. It must be under half as wide as the rows,
+ * since a true header is half as wide if the rows have been cut at their decimal commas. */
 static bool is_narrow_note(const survey *self, size_t index)
 {
     const sample_line *line = &self->sample->lines[index];
@@ -191,8 +192,8 @@ static bool is_narrow_note(const survey *self, size_t index)
 static bool is_passed_over(const survey *self, size_t index)
 {
     const sample_line *line = &self->sample->lines[index];
-    if (self->heading != FITD_NONE)
-        return index < self->heading && is_above_heading(self, index);
+    if (self->header != FITD_NONE)
+        return index < self->header && is_above_header(self, index);
     if (line->comment)
         return is_only_a_comment(self, index);
     if (line->broken || has_header_width(self, line) || lacks_only_row_names(self, line))
@@ -217,8 +218,8 @@ static bool stands_out(const survey *self, const sample_line *line, size_t colum
         least = fmin(least, other);
         most = fmax(most, other);
     }
-    double reach = (most - least) * (rows < TELLING_ROWS ? 10 : 2) + 10;
-    return rows > 0 && (value < least - reach || value > most + reach || (rows >= TELLING_ROWS && fractions == rows));
+    double margin = (most - least) * (rows < TELLING_ROWS ? 10 : 2) + 10;
+    return rows > 0 && (value < least - margin || value > most + margin || (rows >= TELLING_ROWS && fractions == rows));
 }
 
 static bool has_word_that_recurs(const survey *self, const sample_line *line)
@@ -265,8 +266,7 @@ static bool heads_an_index(const survey *self, const sample_line *line)
     return counting && line + 1 < all->lines + all->line_count && sample_cell_at(all, line + 1, 0)->value == 0;
 }
 
-static fitd_status decide_header(fitd_run *run, span document, const survey *self, const sample_line *line,
-                                 bool *is_header)
+static fitd_status decide_header(fitd_run *run, const survey *self, const sample_line *line, bool *is_header)
 {
     bool fits = sample_fits(line, self->width);
     if (line->numbers == 0 || !fits) {
@@ -276,14 +276,11 @@ static fitd_status decide_header(fitd_run *run, span document, const survey *sel
     *is_header = heads_an_index(self, line);
     if (*is_header || (!has_word_out_of_place(self, line) && !numbers_may_be_names(self, line)))
         return FITD_OK;
-    size_t number = table_line_at(document, line->text.bytes);
-    fitd_fail_as(run, FITD_UNUSABLE, "ambiguous_table", "header",
-                 "line %zu, \"%s\", may be the columns' names or the first row; set header=true or header=false",
-                 number, sample_show(line).text);
-    return fitd_locate(run, FITD_NONE, number, FITD_NONE);
+    return sample_ask(run, self->dialect, line, "header",
+                      "may be the columns' names or the first row; set header=true or header=false");
 }
 
-static fitd_status take_names(fitd_run *run, const survey *self, const sample_line *line, layout_top *top)
+static fitd_status take_names(fitd_run *run, const survey *self, const sample_line *line, sample_top *top)
 {
     size_t unnamed = !has_header_width(self, line) && lacks_only_row_names(self, line);
     top->columns = line->filled > self->width ? line->filled : self->width;
@@ -297,25 +294,27 @@ static fitd_status take_names(fitd_run *run, const survey *self, const sample_li
     return fitd_status_of(run);
 }
 
-fitd_status layout_find_top(fitd_run *run, span document, const sample *lines, delimited_header header, layout_top *top)
+fitd_status sniff_header(fitd_run *run, const dialect *found, const sample *lines, sample_top *top)
 {
-    *top = (layout_top){.columns = lines->width};
+    *top = (sample_top){.columns = lines->width};
     if (lines->line_count == 0)
         return FITD_OK;
-    survey self = {lines, lines->width, fitd_alloc_zero(run, lines->width, sizeof(profile)), .heading = FITD_NONE};
+    dialect_header header = found->given.header;
+    survey self = {found, lines, lines->width, fitd_alloc_zero(run, lines->width, sizeof(column_counts)),
+                   .header = FITD_NONE};
     if (!self.columns)
         return fitd_status_of(run);
-    profile_columns(&self);
-    if (header != DELIMITED_HEADER_NO)
-        self.heading = find_heading(&self);
+    count_columns(&self);
+    if (header != DIALECT_HEADER_NO)
+        self.header = find_header(&self);
     while (top->first_row < lines->line_count && is_passed_over(&self, top->first_row))
         top->first_row++;
     if (top->first_row == lines->line_count || lines->lines[top->first_row].broken)
         return FITD_OK;
 
     const sample_line *line = &lines->lines[top->first_row];
-    bool is_header = header == DELIMITED_HEADER_YES;
-    if (header == DELIMITED_HEADER_AUTO && decide_header(run, document, &self, line, &is_header) != FITD_OK)
+    bool is_header = header == DIALECT_HEADER_YES;
+    if (header == DIALECT_HEADER_AUTO && decide_header(run, &self, line, &is_header) != FITD_OK)
         return fitd_status_of(run);
     return is_header ? take_names(run, &self, line, top) : FITD_OK;
 }

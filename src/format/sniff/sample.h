@@ -1,8 +1,8 @@
-/* The first lines of delimited text, cut into cells by one delimiter, for working out how the text is laid out. */
-#ifndef FORMAT_DELIMITED_SAMPLE_H
-#define FORMAT_DELIMITED_SAMPLE_H
+/* The first lines of delimited text, cut into cells by one delimiter, and the steps of dialect_sniff that judge them. */
+#ifndef FORMAT_SNIFF_SAMPLE_H
+#define FORMAT_SNIFF_SAMPLE_H
 
-#include "table/cell.h"
+#include "format/sniff/dialect.h"
 
 typedef struct sample_cell {
     span text;
@@ -27,9 +27,9 @@ typedef struct sample {
     size_t line_count, cell_count;
     sample_line *lines; /* all but the empty ones */
     sample_cell *cells;
-    size_t width;               /* the commonest count of cells in the lines that vote */
-    bool has_numbers;           /* in such a line of that width */
-    const sample_line *heading; /* the last line of words above the first number, comments aside; or NULL */
+    size_t width;              /* the commonest count of cells in the lines that vote */
+    bool has_numbers;          /* in such a line of that width */
+    const sample_line *header; /* the last line of words above the first number, comments aside; or NULL */
 
     /* Of the lines that vote, but for the first few: */
     bool even;  /* all have that width */
@@ -51,10 +51,22 @@ static inline bool sample_fits(const sample_line *line, size_t width)
     return !line->broken && line->filled <= width && width <= line->count;
 }
 
-/* A line for a message. */
-static inline span_shown sample_show(const sample_line *line)
-{
-    return span_show(span_trim(line->text));
-}
+/* Fails with ambiguous_table and the words: line 3, "its text", and then the question. */
+fitd_status sample_ask(fitd_run *run, const dialect *self, const sample_line *line, const char *field,
+                       const char *format, ...) FITD_PRINTF(5);
+
+/* Gives the sample of `text`, a part of the document, under its delimiter. */
+fitd_status sniff_delimiter(fitd_run *run, const dialect *self, span text, sample *result);
+
+typedef struct sample_top {
+    size_t columns;
+    const span *names; /* NULL if there is no header */
+    size_t first_row;  /* among the sample's lines; their count if it holds no row */
+} sample_top;
+
+fitd_status sniff_header(fitd_run *run, const dialect *found, const sample *lines, sample_top *top);
+
+/* Makes a first guess at each column's decimal mark, from the sample's lines from `first_row` on. */
+void sniff_marks(const sample *lines, size_t first_row, dialect *self);
 
 #endif

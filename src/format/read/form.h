@@ -1,6 +1,6 @@
 /* The parts of a multipart/form-data body (RFC 7578), and the headers that describe a body or a part. */
-#ifndef FORMAT_FORM_H
-#define FORMAT_FORM_H
+#ifndef FORMAT_READ_FORM_H
+#define FORMAT_READ_FORM_H
 
 #include "base/span.h"
 

@@ -1,5 +1,6 @@
-/* The signatures of files that people send in place of a table. */
-#include "format/foreign.h"
+/* The type of a file, from its first bytes and its media type. */
+#include "format/sniff/sniff.h"
+#include "format/text.h"
 
 static const char UNPACK[] = "unpack it and send the CSV or JSON within";
 static const char EXPORT[] = "save the table as CSV and send that";
@@ -55,7 +56,7 @@ static bool starts_with(span bytes, span start)
     return same == start.size;
 }
 
-fitd_status foreign_check(fitd_run *run, span bytes, span media_type, const char *field)
+fitd_status sniff_refuse_foreign(fitd_run *run, span bytes, span media_type, const char *field)
 {
     for (size_t i = 0; i < sizeof SIGNATURES / sizeof *SIGNATURES; i++) {
         const signature *known = &SIGNATURES[i];
@@ -69,4 +70,32 @@ fitd_status foreign_check(fitd_run *run, span bytes, span media_type, const char
                              "the Content-Type %s is not read; send application/json, text/csv or multipart/form-data",
                              span_show(media_type).text);
     return FITD_OK;
+}
+
+static bool type_has(span media_type, const char *word)
+{
+    for (size_t i = 0; i < media_type.size; i++)
+        if (span_starts_like(span_between(media_type.bytes + i, span_end(media_type)), word))
+            return true;
+    return false;
+}
+
+/* JSON has no comments, but a file that opens with one is better told so than read as delimited text. */
+bool sniff_opens_as_json(span text)
+{
+    text = span_trim(text);
+    if (span_starts_like(text, "//") || span_starts_like(text, "/*"))
+        text = span_trim(span_between(text_line_end(text.bytes, span_end(text)), span_end(text)));
+    return span_starts_like(text, "{") || span_starts_like(text, "[");
+}
+
+file_type sniff_text_type(span media_type, span text)
+{
+    if (type_has(media_type, "ndjson") || type_has(media_type, "jsonl") || type_has(media_type, "json-lines"))
+        return FILE_JSON_LINES;
+    if (type_has(media_type, "json"))
+        return FILE_JSON;
+    if (type_has(media_type, "csv") || type_has(media_type, "separated-values"))
+        return FILE_DELIMITED;
+    return sniff_opens_as_json(text) ? FILE_JSON : FILE_DELIMITED;
 }

@@ -1,6 +1,6 @@
 /* The fields of delimited text. libcsv reads those that need unquoting. It copies byte by byte, at a fraction of the
  * speed of the rest, so a field that already stands in the text as it is meant is taken from there. */
-#include "format/delimited/fields.h"
+#include "format/fields.h"
 
 #include "table/refuse.h"
 

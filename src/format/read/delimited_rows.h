@@ -1,0 +1,26 @@
+/* Reading one piece of delimited text whose dialect is known. */
+#ifndef FORMAT_READ_DELIMITED_ROWS_H
+#define FORMAT_READ_DELIMITED_ROWS_H
+
+#include "format/fields.h"
+#include "format/sniff/dialect.h"
+
+/* Where a piece has its empty lines and its last row. */
+typedef struct piece_notes {
+    size_t empty_lines, last_empty_lines; /* all, and those below its last row */
+    const char *first_empty_line, *last_row;
+} piece_notes;
+
+typedef struct delimited_source {
+    table_source base;
+    dialect dialect;
+    piece_notes *notes; /* for each piece */
+} delimited_source;
+
+/* The code of the failure for a quote that its piece does not close. */
+extern const char DELIMITED_OPEN_QUOTE[];
+
+/* The `read` of a delimited_source. */
+fitd_status delimited_read_piece(const table_source *source, const table_piece *piece, table_sink *sink);
+
+#endif

@@ -1,0 +1,61 @@
+/* Per-row results as a CSV document, after the columns that are kept. */
+#include "format/write/csv_writer.h"
+#include "format/write/row_text.h"
+
+static char *print_text(char *to, span text)
+{
+    return csv_print_text(to, "", text);
+}
+
+static char *print_typed(char *to, table_text text)
+{
+    return text.kind == TABLE_NUMBER ? csv_print_typed_number(to, table_text_span(text))
+                                     : csv_print_text(to, "", table_text_span(text));
+}
+
+/* Turns the comma after a line's last cell into the line's end. A lone empty cell is quoted, or it would be no row. */
+static char *end_line(const char *line, char *to)
+{
+    if (to - line == 1)
+        return mempcpy(to - 1, "\"\"\n", 3);
+    to[-1] = '\n';
+    return to;
+}
+
+static char *print_block(char *to, const row_printer *printer, const row_block *block, size_t field)
+{
+    (void)field;
+    const row_plan *plan = printer->plan;
+    for (size_t row = block->begin; row < block->end; row++) {
+        const char *line = to;
+        for (size_t i = row * plan->kept.count; i < (row + 1) * plan->kept.count; i++) {
+            to = print_typed(to, plan->kept_texts[i]);
+            *to++ = ',';
+        }
+        for (size_t f = 0; f < plan->field_count; f++) {
+            if (!plan->fields[f].member)
+                continue;
+            size_t count = row_values(&plan->fields[f]);
+            to = row_print_values(to, printer, block, f, (row - block->begin) * count, count);
+            *to++ = ',';
+        }
+        to = end_line(line, to);
+    }
+    return to;
+}
+
+static void assemble(output *out, const row_printer *printer, const struct iovec *pieces, size_t blocks)
+{
+    row_write_headings(out, printer->plan);
+    output_attach(out, pieces, blocks);
+}
+
+const row_writer CSV_WRITER = {
+    .media_type = "text/csv",
+    .content_type = "text/csv; charset=utf-8",
+    .by_rows = true,
+    .missing = "",
+    .print_text = print_text,
+    .print_block = print_block,
+    .assemble = assemble,
+};
