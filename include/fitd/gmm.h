@@ -45,13 +45,13 @@ static inline bool fitd_gmm_axis_aligned(fitd_gmm_structure structure)
 typedef struct fitd_gmm {
     fitd_gmm_structure structure;
     size_t components, columns;
-    double *weights; /* components */
-    double *means;   /* components × columns */
-    double *spreads; /* variances, components × columns, if axis-aligned; else components × columns × columns */
+    double *weights;     /* components */
+    double *means;       /* components × columns */
+    double *covariances; /* variances, components × columns, if axis-aligned; else components × columns × columns */
 } fitd_gmm;
 
-/* The doubles in one component's spread. */
-static inline size_t fitd_gmm_spread_size(const fitd_gmm *model)
+/* The doubles in one component's covariance. */
+static inline size_t fitd_gmm_covariance_size(const fitd_gmm *model)
 {
     return fitd_gmm_axis_aligned(model->structure) ? model->columns : model->columns * model->columns;
 }
@@ -65,7 +65,7 @@ typedef struct fitd_gmm_options {
     size_t count_length;  /* 0: the count of `init` or of the classes if there is one, else a search from 1 upward */
     unsigned structures;  /* a set: 1u << FITD_VVV. With one column, those that coincide are tried once */
     fitd_gmm_criterion criterion;
-    /* One run from exactly here. Its weights and spreads may be NULL, and its structure tells only how the spreads are
+    /* One run from exactly here. Its weights and covariances may be NULL, and its structure tells only how the covariances are
      * laid out. */
     const fitd_gmm *init;
     size_t starts; /* 0: the library's choice */

@@ -1,39 +1,41 @@
 /* The final run and its history.
  *
- * On a large table, rough passes take the run as far as they can, and exact ones end it. So the model and the last entry
+ * On a large table, float32 passes take the run as far as they can, and exact ones end it. So the model and the last entry
  * of the history are exact, and the entries before may be off by about 10⁻⁶ for each row. */
 #include "gmm/final.h"
 
 #include <math.h>
 
-enum { MAX_BLIND_ITERATIONS = 20 };
-
-final_run *final_make(fitd_run *run, const gmm_problem *problem, fitd_gmm_structure structure, size_t components,
+final_run *final_make(fitd_run *run, const gmm_setup *setup, fitd_gmm_structure structure, size_t components,
                       double floor_share)
 {
-    final_run *self = fitd_alloc_zero(run, 1, sizeof *self);
+    final_run *self = fitd_alloc(run, 1, sizeof *self);
     if (!self)
         return NULL;
-    self->rules = problem->rules;
+    *self = (final_run){.owner = run, .setup = setup, .rules = setup->rules};
     if (floor_share < 1)
-        problem_lower_floor(run, problem, floor_share, &self->rules);
-    return em_make(run, &self->rules, structure, components, &self->em) == FITD_OK ? self : NULL;
+        setup_lower_floor(run, setup, floor_share, &self->rules);
+    fitd_gmm sizes = model_over(NULL, &setup->overall, structure, components);
+    return em_make(run, &self->rules, &sizes, &self->em) == FITD_OK ? self : NULL;
 }
 
 /* Sets the entry of the present iteration, which may have one already. */
-static fitd_status record(fitd_run *run, const gmm_problem *problem, final_run *self)
+static fitd_status record(void *context, const em_run *em)
 {
-    size_t at = self->em.iterations;
+    final_run *self = context;
+    fitd_run *run = self->owner;
+    const gmm_setup *setup = self->setup;
+    size_t at = em->iterations;
     if (at == self->room) {
         self->room = 2 * self->room + 16;
         self->history = fitd_resize(run, self->history, self->room, sizeof *self->history);
-        if (problem->options->trace)
+        if (setup->options->trace)
             self->trace = fitd_resize(run, self->trace, self->room, sizeof *self->trace);
     }
     if (fitd_failed(run))
         return fitd_status_of(run);
     self->history[at] = em_log_likelihood(&self->em);
-    fitd_report(run, "em", at, self->history[at] + problem->aside.log_likelihood);
+    fitd_report(run, "em", at, self->history[at] + setup->dropped.log_likelihood);
     if (self->trace && at < self->recorded)
         model_assign(&self->trace[at], &self->em.at.mixture.model);
     else if (self->trace)
@@ -41,49 +43,30 @@ static fitd_status record(fitd_run *run, const gmm_problem *problem, final_run *
     return fitd_failed(run) ? fitd_status_of(run) : fitd_check(run);
 }
 
-static bool goes_on(const em_run *em, final_ending until)
+static void converge(fitd_run *scope, const fitd_gmm *start, bool exactly, bool abandon_if_floored, final_run *self)
 {
-    if (em->state == EM_INVALID || (until == UNTIL_EMPTIED && em->state == EM_EMPTIED) ||
-        (until == UNTIL_FLOORED && mixture_any_floored(&em->at.mixture)) ||
-        (em->rules->rough && em->blind_iterations >= MAX_BLIND_ITERATIONS))
-        return false;
-    return em->iterations < em->rules->max_iterations &&
-           (em->rules->tolerance == 0 || em->to_gain > em->rules->tolerance);
-}
-
-/* `run` owns the history, and `scope` the space. Returns false if either has failed. */
-static bool iterate(fitd_run *run, fitd_run *scope, const gmm_problem *problem, final_ending until, final_run *self,
-                    em_space *space)
-{
-    while (record(run, problem, self) == FITD_OK && goes_on(&self->em, until) &&
-           em_iterate(scope, &self->em, space) == FITD_OK)
-        continue;
-    return !fitd_failed(run) && !fitd_failed(scope);
-}
-
-/* An entry that a rough pass put too high is lowered to the next. */
-static bool end_exactly(fitd_run *run, fitd_run *scope, const gmm_problem *problem, final_ending until, final_run *self,
-                        em_space *space)
-{
-    self->rules.rough = false;
-    if (em_make_exact(scope, &self->em, space) != FITD_OK || !iterate(run, scope, problem, until, self, space))
-        return false;
+    em_space space;
+    em_goal goal = {
+        self->rules.max_iterations, SIZE_MAX, self->rules.tolerance, -INFINITY, abandon_if_floored, record, self};
+    if (em_space_make(scope, &self->em, &space) != FITD_OK ||
+        em_start(scope, &self->em, &space, start, exactly) != FITD_OK ||
+        em_converge(scope, &self->em, &space, &goal) != FITD_OK || fitd_failed(self->owner) || !self->rules.float32)
+        return;
+    self->rules.float32 = false;
+    if (em_make_exact(scope, &self->em, &space) != FITD_OK || em_converge(scope, &self->em, &space, &goal) != FITD_OK ||
+        fitd_failed(self->owner))
+        return;
     for (size_t i = self->em.iterations; i-- > 0;)
         self->history[i] = fmin(self->history[i], self->history[i + 1]);
-    return true;
 }
 
-fitd_status final_converge(fitd_run *run, const gmm_problem *problem, const fitd_gmm *start, bool exactly,
-                           final_ending until, final_run *self)
+fitd_status final_converge(final_run *self, const fitd_gmm *start, bool exactly, bool abandon_if_floored)
 {
     fitd_run scope;
-    fitd_scope_open(&scope, run);
-    em_space space;
-    if (em_space_make(&scope, &self->em, &space) == FITD_OK &&
-        em_start(&scope, &self->em, &space, start, exactly) == FITD_OK &&
-        iterate(run, &scope, problem, until, self, &space) &&
-        (!self->rules.rough || end_exactly(run, &scope, problem, until, self, &space)) && self->em.state != EM_INVALID)
-        soundness_judge(&scope, problem, &self->em, &self->verdict);
+    fitd_scope_open(&scope, self->owner);
+    converge(&scope, start, exactly, abandon_if_floored, self);
+    if (!fitd_failed(&scope) && !fitd_failed(self->owner) && self->em.stop != EM_INVALID)
+        setup_judge(&scope, self->setup, &self->em, &self->degeneracy);
     fitd_scope_close(&scope, fitd_status_of(&scope));
-    return fitd_status_of(run);
+    return fitd_status_of(self->owner);
 }

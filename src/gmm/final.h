@@ -2,30 +2,30 @@
 #ifndef GMM_FINAL_H
 #define GMM_FINAL_H
 
-#include "gmm/search/soundness.h"
+#include "gmm/select/criteria.h"
 
 /* Shares of the floor at the data's resolution. The low one is a deviation of a twenty-fifth of a step. */
 static const double FINAL_FULL_FLOOR = 1, FINAL_LOW_FLOOR = 1e-2, FINAL_COLLAPSE_FLOOR = 1e-10;
 
 typedef struct final_run {
+
+    fitd_run *owner;
+    const gmm_setup *setup;
     em_rules rules;
     em_run em;
     size_t room, recorded; /* entries */
     double *history;       /* em.iterations + 1 entries, on the kept columns */
     fitd_gmm *trace;       /* likewise, if the options ask for it */
     size_t moved;          /* components that owned no row, and were moved */
-    verdict verdict;
+    degeneracy degeneracy;
 } final_run;
 
-typedef enum final_ending { TO_THE_END, UNTIL_FLOORED, UNTIL_EMPTIED } final_ending;
-
 /* A run that belongs to `run`, or NULL. */
-final_run *final_make(fitd_run *run, const gmm_problem *problem, fitd_gmm_structure structure, size_t components,
+final_run *final_make(fitd_run *run, const gmm_setup *setup, fitd_gmm_structure structure, size_t components,
                       double floor_share);
 
 /* Runs afresh from `start`, which `exactly` takes as em_start does. The state is EM_INVALID afterwards if the start has
  * no finite likelihood. */
-fitd_status final_converge(fitd_run *run, const gmm_problem *problem, const fitd_gmm *start, bool exactly,
-                           final_ending until, final_run *self);
+fitd_status final_converge(final_run *self, const fitd_gmm *start, bool exactly, bool abandon_if_floored);
 
 #endif

@@ -3,50 +3,49 @@
 #include <stdlib.h>
 
 #include "gmm/init.h"
-#include "gmm/problem/options.h"
-#include "gmm/search/search.h"
-#include "gmm/winner.h"
+#include "gmm/polish.h"
+#include "gmm/prepare/options.h"
+#include "gmm/select/search.h"
 
-static void describe(const gmm_problem *problem, const final_run *last, fitd_gmm_candidate *candidate)
+static void describe(const gmm_setup *setup, const final_run *last, fitd_gmm_candidate *candidate)
 {
-    candidate->failure = last->em.state == EM_INVALID ? "the start has no finite likelihood" : NULL;
-    candidate->doubtful = last->verdict.doubtful;
+    candidate->failure = last->em.stop == EM_INVALID ? "the start has no finite likelihood" : NULL;
+    candidate->doubtful = last->degeneracy.doubtful;
     candidate->converged = last->em.to_gain <= last->rules.tolerance;
     if (!candidate->failure)
-        problem_score(problem, last->em.at.statistics.totals, candidate);
+        criteria_fill(setup, last->em.at.statistics.totals, candidate);
 }
 
-static fitd_status choose_by_search(fitd_run *run, gmm_problem *problem, search_result *found, final_run **last)
+static fitd_status choose_by_search(fitd_run *run, gmm_setup *setup, search_result *found, final_run **last)
 {
-    if (search_candidates(run, problem, found) != FITD_OK || found->chosen == FITD_NONE)
+    if (search_candidates(run, setup, found) != FITD_OK || found->chosen == FITD_NONE)
         return fitd_status_of(run);
     fitd_gmm_candidate *chosen = &found->candidates[found->chosen];
-    if (winner_finish(run, problem, chosen->structure, &found->start, last) == FITD_OK)
-        describe(problem, *last, chosen);
+    if (polish_choice(run, setup, chosen->structure, &found->start, last) == FITD_OK)
+        describe(setup, *last, chosen);
     return fitd_status_of(run);
 }
 
 static bool is_better(const fitd_gmm_candidate *a, const fitd_gmm_candidate *b, fitd_gmm_criterion criterion)
 {
-    return soundness_prefers(a->doubtful, b->doubtful, a->criteria[criterion] < b->criteria[criterion]);
+    return degeneracy_prefers(a->doubtful, b->doubtful, a->criteria[criterion] < b->criteria[criterion]);
 }
 
 /* One run from `init` for each structure. */
-static fitd_status choose_from_init(fitd_run *run, const gmm_problem *problem, search_result *found, final_run **last)
+static fitd_status choose_from_init(fitd_run *run, const gmm_setup *setup, search_result *found, final_run **last)
 {
     found->candidates = fitd_alloc(run, FITD_GMM_STRUCTURES, sizeof *found->candidates);
     for (fitd_gmm_structure each = 0; each < FITD_GMM_STRUCTURES && !fitd_failed(run); each++) {
-        if (!problem_tries(problem, each))
+        if (!criteria_tries(setup, each))
             continue;
         fitd_gmm_candidate *own = &found->candidates[found->count++];
-        *own = (fitd_gmm_candidate){.components = problem->options->init->components, .structure = each};
-        own->failure = problem_obstacle(problem, each, own->components);
+        *own = (fitd_gmm_candidate){.components = setup->options->init->components, .structure = each};
+        own->failure = criteria_obstacle(setup, each, own->components);
         final_run *candidate_run;
-        if (own->failure || init_run(run, problem, each, &candidate_run) != FITD_OK)
+        if (own->failure || init_run(run, setup, each, &candidate_run) != FITD_OK)
             continue;
-        describe(problem, candidate_run, own);
-        if (!own->failure &&
-            (!*last || is_better(own, &found->candidates[found->chosen], problem->options->criterion))) {
+        describe(setup, candidate_run, own);
+        if (!own->failure && (!*last || is_better(own, &found->candidates[found->chosen], setup->options->criterion))) {
             found->chosen = found->count - 1;
             *last = candidate_run;
         }
@@ -90,13 +89,13 @@ static int compare_means(const void *a, const void *b, void *context)
     return first < second ? -1 : 1;
 }
 
-/* `run` owns the result, and `scope` the problem and the last run. */
-static fitd_status deliver(fitd_run *scope, fitd_run *run, const gmm_problem *problem, const search_result *found,
+/* `run` owns the result, and `scope` the setup and the last run. */
+static fitd_status deliver(fitd_run *scope, fitd_run *run, const gmm_setup *setup, const search_result *found,
                            final_run *last, fitd_gmm_result *result)
 {
-    const fitd_gmm_options *options = problem->options;
+    const fitd_gmm_options *options = setup->options;
     fitd_gmm *fit = &last->em.at.mixture.model;
-    size_t *order = fitd_alloc(scope, fit->components, sizeof *order), entries = last->em.iterations + 1;
+    size_t *order = fitd_alloc(scope, fit->components, sizeof *order), candidates = last->em.iterations + 1;
     if (!order)
         return fitd_status_of(scope);
     for (size_t k = 0; k < fit->components; k++)
@@ -114,35 +113,34 @@ static fitd_status deliver(fitd_run *scope, fitd_run *run, const gmm_problem *pr
     fitd_keep(run, result->trace);
     fitd_keep(run, result->candidates);
     warn_of(scope, found, last, order);
-    for (size_t i = 0; i < entries && !fitd_failed(run); i++) {
-        result->history[i] += problem->aside.log_likelihood;
+    for (size_t i = 0; i < candidates && !fitd_failed(run); i++) {
+        result->history[i] += setup->dropped.log_likelihood;
         if (!result->trace)
             continue;
         fitd_gmm reduced = result->trace[i];
-        aside_restore(run, &problem->aside, &reduced, order, &result->trace[i]);
+        dropped_restore(run, &setup->dropped, &reduced, order, &result->trace[i]);
         fitd_free(reduced.weights);
     }
-    return fitd_failed(run) ? fitd_status_of(run) : aside_restore(run, &problem->aside, fit, order, &result->model);
+    return fitd_failed(run) ? fitd_status_of(run) : dropped_restore(run, &setup->dropped, fit, order, &result->model);
 }
 
 static fitd_status fit(fitd_run *scope, fitd_run *run, const fitd_table *data, const fitd_gmm_options *options,
                        fitd_gmm_result *result)
 {
-    gmm_problem problem;
+    gmm_setup setup;
     search_result found = {.chosen = FITD_NONE};
     final_run *last = NULL;
-    if (options_check_gmm(scope, data, options) != FITD_OK || problem_make(scope, data, options, &problem) != FITD_OK)
+    if (options_check_gmm(scope, data, options) != FITD_OK || setup_make(scope, data, options, &setup) != FITD_OK)
         return fitd_status_of(scope);
     size_t fewest = fitd_gmm_fewest_components(options);
-    if (fewest > problem.distinct)
+    if (fewest > setup.distinct)
         return fitd_fail(scope, FITD_UNUSABLE, "components",
-                         "%zu components need %zu distinct rows, and the data has %zu", fewest, fewest,
-                         problem.distinct);
-    if ((options->init ? choose_from_init(scope, &problem, &found, &last)
-                       : choose_by_search(scope, &problem, &found, &last)) != FITD_OK)
+                         "%zu components need %zu distinct rows, and the data has %zu", fewest, fewest, setup.distinct);
+    if ((options->init ? choose_from_init(scope, &setup, &found, &last)
+                       : choose_by_search(scope, &setup, &found, &last)) != FITD_OK)
         return fitd_status_of(scope);
-    if (last && last->em.state != EM_INVALID)
-        return deliver(scope, run, &problem, &found, last, result);
+    if (last && last->em.stop != EM_INVALID)
+        return deliver(scope, run, &setup, &found, last, result);
     if (options->init)
         return fitd_fail(
             scope, FITD_UNUSABLE, "init",

@@ -5,6 +5,6 @@
 #include "gmm/final.h"
 
 /* Sets `*result` to a run that belongs to `run`. */
-fitd_status init_run(fitd_run *run, const gmm_problem *problem, fitd_gmm_structure structure, final_run **result);
+fitd_status init_run(fitd_run *run, const gmm_setup *setup, fitd_gmm_structure structure, final_run **result);
 
 #endif

@@ -8,36 +8,37 @@
 #include "simd/tile.h"
 
 /* Neighbouring rows that lack the same cells. */
-typedef struct hole_run {
+typedef struct missing_run {
     size_t begin, end, count;
     const uint32_t *columns;
-} hole_run;
+} missing_run;
 
 typedef struct mixture_kernels {
-    /* terms = offset − ½ ‖L⁻¹ (x − mean)‖². `root` is L with the reciprocals of its diagonal. No holes. */
-    void (*full_terms)(tile rows, const double *mean, const double *root, double offset, double *terms, double *work);
-    void (*diagonal_terms)(tile rows, const diagonal_components *components, double *terms);
+    /* terms = offset − ½ ‖L⁻¹ (x − mean)‖². `cholesky` is L with the reciprocals of its diagonal. No missing cells. */
+    void (*full_log_joint)(tile rows, const double *mean, const double *cholesky, double offset, double *log_joint,
+                           double *work);
+    void (*diagonal_log_joint)(tile rows, const diagonal_components *components, double *log_joint);
 
-    /* Turns log terms into responsibilities times `weights`, and adds to `totals`. One under 2^−bits of its row's
+    /* Turns log joint densities into responsibilities times `weights`, and adds to `totals`. One under 2^−bits of its row's
      * largest becomes 0, as does padding. `weights` and `log_density` may be NULL. */
-    void (*normalise)(double *terms, size_t rows, size_t components, const double *weights, int bits,
+    void (*normalise)(double *log_joint, size_t rows, size_t components, const double *weights, int bits,
                       double *log_density, row_totals *totals);
 
-    /* Adds to one component's sums. No holes. */
-    void (*full_sums)(tile rows, const double *centre, const double *shares, double *sums, double *work);
+    /* Adds to one component's sums. No missing cells. */
+    void (*full_sums)(tile rows, const double *centre, const double *responsibilities, double *sums, double *work);
     /* Adds to every component's sums. A missing cell counts with the component's mean and variance. */
-    void (*diagonal_sums)(tile rows, const diagonal_components *components, const double *centres, const double *shares,
-                          double *sums);
+    void (*diagonal_sums)(tile rows, const diagonal_components *components, const double *centres,
+                          const double *responsibilities, double *sums);
 
     /* centred = x − mean, and 0 for a missing cell. */
     void (*centre)(tile rows, const double *mean, double *centred);
     /* Sets a run's missing cells m to −covariance × precision[m, :] × centred. `centred` has tile_work_size. */
-    void (*fill)(double *centred, size_t columns, const hole_run *run, const double *precision,
+    void (*fill)(double *centred, size_t columns, const missing_run *run, const double *precision,
                  const double *covariance, double *work);
 
     /* For each row, lowers `distances` to the squared distance from the nearest mean over its known cells, and where
      * that does, writes the mean's index to `nearest` unless that is NULL. Returns Σ weights × distances. Of `centres`,
-     * only the means are needed, and the roots if columns are to be scaled. */
+     * only the means are needed, and the factors if columns are to be scaled. */
     double (*approach)(tile rows, const diagonal_components *centres, const double *weights, double *distances,
                        double *nearest);
 } mixture_kernels;

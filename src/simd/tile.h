@@ -17,7 +17,7 @@ enum { COLUMN_BYTES = 960, TILE_ROWS = COLUMN_BYTES / sizeof(scalar), TILE_STEP 
 typedef struct tile {
     const scalar *cells;
     size_t rows, columns;
-    bool has_holes;     /* missing cells, which are NaN */
+    bool has_missing;   /* missing cells, which are NaN */
     const double *next; /* as many cells that will be read soon, or NULL */
 } tile;
 
@@ -55,9 +55,9 @@ static inline size_t tile_work_size(size_t columns)
 typedef struct diagonal_components {
     size_t count;
     const scalar *means, *variances;
-    const scalar *roots;   /* 1 / standard deviation */
-    const scalar *absent;  /* what a missing cell adds to the squared distance; NULL for nothing */
-    const scalar *offsets; /* NULL for zeros */
+    const scalar *cholesky; /* 1 / standard deviation */
+    const scalar *absent;   /* what a missing cell adds to the squared distance; NULL for nothing */
+    const scalar *offsets;  /* NULL for zeros */
 } diagonal_components;
 
 typedef struct row_totals {

@@ -170,7 +170,7 @@ START_TEST(a_thin_line_over_whole_numbers_stays_thin)
         memcpy(fitd_row(&data, row),
                (double[]){(double)row, 2 * (double)row + 0.01 * mixture_quantile(row * 37 % 100, 100)},
                2 * sizeof(double));
-    const double *matrix = fit_with_defaults(run, &data, 1).model.spreads;
+    const double *matrix = fit_with_defaults(run, &data, 1).model.covariances;
     ck_assert_double_eq_tol(sqrt(matrix[3] - matrix[1] * matrix[1] / matrix[0]), 0.01, 3e-4);
     ck_assert_uint_eq(fitd_warning_count(run), 0);
     test_run_close(run);

@@ -4,7 +4,7 @@
 
 #include <gsl/gsl_linalg.h>
 
-#include "gmm/em/information.h"
+#include "gmm/families/gaussian/information.h"
 #include "support/mixtures.h"
 
 enum { PARTS = 2, SIZE = 3 * PARTS };
@@ -43,8 +43,8 @@ static void extra_step(fitd_gmm_structure structure, size_t columns, double cycl
 {
     fitd_run *run = test_run_open(2);
     fitd_gmm model, step;
-    model_make(run, structure, PARTS, columns, &model);
-    model_make(run, structure, PARTS, columns, &step);
+    model_make(run, &(fitd_gmm){.columns = columns}, structure, PARTS, &model);
+    model_make(run, &(fitd_gmm){.columns = columns}, structure, PARTS, &step);
     memset(model.weights, 0, model_doubles(&model) * sizeof(double));
     memset(step.weights, 0, model_doubles(&step) * sizeof(double));
     size_t last = columns - 1, stride = model_variance_stride(&model);
@@ -52,10 +52,10 @@ static void extra_step(fitd_gmm_structure structure, size_t columns, double cycl
         model.weights[k] = WEIGHTS[k];
         model_mean(&model, k)[last] = means[k];
         for (size_t j = 0; j < columns; j++)
-            model_spread(&model, k)[j * stride] = j == last ? VARIANCES[k] : 3;
+            model_covariance(&model, k)[j * stride] = j == last ? VARIANCES[k] : 3;
         step.weights[k] = GRADIENT[k];
         model_mean(&step, k)[last] = GRADIENT[PARTS + k];
-        model_spread(&step, k)[last * stride] = GRADIENT[2 * PARTS + k];
+        model_covariance(&step, k)[last * stride] = GRADIENT[2 * PARTS + k];
     }
     information own;
     ck_assert_int_eq(information_make(run, &model, cycles, &own), FITD_OK);
@@ -66,7 +66,7 @@ static void extra_step(fitd_gmm_structure structure, size_t columns, double cycl
     for (size_t k = 0; k < PARTS; k++) {
         extra[k] = step.weights[k];
         extra[PARTS + k] = model_mean(&step, k)[last];
-        extra[2 * PARTS + k] = model_spread(&step, k)[last * stride];
+        extra[2 * PARTS + k] = model_covariance(&step, k)[last * stride];
     }
     model_mean(&model, 0)[last] += 1;
     ck_assert(!information_serves(&own, &model));

@@ -49,7 +49,7 @@ START_TEST(textbook_steps_are_those_of_scikit_learn)
         structure++;
     fitd_gmm init = {FITD_VVI, count, d, NULL, data.values, mixture_table(run, count, d).values};
     for (size_t i = 0; i < count * d; i++)
-        init.spreads[i] = 1;
+        init.covariances[i] = 1;
     fitd_gmm_options options = mixture_options(run, structure, 0);
     options.init = &init;
     options.accelerate = false;
@@ -61,10 +61,10 @@ START_TEST(textbook_steps_are_those_of_scikit_learn)
     ck_assert_uint_eq(fit.iterations, 6);
     for (size_t i = 0; i <= fit.iterations; i++)
         ck_assert_double_eq_tol(fit.history[i] / (double)data.rows, figure(wanted, "history", i), 1e-9);
-    size_t size = fitd_gmm_spread_size(&fit.model);
+    size_t size = fitd_gmm_covariance_size(&fit.model);
     for (size_t i = 0; i < count * size; i++) {
         size_t place = structure == FITD_EEE ? i % size : structure == FITD_VII ? i / size : i;
-        ck_assert_double_eq_tol(fit.model.spreads[i], figure(wanted, "covariances", place), 1e-9);
+        ck_assert_double_eq_tol(fit.model.covariances[i], figure(wanted, "covariances", place), 1e-9);
         ck_assert_double_eq_tol(fit.model.means[i % (count * d)], figure(wanted, "means", i % (count * d)), 1e-9);
         ck_assert_double_eq_tol(fit.model.weights[i % count], figure(wanted, "weights", i % count), 1e-9);
     }
@@ -84,7 +84,7 @@ static fitd_gmm known_groups(fitd_run *run, const fitd_table *data)
     for (size_t row = 0; row < data->rows; row++) {
         const double *x = fitd_row(data, row), *mean = groups.means + row / 50 * d;
         for (size_t i = 0; i < d * d; i++)
-            groups.spreads[row / 50 * d * d + i] += (x[i / d] - mean[i / d]) * (x[i % d] - mean[i % d]) / 50;
+            groups.covariances[row / 50 * d * d + i] += (x[i / d] - mean[i / d]) * (x[i % d] - mean[i % d]) / 50;
     }
     return groups;
 }

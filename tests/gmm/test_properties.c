@@ -41,11 +41,11 @@ static double commutator(const fitd_gmm *model, size_t k)
 {
     double size = 0;
     for (size_t i = 0; i < D * D; i++) {
-        double entry = 0;
+        double candidate = 0;
         for (size_t j = 0; j < D; j++)
-            entry += mixture_covariance(model, 0, i / D, j) * mixture_covariance(model, k, j, i % D) -
-                     mixture_covariance(model, k, i / D, j) * mixture_covariance(model, 0, j, i % D);
-        size += fabs(entry);
+            candidate += mixture_covariance(model, 0, i / D, j) * mixture_covariance(model, k, j, i % D) -
+                         mixture_covariance(model, k, i / D, j) * mixture_covariance(model, 0, j, i % D);
+        size += fabs(candidate);
     }
     return size;
 }
@@ -148,8 +148,8 @@ START_TEST(the_number_of_threads_changes_no_bit)
     ck_assert_uint_eq(fits[0].candidate_count, fits[1].candidate_count);
     for (size_t i = 0; i < fits[0].candidate_count; i++)
         ck_assert_double_eq(fits[0].candidates[i].log_likelihood, fits[1].candidates[i].log_likelihood);
-    ck_assert_mem_eq(fits[0].model.spreads, fits[1].model.spreads,
-                     fits[0].model.components * fitd_gmm_spread_size(&fits[0].model) * sizeof(double));
+    ck_assert_mem_eq(fits[0].model.covariances, fits[1].model.covariances,
+                     fits[0].model.components * fitd_gmm_covariance_size(&fits[0].model) * sizeof(double));
     test_run_close(runs[0]);
     test_run_close(runs[1]);
 }
@@ -194,7 +194,7 @@ START_TEST(a_large_slow_overlap_is_fitted_to_the_end)
 }
 END_TEST
 
-/* Rough passes make all but the last. The table is in awkward units, and in one case has a thin group. */
+/* Float32 passes make all but the last. The table is in awkward units, and in one case has a thin group. */
 START_TEST(a_large_fit_ends_exactly_and_its_history_is_of_its_trace)
 {
     enum { ROWS = 9000 };

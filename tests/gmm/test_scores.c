@@ -14,8 +14,8 @@ START_TEST(one_gaussian_with_a_monotone_pattern_has_its_closed_form)
     fitd_gmm fit = mixture_fit(run, &data, &options).model;
     double slope = 0.8, residual = 0.45, variance = 35.0 / 12;
     ck_assert_double_eq_tol(fit.means[1], 1.5 + slope * (2.5 - 1.5), 1e-5);
-    ck_assert_double_eq_tol(fit.spreads[1], slope * variance, 1e-5);
-    ck_assert_double_eq_tol(fit.spreads[3], residual + slope * slope * variance, 1e-5);
+    ck_assert_double_eq_tol(fit.covariances[1], slope * variance, 1e-5);
+    ck_assert_double_eq_tol(fit.covariances[3], residual + slope * slope * variance, 1e-5);
     test_run_close(run);
 }
 END_TEST
@@ -31,12 +31,12 @@ START_TEST(no_nudge_of_a_fit_with_missing_cells_raises_its_likelihood)
     options.starts = 1;
     fitd_gmm fit = mixture_fit(run, &data, &options).model;
     double best = mixture_plain_log_likelihood(&fit, &data);
-    size_t size = fitd_gmm_spread_size(&fit);
+    size_t size = fitd_gmm_covariance_size(&fit);
     for (size_t i = 0; i < 4 * d; i++) {
         /* A mean, a variance, or a covariance with the first column and its twin. */
         size_t j = i / 4, twin = size > d ? j * d : j;
-        double nudge = i % 2 ? 1e-3 : -1e-3, *first = i % 4 < 2 ? &fit.means[j] : &fit.spreads[j];
-        double *second = i % 4 < 2 ? first : &fit.spreads[twin], before = *first;
+        double nudge = i % 2 ? 1e-3 : -1e-3, *first = i % 4 < 2 ? &fit.means[j] : &fit.covariances[j];
+        double *second = i % 4 < 2 ? first : &fit.covariances[twin], before = *first;
         *first = *second = before + nudge;
         ck_assert_double_lt(mixture_plain_log_likelihood(&fit, &data), best);
         *first = *second = before;
@@ -115,7 +115,7 @@ START_TEST(a_sample_has_the_moments_of_its_model_however_it_is_cut)
     ck_assert_double_eq_tol(fit.weights[0], 0.25, 0.01);
     for (size_t i = 0; i < 8; i++) {
         ck_assert_double_eq_tol(fit.means[i / 2], model.means[i / 2], 0.07);
-        ck_assert_double_eq_tol(fit.spreads[i] / model.spreads[i], 1, 0.07);
+        ck_assert_double_eq_tol(fit.covariances[i] / model.covariances[i], 1, 0.07);
     }
     test_run_close(run);
 }

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "base/random.h"
-#include "gmm/search/ward.h"
+#include "gmm/starts/ward.h"
 #include "support/suite.h"
 
 enum { POINTS = 30, COLUMNS = 2 };

@@ -13,8 +13,8 @@ typedef struct bench {
     const mixture_kernels *kernels;
     tile rows;
     random_stream stream;
-    _Alignas(64) double cells[WIDEST * TILE_ROWS], terms[PARTS * TILE_ROWS], work[(WIDEST + 5) * TILE_ROWS];
-    double means[PARTS * WIDEST], variances[PARTS * WIDEST], roots[PARTS * WIDEST];
+    _Alignas(64) double cells[WIDEST * TILE_ROWS], log_joint[PARTS * TILE_ROWS], work[(WIDEST + 5) * TILE_ROWS];
+    double means[PARTS * WIDEST], variances[PARTS * WIDEST], cholesky[PARTS * WIDEST];
 } bench;
 
 static void close_to(double got, double wanted)
@@ -35,20 +35,20 @@ static void draw(bench *self, double *values, size_t count, double low, double h
 }
 
 /* Runs a check at each level, each number of columns and some awkward numbers of rows. */
-static void for_every_shape(bool holes, void (*check)(bench *))
+static void for_every_shape(bool has_missing, void (*check)(bench *))
 {
     static bench self;
     for (simd_level level = SIMD_BASELINE; level <= simd_best(); level++) {
         for (size_t shape = 0; shape < WIDEST * (sizeof ROW_COUNTS / sizeof *ROW_COUNTS); shape++) {
             self.kernels = SIMD_PICK(mixture_kernels, level);
-            self.rows = (tile){self.cells, ROW_COUNTS[shape / WIDEST], shape % WIDEST + 1, holes, NULL};
+            self.rows = (tile){self.cells, ROW_COUNTS[shape / WIDEST], shape % WIDEST + 1, has_missing, NULL};
             self.stream = random_open(1, shape, 0);
             draw(&self, self.cells, sizeof self.cells / sizeof(double), -2, 2);
             draw(&self, self.means, PARTS * WIDEST, -1, 1);
             draw(&self, self.variances, PARTS * WIDEST, 0.5, 2);
             for (size_t i = 0; i < PARTS * WIDEST; i++)
-                self.roots[i] = 1 / sqrt(self.variances[i]);
-            for (size_t i = 0; holes && i < WIDEST * TILE_ROWS; i++)
+                self.cholesky[i] = 1 / sqrt(self.variances[i]);
+            for (size_t i = 0; has_missing && i < WIDEST * TILE_ROWS; i++)
                 self.cells[i] = random_uniform(&self.stream) < 0.2 ? NAN : self.cells[i];
             check(&self);
         }
@@ -58,21 +58,21 @@ static void for_every_shape(bool holes, void (*check)(bench *))
 static void check_full_terms(bench *self)
 {
     size_t d = self->rows.columns;
-    double root[WIDEST * WIDEST], z[WIDEST];
-    draw(self, root, d * d, -0.3, 0.3);
+    double cholesky[WIDEST * WIDEST], z[WIDEST];
+    draw(self, cholesky, d * d, -0.3, 0.3);
     for (size_t i = 0; i < d; i++)
-        root[i * d + i] = self->roots[i];
-    self->kernels->full_terms(self->rows, self->means, root, 1.5, self->terms, self->work);
+        cholesky[i * d + i] = self->cholesky[i];
+    self->kernels->full_log_joint(self->rows, self->means, cholesky, 1.5, self->log_joint, self->work);
     for (size_t row = 0; row < self->rows.rows; row++) {
         double wanted = 1.5;
         for (size_t i = 0; i < d; i++) {
             z[i] = cell(self, row, i) - self->means[i];
             for (size_t j = 0; j < i; j++)
-                z[i] -= root[i * d + j] * z[j];
-            z[i] *= root[i * d + i];
+                z[i] -= cholesky[i * d + j] * z[j];
+            z[i] *= cholesky[i * d + i];
             wanted -= z[i] * z[i] / 2;
         }
-        close_to(self->terms[row], wanted);
+        close_to(self->log_joint[row], wanted);
     }
 }
 
@@ -93,13 +93,13 @@ static void check_diagonal_terms_and_nearest(bench *self)
     draw(self, absent, PARTS * WIDEST, -1, 1);
     draw(self, weights, TILE_ROWS, 0, 2);
     draw(self, distances, TILE_ROWS, 1e9, 2e9);
-    diagonal_components parts = {PARTS, self->means, self->variances, self->roots, absent, offsets};
-    self->kernels->diagonal_terms(self->rows, &parts, self->terms);
+    diagonal_components parts = {PARTS, self->means, self->variances, self->cholesky, absent, offsets};
+    self->kernels->diagonal_log_joint(self->rows, &parts, self->log_joint);
     double got = self->kernels->approach(self->rows, &parts, weights, distances, nearest);
     for (size_t row = 0; row < self->rows.rows; row++) {
         double least = INFINITY;
         for (size_t k = 0; k < PARTS; k++) {
-            close_to(self->terms[k * TILE_ROWS + row], offsets[k] - plain_distance(self, row, k, absent) / 2);
+            close_to(self->log_joint[k * TILE_ROWS + row], offsets[k] - plain_distance(self, row, k, absent) / 2);
             least = fmin(least, plain_distance(self, row, k, NULL));
         }
         close_to(distances[row], least);
@@ -117,8 +117,8 @@ static void check_normalise(bench *self)
     row_totals got = {0}, wanted = {0};
     draw(self, logs, PARTS * TILE_ROWS, -10 * (double)variant, 5);
     draw(self, weights, TILE_ROWS, 0, 2);
-    memcpy(self->terms, logs, sizeof logs);
-    self->kernels->normalise(self->terms, self->rows.rows, PARTS, variant & 1 ? weights : NULL, 60,
+    memcpy(self->log_joint, logs, sizeof logs);
+    self->kernels->normalise(self->log_joint, self->rows.rows, PARTS, variant & 1 ? weights : NULL, 60,
                              variant & 2 ? density : NULL, &got);
     for (size_t row = 0; row < self->rows.rows; row++) {
         double sum = 0, largest = 0, weight = variant & 1 ? weights[row] : 1;
@@ -128,8 +128,8 @@ static void check_normalise(bench *self)
         }
         for (size_t k = 0; k < PARTS; k++) {
             double share = exp(logs[k * TILE_ROWS + row]);
-            close_to(self->terms[k * TILE_ROWS + row], weight * share / sum);
-            if (share < 0x1p-61 * largest && self->terms[k * TILE_ROWS + row] != 0)
+            close_to(self->log_joint[k * TILE_ROWS + row], weight * share / sum);
+            if (share < 0x1p-61 * largest && self->log_joint[k * TILE_ROWS + row] != 0)
                 ck_abort_msg("a negligible share is not 0");
         }
         if (variant & 2)
@@ -144,17 +144,17 @@ static void check_normalise(bench *self)
 static void check_sums_of(bench *self, size_t k, const double *centre, const double *sums, bool diagonal)
 {
     size_t d = self->rows.columns, width = sums_width(d);
-    const double *shares = self->terms + k * TILE_ROWS, *second = sums + SUMS_FIRST + width;
+    const double *responsibilities = self->log_joint + k * TILE_ROWS, *second = sums + SUMS_FIRST + width;
     for (size_t i = 0; i < d; i++) {
         for (size_t j = diagonal ? i : 0; j <= i; j++) {
             double count = 0, linear = 0, square = 0;
             for (size_t row = 0; row < self->rows.rows; row++) {
                 bool missing = isnan(cell(self, row, i));
                 double t = (missing ? self->means[k * d + i] : cell(self, row, i)) - centre[i];
-                count += shares[row];
-                linear += shares[row] * t;
-                square +=
-                    shares[row] * (missing ? t * t + self->variances[k * d + i] : t * (cell(self, row, j) - centre[j]));
+                count += responsibilities[row];
+                linear += responsibilities[row] * t;
+                square += responsibilities[row] *
+                          (missing ? t * t + self->variances[k * d + i] : t * (cell(self, row, j) - centre[j]));
             }
             close_to(sums[0], count);
             close_to(sums[SUMS_FIRST + i], linear);
@@ -166,10 +166,10 @@ static void check_sums_of(bench *self, size_t k, const double *centre, const dou
 /* The first component has a share of every row, the second of a few, and the third of none. */
 static void draw_shares(bench *self)
 {
-    memset(self->terms, 0, sizeof self->terms);
-    draw(self, self->terms, self->rows.rows, 0, 1);
+    memset(self->log_joint, 0, sizeof self->log_joint);
+    draw(self, self->log_joint, self->rows.rows, 0, 1);
     for (size_t row = 0; row < self->rows.rows; row++)
-        self->terms[TILE_ROWS + row] = self->terms[row] < 0.25 ? 1 - self->terms[row] : 0;
+        self->log_joint[TILE_ROWS + row] = self->log_joint[row] < 0.25 ? 1 - self->log_joint[row] : 0;
 }
 
 static void check_full_sums(bench *self)
@@ -177,7 +177,7 @@ static void check_full_sums(bench *self)
     draw_shares(self);
     for (size_t k = 0; k < PARTS; k++) {
         double sums[(WIDEST + 4) * (WIDEST + 4)] = {0};
-        self->kernels->full_sums(self->rows, self->means, self->terms + k * TILE_ROWS, sums, self->work);
+        self->kernels->full_sums(self->rows, self->means, self->log_joint + k * TILE_ROWS, sums, self->work);
         check_sums_of(self, k, self->means, sums, false);
     }
 }
@@ -189,7 +189,7 @@ static void check_diagonal_sums(bench *self)
     draw_shares(self);
     draw(self, centres, PARTS * WIDEST, -1, 1);
     diagonal_components parts = {.count = PARTS, .means = self->means, .variances = self->variances};
-    self->kernels->diagonal_sums(self->rows, &parts, centres, self->terms, sums);
+    self->kernels->diagonal_sums(self->rows, &parts, centres, self->log_joint, sums);
     for (size_t k = 0; k < PARTS; k++)
         check_sums_of(self, k, centres + k * d, sums + k * sums_size(d, true), true);
 }
@@ -200,10 +200,10 @@ static void check_centre_and_fill(bench *self)
     static double centred[(WIDEST + 5) * TILE_ROWS];
     double precision[WIDEST * WIDEST], covariance[] = {2, -0.5, -0.5, 1};
     uint32_t missing[] = {0, (uint32_t)d - 1};
-    hole_run holes = {self->rows.rows / 3, self->rows.rows - self->rows.rows / 5, d > 1 ? 2 : 1, missing};
+    missing_run has_missing = {self->rows.rows / 3, self->rows.rows - self->rows.rows / 5, d > 1 ? 2 : 1, missing};
     draw(self, precision, d * d, -1, 1);
     self->kernels->centre(self->rows, self->means, centred);
-    self->kernels->fill(centred, d, &holes, precision, covariance, self->work);
+    self->kernels->fill(centred, d, &has_missing, precision, covariance, self->work);
     for (size_t row = 0; row < self->rows.rows; row++) {
         double t[WIDEST] = {0}, pull[2] = {0, 0};
         for (size_t j = 0; j < d; j++) {
@@ -211,7 +211,7 @@ static void check_centre_and_fill(bench *self)
             pull[0] += precision[j] * t[j];
             pull[1] += d > 1 ? precision[(d - 1) * d + j] * t[j] : 0;
         }
-        for (size_t a = 0; row >= holes.begin && row < holes.end && a < holes.count; a++)
+        for (size_t a = 0; row >= has_missing.begin && row < has_missing.end && a < has_missing.count; a++)
             t[missing[a]] = -covariance[2 * a] * pull[0] - covariance[2 * a + 1] * pull[1];
         for (size_t j = 0; j < d; j++)
             close_to(centred[j * TILE_ROWS + row], t[j]);

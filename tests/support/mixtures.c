@@ -107,10 +107,10 @@ bool mixture_warned(const fitd_run *run, const char *code)
 
 double mixture_covariance(const fitd_gmm *model, size_t component, size_t i, size_t j)
 {
-    const double *spread = model->spreads + component * fitd_gmm_spread_size(model);
+    const double *covariance = model->covariances + component * fitd_gmm_covariance_size(model);
     if (fitd_gmm_axis_aligned(model->structure))
-        return i == j ? spread[i] : 0;
-    return spread[i * model->columns + j];
+        return i == j ? covariance[i] : 0;
+    return covariance[i * model->columns + j];
 }
 
 double mixture_plain_log_density(const fitd_gmm *model, const double *row)

@@ -69,27 +69,27 @@ static fitd_status read_structure(const model_document *document, gmm_model *mod
     return gmm_check_structures(document->run, set, model->mixture.columns, document->field);
 }
 
-static const char *spread_name(fitd_gmm_structure structure)
+static const char *covariance_name(fitd_gmm_structure structure)
 {
     return fitd_gmm_axis_aligned(structure) ? "variances" : "covariances";
 }
 
-static size_t spread_rank(fitd_gmm_structure structure)
+static size_t covariance_rank(fitd_gmm_structure structure)
 {
     return fitd_gmm_axis_aligned(structure) ? 2 : 3;
 }
 
-static fitd_status read_spreads(const model_document *document, fitd_gmm *mixture, bool required)
+static fitd_status read_covariances(const model_document *document, fitd_gmm *mixture, bool required)
 {
-    const char *name = spread_name(mixture->structure);
-    const char *other = spread_name(fitd_gmm_axis_aligned(mixture->structure) ? FITD_VVV : FITD_VVI);
+    const char *name = covariance_name(mixture->structure);
+    const char *other = covariance_name(fitd_gmm_axis_aligned(mixture->structure) ? FITD_VVV : FITD_VVI);
     if (model_has(document, other))
         return model_fail(document, " has %s, but covariance \"%s\" goes with %s alone", other,
                           fitd_gmm_structure_name(mixture->structure), name);
     if (!required && !model_has(document, name))
         return fitd_status_of(document->run);
     size_t shape[] = {mixture->components, mixture->columns, mixture->columns};
-    return model_read_numbers(document, name, spread_rank(mixture->structure), shape, &mixture->spreads);
+    return model_read_numbers(document, name, covariance_rank(mixture->structure), shape, &mixture->covariances);
 }
 
 static fitd_status read_parameters(const model_document *document, gmm_model *model, bool whole)
@@ -100,7 +100,7 @@ static fitd_status read_parameters(const model_document *document, gmm_model *mo
         return fitd_status_of(document->run);
     if (whole || model_has(document, "weights"))
         model_read_numbers(document, "weights", 1, (size_t[]){mixture->components}, &mixture->weights);
-    read_spreads(document, mixture, whole);
+    read_covariances(document, mixture, whole);
     model_read_columns(document, mixture->columns, &model->names);
     if (model_read_classes(document, &model->classes) == FITD_OK && model->classes.count > mixture->components)
         return model_fail(document, " has %zu classes, but only %zu components", model->classes.count,
@@ -142,6 +142,7 @@ void gmm_model_put(output *out, const char *key, const gmm_model *model)
         model_put_classes(out, &model->classes);
     json_put_numbers(out, "weights", mixture->weights, 1, shape);
     json_put_numbers(out, "means", mixture->means, 2, shape);
-    json_put_numbers(out, spread_name(mixture->structure), mixture->spreads, spread_rank(mixture->structure), shape);
+    json_put_numbers(out, covariance_name(mixture->structure), mixture->covariances,
+                     covariance_rank(mixture->structure), shape);
     json_end_object(out);
 }

@@ -1,21 +1,20 @@
 /* Limited-memory BFGS with the EM step as its first guess (after Jamshidian and Jennrich 1997).
  *
- * The plain step r is the gradient g times the inverse information of labelled rows, H₀. So g follows from r without
- * another pass. With n rows, and Δ for the plain step's changes and π′ for its weight,
- *
- *     g_π = n Δπ / π,    g_μ = n π′ Σ⁻¹ Δμ,    g_Σ = ½ n π′ Σ⁻¹ (ΔΣ + Δμ Δμᵀ) Σ⁻¹.
+ * The plain step r is the gradient g times the inverse information of labelled rows, H₀. So the families can give g
+ * from r, without another pass.
  *
  * BFGS corrects H₀ by pairs of a move s and the fall y of the gradient over it. H₀ is only ever applied to g and to the
  * y, which gives r and the fall of r. The new point goes through the M-step's projection, so it keeps the structure.
  *
  * Pairs teach one direction at a time, and overlapping components have dozens of slow ones. So there H₀ gains the rest
  * of Fisher scoring (information.c), and the pairs have only its errors to correct. */
-#include "gmm/em/quasi_newton.h"
 
 #include <math.h>
 #include <string.h>
 
 #include "base/linalg.h"
+#include "gmm/em/em.h"
+#include "gmm/families/gaussian/information.h"
 
 enum {
     MAX_PAIRS = 50,
@@ -31,22 +30,42 @@ static const double OVERLAP = 0.01;        /* the ambiguity of a row, under whic
 static const double FIRST_DAMPING = 0.03, LEAST_DAMPING = 3e-4, MOST_DAMPING = 1, DAMPING_FACTOR = 3;
 static const double POOR_GAIN = 0.3, GOOD_GAIN = 0.8; /* shares of the promise */
 
-fitd_status quasi_newton_make(fitd_run *run, const gmm_rows *rows, const fitd_gmm *model, quasi_newton *self)
+static const double SLOWNESS_OF_OVERLAP = 3e4; /* gives 2,000 for two equal groups 1.5 deviations apart */
+static const double SLOPE_MARGIN = 2;          /* a move promises half its slope, if the curvature is right */
+
+/* What a run remembers of its steps. Vectors are laid out as a model's. */
+typedef struct quasi_newton {
+    size_t size, room, count, newest; /* doubles in a vector; pairs that fit, that are held, and the last one's place */
+    double *pairs, *curvatures;       /* s, y and H₀ y of each; 1 / sᵀy, and then space for as many more */
+    double *plain, *gradient;         /* at the point that the last step left */
+    double *direction;
+    double *next_plain, *next_gradient;
+    bool has_moved, was_cut;
+    double boost;   /* the length of the next move, where the likelihood is not concave */
+    double damping; /* of Fisher scoring */
+    double slope;   /* the gradient times the direction */
+    mixture plain_step;
+    information information;
+} quasi_newton;
+
+static void *make(fitd_run *run, const em_run *em)
 {
+    const fitd_gmm *model = &em->at.mixture.model;
     size_t size = model_doubles(model), room = PAIRS_BYTES / (3 * size * sizeof(double));
     room = room < MIN_PAIRS ? MIN_PAIRS : room > MAX_PAIRS ? MAX_PAIRS : room;
-    *self = (quasi_newton){.size = size, .room = room};
-    self->pairs = fitd_alloc(run, (3 * room + 5) * size + 2 * room, sizeof(double));
-    double cycles = INFORMATION_STEPS * step_cost(rows, model->structure, model->components);
-    mixture_make(run, model->structure, model->components, model->columns, rows_have_holes(rows), &self->plain_step);
-    if (fitd_failed(run) || information_make(run, model, cycles, &self->information) != FITD_OK)
-        return fitd_status_of(run);
-    self->plain = self->pairs + 3 * room * size;
-    self->gradient = self->plain + size;
-    self->direction = self->gradient + size;
-    self->scratch = self->direction + size;
-    self->curvatures = self->scratch + 2 * size;
-    return FITD_OK;
+    quasi_newton self = {.size = size, .room = room};
+    for (scratch block = {0}; scratch_next(run, &block);) {
+        self.pairs = scratch_doubles(&block, 3 * room * size);
+        self.curvatures = scratch_doubles(&block, 2 * room);
+        self.plain = scratch_doubles(&block, size);
+        self.gradient = scratch_doubles(&block, size);
+        self.direction = scratch_doubles(&block, size);
+        self.next_plain = scratch_doubles(&block, size);
+        self.next_gradient = scratch_doubles(&block, size);
+    }
+    mixture_make(run, model, model->structure, model->components, em->at.mixture.for_missing, &self.plain_step);
+    information_make(run, model, INFORMATION_STEPS * step_cost(em->rules->source, model), &self.information);
+    return fitd_copy(run, &self, 1, sizeof self);
 }
 
 static void forget_pairs(quasi_newton *self)
@@ -55,48 +74,21 @@ static void forget_pairs(quasi_newton *self)
     self->boost = 1;
 }
 
-void quasi_newton_forget(quasi_newton *self)
+/* A start from a sample is already near the optimum, where the first steps show only the fast directions. EM is slow
+ * where components overlap, so until the steps say otherwise, the overlap stands in for them. */
+static void restart(em_run *em)
 {
+    quasi_newton *self = em->acceleration;
     forget_pairs(self);
     self->has_moved = self->information.known = false;
     self->damping = FIRST_DAMPING;
+    double ambiguity = em->at.statistics.totals.ambiguity / em->rules->source->total_weight;
+    em_note_slowness(em, 1 + SLOWNESS_OF_OVERLAP * ambiguity * ambiguity);
 }
 
-/* A model whose arrays are those of a vector. */
 static fitd_gmm shaped_like(const fitd_gmm *model, double *vector)
 {
-    fitd_gmm view = *model;
-    view.weights = vector;
-    view.means = vector + model->components;
-    view.spreads = view.means + model->components * model->columns;
-    return view;
-}
-
-static void component_gradient(const fitd_gmm *at, const fitd_gmm *step, size_t k, double rows,
-                               const fitd_gmm *gradient, double *work)
-{
-    size_t d = at->columns;
-    const double *shift = model_mean(step, k), *change = model_spread(step, k), *spread = model_spread(at, k);
-    double *by_mean = model_mean(gradient, k), *by_spread = model_spread(gradient, k);
-    double weight = rows * (at->weights[k] + step->weights[k]), *precision = work, *product = work + d * d;
-    gradient->weights[k] = rows * step->weights[k] / at->weights[k];
-    if (fitd_gmm_spread_size(at) == d) {
-        for (size_t j = 0; j < d; j++) {
-            by_mean[j] = weight * (shift[j] / spread[j]);
-            by_spread[j] = 0.5 * weight * ((change[j] + shift[j] * shift[j]) / spread[j]) / spread[j];
-        }
-        return;
-    }
-    memcpy(precision, spread, d * d * sizeof *precision);
-    linalg_cholesky(d, precision);
-    linalg_invert_factored(d, precision);
-    for (size_t i = 0; i < d; i++) {
-        by_mean[i] = weight * linalg_dot(d, precision + i * d, shift);
-        for (size_t j = 0; j < d; j++)
-            by_spread[i * d + j] = 0.5 * weight * (change[i * d + j] + shift[i] * shift[j]);
-    }
-    linalg_multiply(d, precision, false, by_spread, false, product);
-    linalg_multiply(d, product, false, precision, false, by_spread);
+    return model_over(vector, model, model->structure, model->components);
 }
 
 /* `older` counts back from the newest pair. */
@@ -142,7 +134,7 @@ static void learn(quasi_newton *self, const double *plain, const double *gradien
 static void find_direction(quasi_newton *self, const fitd_gmm *model, double rows)
 {
     size_t size = self->size;
-    double *left = memcpy(self->scratch, self->gradient, size * sizeof(double)),
+    double *left = memcpy(self->next_plain, self->gradient, size * sizeof(double)),
            *shares = self->curvatures + self->room;
     memcpy(self->direction, self->plain, size * sizeof(double));
     for (size_t older = 0; older < self->count; older++) {
@@ -171,33 +163,34 @@ static void keep_informed(fitd_run *run, quasi_newton *self, const em_point *at,
     self->count = self->count > 0;
 }
 
-em_state quasi_newton_plan(fitd_run *run, quasi_newton *self, const em_rules *rules, em_space *space,
-                           const em_point *at)
+/* Learns from the move that led here, and plans the next one. The plan tells what is still to gain. */
+static void plan(fitd_run *run, em_run *em, em_space *space)
 {
-    em_state state = step_update(run, rules, space, at, &self->plain_step, &space->step.statistics);
-    if (state != EM_MOVING)
-        return state;
-    const fitd_gmm *model = &at->mixture.model;
-    size_t size = self->size;
-    double rows = rules->rows->total_weight;
-    fitd_gmm plain = shaped_like(model, self->scratch), gradient = shaped_like(model, self->scratch + size);
-    for (size_t i = 0; i < size; i++)
-        plain.weights[i] = self->plain_step.model.weights[i] - model->weights[i];
-    for (size_t k = 0; k < model->components; k++) {
-        if (fitd_check(run) != FITD_OK)
-            return EM_STOPPED;
-        component_gradient(model, &plain, k, rows, &gradient, space->work);
-    }
+    quasi_newton *self = em->acceleration;
+    const fitd_gmm *model = &em->at.mixture.model;
+    em->to_gain = 0;
+    em->stop = m_step(run, em->rules, space, &em->at, &self->plain_step, &space->step.statistics);
+    if (em->stop != EM_RUNNING)
+        return;
+    double rows = em->rules->source->total_weight;
+    fitd_gmm plain = shaped_like(model, self->next_plain), gradient = shaped_like(model, self->next_gradient);
+    for (size_t i = 0; i < self->size; i++)
+        self->next_plain[i] = self->plain_step.model.weights[i] - model->weights[i];
+    mixture_gradient(run, model, &plain, rows, &gradient, space->work);
+    if (fitd_failed(run))
+        return;
     if (self->has_moved) {
-        learn(self, plain.weights, gradient.weights);
-        keep_informed(run, self, at, rows);
+        learn(self, self->next_plain, self->next_gradient);
+        keep_informed(run, self, &em->at, rows);
     }
     self->has_moved = false;
-    memcpy(self->plain, plain.weights, 2 * size * sizeof(double));
+    memcpy(self->plain, self->next_plain, self->size * sizeof(double));
+    memcpy(self->gradient, self->next_gradient, self->size * sizeof(double));
     find_direction(self, model, rows);
-    self->plain_gain = fabs(linalg_dot(size, self->plain, self->gradient));
-    self->slope = linalg_dot(size, self->direction, self->gradient);
-    return EM_MOVING;
+    double plain_gain = fabs(linalg_dot(self->size, self->plain, self->gradient));
+    self->slope = linalg_dot(self->size, self->direction, self->gradient);
+    em_note_slowness(em, self->slope / plain_gain / 2);
+    em->to_gain = fmax(SLOPE_MARGIN * self->slope, plain_gain * em->slowness);
 }
 
 /* Sets space->step's mixture to the point `length` along the direction, unless that runs into a new floor. */
@@ -216,7 +209,7 @@ static bool place(fitd_run *run, const quasi_newton *self, const em_rules *rules
     }
     for (size_t k = 0; k < moments->components; k++)
         moments->weights[k] /= total;
-    return maximise(run, &rules->maximise, moments, &self->plain_step, next, space->work) &&
+    return mixture_maximise(run, &rules->m_step, moments, &self->plain_step, next, space->work) &&
            memcmp(next->floored, self->plain_step.floored, moments->components * sizeof(bool)) == 0;
 }
 
@@ -226,7 +219,7 @@ static double search_line(fitd_run *run, const quasi_newton *self, const em_rule
 {
     double length = self->boost;
     for (int attempt = 0, passes = 0; attempt < ATTEMPTS && passes < 2; attempt++) {
-        if (!place(run, self, rules, space, at, length) || !step_measure(run, rules, space, &space->step)) {
+        if (!place(run, self, rules, space, at, length) || !e_step(run, rules, space, &space->step)) {
             length /= 2;
             continue;
         }
@@ -241,7 +234,9 @@ static double search_line(fitd_run *run, const quasi_newton *self, const em_rule
     return 0;
 }
 
-bool quasi_newton_move(fitd_run *run, quasi_newton *self, const em_rules *rules, em_space *space, const em_point *at)
+/* Sets space->step to a point along the planned direction that is no worse than `at`, or else to the plain step.
+ * Returns false if not even that has a finite likelihood. */
+static bool move(fitd_run *run, quasi_newton *self, const em_rules *rules, em_space *space, const em_point *at)
 {
     double length = 0;
     self->was_cut = false;
@@ -252,7 +247,7 @@ bool quasi_newton_move(fitd_run *run, quasi_newton *self, const em_rules *rules,
     if (length == 0) {
         forget_pairs(self);
         mixture_assign(&space->step.mixture, &self->plain_step);
-        if (!step_measure(run, rules, space, &space->step))
+        if (!e_step(run, rules, space, &space->step))
             return false;
     }
     for (size_t i = 0; i < self->size; i++)
@@ -260,3 +255,24 @@ bool quasi_newton_move(fitd_run *run, quasi_newton *self, const em_rules *rules,
     self->has_moved = true;
     return true;
 }
+
+static void iterate(fitd_run *run, em_run *em, em_space *space)
+{
+    quasi_newton *self = em->acceleration;
+    if (em->iterations == 1)
+        plan(run, em, space);
+    if (em->stop == EM_RUNNING && (fitd_failed(run) || !move(run, self, em->rules, space, &em->at)))
+        em->stop = EM_FAILED;
+    if (em->stop != EM_RUNNING || !em_accepts(em, space))
+        return;
+    double gain = step_log_likelihood(&space->step) - em_log_likelihood(em), error = step_error(&em->at, &space->step);
+    step_point_assign(&em->at, &space->step);
+    plan(run, em, space);
+    em->last_gain = gain;
+    em->next_gain = fmax(gain, self->slope);
+    em->blind_iterations += gain < error;
+    if (error == 0 && em_is_rounding(em, gain))
+        em->to_gain = 0;
+}
+
+const accelerator EM_QUASI_NEWTON = {1, make, NULL, restart, iterate, plan};

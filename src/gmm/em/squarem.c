@@ -3,48 +3,48 @@
  * Two plain steps θ₀ → θ₁ → θ₂ give r = θ₁ − θ₀ and v = θ₂ − 2θ₁ + θ₀. With α = ‖r‖ / ‖v‖, the point θ₀ + 2α r + α² v
  * is where many more steps would lead. One plain step from there restores the structure and the floor, and the result
  * is kept only if it beats θ₁. */
-#include "gmm/em/squarem.h"
-
 #include <math.h>
 
-enum { ATTEMPTS = 4 }; /* each halves a leap that ended outside the valid parameters */
-static const double REACH_GROWTH = 4;
+#include "gmm/em/em.h"
 
-/* Adds one parameter to ‖r‖² and ‖v‖². Its scale makes it free of units, and weighs it by what the rows say of it. */
-static void add_lengths(double zeroth, double first, double second, double scale, double lengths[2])
+enum {
+    STEPS = 3,            /* in an iteration that leaps */
+    PLAIN_ITERATIONS = 2, /* the first steps are too far from linear to extrapolate */
+    ATTEMPTS = 4,         /* each halves a leap that ended outside the valid parameters */
+};
+static const double MAX_LENGTH_GROWTH = 4; /* and the first maximum, both as in the authors' R package */
+
+/* A run remembers only the largest α that it allows. This is the space of one iteration. */
+typedef struct squarem_space {
+    mixture second; /* θ₂ */
+    em_point leap;
+} squarem_space;
+
+static void *make(fitd_run *run, const em_run *em)
 {
-    double r = (first - zeroth) * scale, v = (second - first) * scale - r;
-    lengths[0] += r * r;
-    lengths[1] += v * v;
+    (void)em;
+    return fitd_alloc(run, 1, sizeof(double));
 }
 
-static double step_length(const fitd_gmm *zeroth, const fitd_gmm *first, const fitd_gmm *second, double *scales)
+static void *make_space(fitd_run *run, const em_run *em)
 {
-    size_t d = zeroth->columns, size = fitd_gmm_spread_size(zeroth);
-    double lengths[2] = {0, 0};
-    for (size_t k = 0; k < zeroth->components; k++) {
-        double root = sqrt(first->weights[k]);
-        add_lengths(zeroth->weights[k], first->weights[k], second->weights[k], 1 / root, lengths);
-        for (size_t i = 0; i < d; i++) {
-            scales[i] = 1 / sqrt(model_variance(first, k, i));
-            size_t at = k * d + i;
-            add_lengths(zeroth->means[at], first->means[at], second->means[at], root * scales[i], lengths);
-            for (size_t j = size > d ? 0 : i; j <= i; j++) {
-                at = k * size + (size > d ? i * d + j : i);
-                add_lengths(zeroth->spreads[at], first->spreads[at], second->spreads[at],
-                            root * scales[i] * scales[j] * (i == j ? M_SQRT1_2 : 1), lengths);
-            }
-        }
-    }
-    return lengths[1] > 0 ? sqrt(lengths[0] / lengths[1]) : 1;
+    const fitd_gmm *model = &em->at.mixture.model;
+    squarem_space *self = fitd_alloc(run, 1, sizeof *self);
+    if (self && step_point_make(run, em->rules, model, &self->leap) == FITD_OK)
+        mixture_make(run, model, model->structure, model->components, em->at.mixture.for_missing, &self->second);
+    return self;
 }
 
-static bool extrapolate(fitd_run *run, const em_point *at, em_space *space, double length)
+static void restart(em_run *em)
 {
-    const double *zeroth = at->mixture.model.weights, *first = space->step.mixture.model.weights;
-    const double *second = space->second.model.weights;
-    mixture *leap = &space->leap.mixture;
-    mixture_assign(leap, &space->second);
+    *(double *)em->acceleration = MAX_LENGTH_GROWTH;
+}
+
+static bool extrapolate(fitd_run *run, const em_path *path, squarem_space *own, double length)
+{
+    const double *zeroth = path->zeroth->weights, *first = path->first->weights, *second = path->second->weights;
+    mixture *leap = &own->leap.mixture;
+    mixture_assign(leap, &own->second);
     for (size_t i = 0; i < model_doubles(&leap->model); i++) {
         double r = first[i] - zeroth[i], v = (second[i] - first[i]) - r;
         leap->model.weights[i] = zeroth[i] + length * (2 * r + length * v);
@@ -52,35 +52,58 @@ static bool extrapolate(fitd_run *run, const em_point *at, em_space *space, doub
     for (size_t k = 0; k < leap->model.components; k++)
         if (!(leap->model.weights[k] > 0))
             return false;
-    return mixture_factorise(run, leap);
+    return mixture_prepare(run, leap);
 }
 
-double squarem_leap(fitd_run *run, const em_rules *rules, em_space *space, em_point *at, double *reach)
+/* Moves em->at to the best point that a leap finds, given the plain step from it in space->step. Returns α. */
+static double leap(fitd_run *run, em_run *em, em_space *space)
 {
-    em_point *next = &space->step;
-    if (step_update(run, rules, space, next, &space->second, &space->leap.statistics) != EM_MOVING) {
+    const em_rules *rules = em->rules;
+    squarem_space *own = space->acceleration;
+    em_point *at = &em->at, *next = &space->step;
+    if (m_step(run, rules, space, next, &own->second, &own->leap.statistics) != EM_RUNNING) {
         step_point_assign(at, next);
         return 1;
     }
-    double slowness = step_length(&at->mixture.model, &next->mixture.model, &space->second.model, space->work);
-    double length = fmin(slowness, *reach);
+    em_path path = {&at->mixture.model, &next->mixture.model, &own->second.model, {0, 0}};
+    mixture_measure_path(&path, space->work);
+    double alpha = path.lengths[1] > 0 ? sqrt(path.lengths[0] / path.lengths[1]) : 1;
+    double *max_length = em->acceleration, length = fmin(alpha, *max_length);
     bool leapt = false;
     for (int attempt = 0; attempt < ATTEMPTS && length > 1.01 && !leapt; attempt++) {
-        leapt = extrapolate(run, at, space, length);
+        leapt = extrapolate(run, &path, own, length);
         length = leapt ? length : (length + 1) / 2;
     }
     step_point_assign(at, next);
-    if (leapt && step_measure(run, rules, space, &space->leap) &&
-        step_take(run, rules, space, &space->leap, next) == EM_MOVING &&
+    if (leapt && e_step(run, rules, space, &own->leap) &&
+        step_take(run, rules, space, &own->leap, next) == EM_RUNNING &&
         step_log_likelihood(next) >= step_log_likelihood(at)) {
-        *reach *= length == *reach ? REACH_GROWTH : 1;
+        *max_length *= length == *max_length ? MAX_LENGTH_GROWTH : 1;
         step_point_assign(at, next);
-        return slowness;
+        return alpha;
     }
     if (leapt)
-        *reach = fmax(length / REACH_GROWTH, 2);
-    mixture_assign(&next->mixture, &space->second);
-    if (step_measure(run, rules, space, next) && step_log_likelihood(next) >= step_log_likelihood(at))
+        *max_length = fmax(length / MAX_LENGTH_GROWTH, 2);
+    mixture_assign(&next->mixture, &own->second);
+    if (e_step(run, rules, space, next) && step_log_likelihood(next) >= step_log_likelihood(at))
         step_point_assign(at, next);
-    return slowness;
+    return alpha;
 }
+
+static void iterate(fitd_run *run, em_run *em, em_space *space)
+{
+    double before = em_log_likelihood(em);
+    if (!em_try_plain_step(run, em, space))
+        return;
+    double plain_gain = fabs(step_log_likelihood(&space->step) - before);
+    bool as_good_as_done = 10 * em_still_to_gain(em, plain_gain, plain_gain) <= em->rules->tolerance;
+    if (em->iterations > PLAIN_ITERATIONS && !as_good_as_done) {
+        em_note_slowness(em, leap(run, em, space));
+        em->steps += STEPS - 1;
+    } else {
+        step_point_assign(&em->at, &space->step);
+    }
+    em_note_gains(em, before, plain_gain);
+}
+
+const accelerator EM_SQUAREM = {STEPS, make, make_space, restart, iterate, NULL};

@@ -2,29 +2,21 @@
 #include "gmm/em/step.h"
 
 #include <math.h>
-#include <string.h>
 
 static const double EMPTY_ROWS = 1e-10; /* a component with less than this of an average row has none */
 static const double FAR_SHIFT = 1e6;    /* a mean that moves √this many deviations costs six digits of the variance */
-static const double ROUGH_FAR_SHIFT = 1e2; /* and floats can spare two */
+static const double FLOAT32_FAR_SHIFT = 1e2; /* and floats can spare two */
 
-double step_cost(const gmm_rows *rows, fitd_gmm_structure structure, size_t components)
+double step_cost(const row_source *source, const fitd_gmm *model)
 {
-    bool diagonal = fitd_gmm_axis_aligned(structure);
-    structure_letters letters = model_letters(structure);
-    double d = (double)rows->columns, update = diagonal ? 200 + 20 * d : 500 * d + d * d * d / 4;
-    if (!diagonal && letters.shape != letters.orientation)
-        update += 300 * d * d + 6 * d * d * d;
-    double holes = rows_have_holes(rows) && !diagonal ? 3 : 1;
-    return holes * pass_cost(rows->count, rows->columns, components, diagonal) + (double)components * update;
+    double completing = source_has_missing(source) && !fitd_gmm_axis_aligned(model->structure) ? 3 : 1;
+    return completing * mixture_pass_cost(model, source->count) + mixture_update_cost(model);
 }
 
-fitd_status step_point_make(fitd_run *run, const gmm_rows *rows, fitd_gmm_structure structure, size_t components,
-                            em_point *point)
+fitd_status step_point_make(fitd_run *run, const em_rules *rules, const fitd_gmm *like, em_point *point)
 {
-    if (mixture_make(run, structure, components, rows->columns, rows_have_holes(rows), &point->mixture) != FITD_OK)
-        return fitd_status_of(run);
-    return statistics_make(run, &point->mixture.model, &point->statistics);
+    mixture_make(run, like, like->structure, like->components, source_has_missing(rules->source), &point->mixture);
+    return statistics_make(run, like, &point->statistics);
 }
 
 void step_point_assign(em_point *target, const em_point *source)
@@ -35,62 +27,46 @@ void step_point_assign(em_point *target, const em_point *source)
 
 fitd_status step_space_make(fitd_run *run, const em_rules *rules, const em_point *like, em_space *space)
 {
-    const gmm_rows *rows = rules->rows;
     const fitd_gmm *model = &like->mixture.model;
-    step_point_make(run, rows, model->structure, model->components, &space->step);
-    if (rules->method == EM_SQUAREM) {
-        step_point_make(run, rows, model->structure, model->components, &space->leap);
-        mixture_make(run, model->structure, model->components, model->columns, rows_have_holes(rows), &space->second);
-    }
-    model_make(run, model_unconstrained(model->structure), model->components, model->columns, &space->moments);
-    space->work = fitd_alloc(run, maximise_work_size(model), sizeof(double));
-    size_t bytes = expect_bytes(&like->mixture);
-    if (rules->rough && rough_make(run, model, &space->rough) == FITD_OK && rough_bytes(&space->rough) > bytes)
-        bytes = rough_bytes(&space->rough);
-    space->tile = fitd_alloc(run, bytes, 1);
+    *space = (em_space){.work = fitd_alloc(run, mixture_work_size(model), sizeof(double))};
+    step_point_make(run, rules, model, &space->step);
+    model_make(run, model, model_unconstrained(model->structure), model->components, &space->moments);
+    model_make(run, model, FITD_VVI, model->components, &space->centres);
+    if (rules->float32)
+        float32_make(run, model, &space->float32);
+    space->tile = fitd_alloc(run, pass_space_bytes(&like->mixture, rules->float32 ? &space->float32 : NULL), 1);
     return fitd_status_of(run);
 }
 
-bool step_measure(fitd_run *run, const em_rules *rules, em_space *space, em_point *point)
+bool e_step(fitd_run *run, const em_rules *rules, em_space *space, em_point *point)
 {
-    const mixture *own = &point->mixture;
-    if (rules->rough && pass_roughly(run, rules->rows, own, &space->rough, space->tile, &point->statistics))
-        return true;
-    return pass_over(run, rules->rows, own, own->model.means, space->tile, &point->statistics) == FITD_OK &&
-           isfinite(point->statistics.totals.log_likelihood);
+    pass_request request = {&point->mixture, &point->mixture.model, rules->float32 ? &space->float32 : NULL,
+                            space->tile};
+    return source_reduce(run, rules->source, &request, &point->statistics) == FITD_OK &&
+           isfinite(step_log_likelihood(point));
 }
 
-static bool shifted_far(const fitd_gmm *moments, const double *centres, const double *floor, double far)
-{
-    for (size_t k = 0; k < moments->components; k++) {
-        for (size_t j = 0; j < moments->columns; j++) {
-            double shift = model_mean(moments, k)[j] - centres[k * moments->columns + j];
-            if (shift * shift > far * model_variance(moments, k, j) && shift * shift > far * floor[j])
-                return true;
-        }
-    }
-    return false;
-}
-
-em_state step_update(fitd_run *run, const em_rules *rules, em_space *space, const em_point *from, mixture *next,
-                     statistics *spare)
+em_stop m_step(fitd_run *run, const em_rules *rules, em_space *space, const em_point *from, mixture *next,
+               statistics *spare)
 {
     fitd_gmm *moments = &space->moments;
-    double smallest = statistics_moments(&from->statistics, from->mixture.model.means, moments);
-    if (!(smallest * (double)rules->rows->count > EMPTY_ROWS))
-        return EM_EMPTIED;
-    double far = from->statistics.error > 0 ? ROUGH_FAR_SHIFT : FAR_SHIFT;
-    if (shifted_far(moments, from->mixture.model.means, rules->maximise.floor, far)) {
-        double *centres = memcpy(space->work, moments->means, moments->components * moments->columns * sizeof(double));
-        if (pass_over(run, rules->rows, &from->mixture, centres, space->tile, spare) != FITD_OK)
-            return EM_STOPPED;
-        statistics_moments(spare, centres, moments);
+    mixture_moments(from->statistics.sums, &from->mixture.model, moments);
+    for (size_t k = 0; k < moments->components; k++)
+        if (!(moments->weights[k] * (double)rules->source->count > EMPTY_ROWS))
+            return EM_EMPTIED;
+    double far = from->statistics.error > 0 ? FLOAT32_FAR_SHIFT : FAR_SHIFT;
+    if (mixture_is_far_from_centres(&rules->m_step, moments, &from->mixture.model, far)) {
+        model_assign(&space->centres, moments);
+        if (source_reduce(run, rules->source, &(pass_request){&from->mixture, &space->centres, NULL, space->tile},
+                          spare) != FITD_OK)
+            return EM_FAILED;
+        mixture_moments(spare->sums, &space->centres, moments);
     }
-    return maximise(run, &rules->maximise, moments, &from->mixture, next, space->work) ? EM_MOVING : EM_STOPPED;
+    return mixture_maximise(run, &rules->m_step, moments, &from->mixture, next, space->work) ? EM_RUNNING : EM_FAILED;
 }
 
-em_state step_take(fitd_run *run, const em_rules *rules, em_space *space, const em_point *from, em_point *to)
+em_stop step_take(fitd_run *run, const em_rules *rules, em_space *space, const em_point *from, em_point *to)
 {
-    em_state state = step_update(run, rules, space, from, &to->mixture, &to->statistics);
-    return state == EM_MOVING && !step_measure(run, rules, space, to) ? EM_STOPPED : state;
+    em_stop stop = m_step(run, rules, space, from, &to->mixture, &to->statistics);
+    return stop == EM_RUNNING && !e_step(run, rules, space, to) ? EM_FAILED : stop;
 }

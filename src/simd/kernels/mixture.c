@@ -2,19 +2,19 @@
  * pass are in the headers beside it, which rough.c shares; k-means and missing cells are here. */
 #include "simd/mixture.h"
 
-#include "simd/kernels/shares.h"
+#include "simd/kernels/log_joint.h"
+#include "simd/kernels/responsibilities.h"
 #include "simd/kernels/sums.h"
-#include "simd/kernels/terms.h"
 
-SIMD_INLINE double approach_of(tile rows, bool holes, const diagonal_components *centres, const double *weights,
+SIMD_INLINE double approach_of(tile rows, bool has_missing, const diagonal_components *centres, const double *weights,
                                double *restrict distances, double *restrict nearest)
 {
-    diagonal_components points = {.means = centres->means, .roots = centres->roots};
+    diagonal_components points = {.means = centres->means, .cholesky = centres->cholesky};
     vec total = {0};
     for (size_t row = 0; row < rows.rows; row += TILE_STEP) {
         for (size_t k = 0; k < centres->count; k++) {
             vec distance[STEP];
-            scaled_distances(rows.cells + row, rows.columns, holes, &points, k, 1, &distance);
+            scaled_distances(rows.cells + row, rows.columns, has_missing, &points, k, 1, &distance);
             unrolled_for (size_t v = 0; v < STEP; v++) {
                 size_t at = row + v * LANES;
                 vec_mask nearer = distance[v] < vec_load(distances + at);
@@ -34,8 +34,8 @@ SIMD_INLINE double approach_of(tile rows, bool holes, const diagonal_components 
 static double approach(tile rows, const diagonal_components *centres, const double *weights, double *distances,
                        double *nearest)
 {
-    return rows.has_holes ? approach_of(rows, true, centres, weights, distances, nearest)
-                          : approach_of(rows, false, centres, weights, distances, nearest);
+    return rows.has_missing ? approach_of(rows, true, centres, weights, distances, nearest)
+                            : approach_of(rows, false, centres, weights, distances, nearest);
 }
 
 static void centre_rows(tile rows, const double *mean, double *centred)
@@ -51,7 +51,7 @@ static void centre_rows(tile rows, const double *mean, double *centred)
 
 /* Whole vectors are read and written, so that each load finds the last store; lanes outside the run keep their
  * value. */
-static void fill(double *centred, size_t columns, const hole_run *run, const double *precision,
+static void fill(double *centred, size_t columns, const missing_run *run, const double *precision,
                  const double *covariance, double *work)
 {
     vec *pull = (vec *)work;
@@ -80,8 +80,8 @@ static void fill(double *centred, size_t columns, const hole_run *run, const dou
 }
 
 const mixture_kernels SIMD_NAME(mixture_kernels) = {
-    .full_terms = full_terms,
-    .diagonal_terms = diagonal_terms,
+    .full_log_joint = full_log_joint,
+    .diagonal_log_joint = diagonal_log_joint,
     .normalise = normalise,
     .full_sums = full_sums,
     .diagonal_sums = diagonal_sums,

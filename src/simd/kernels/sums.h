@@ -14,19 +14,19 @@ enum {
 
 /* Rows `begin` to `end` − 1 of S and of s, all in registers. */
 SIMD_INLINE void narrow_sums(tile rows, size_t columns, size_t begin, size_t end, const scalar *centre,
-                             const scalar *shares, double *sums)
+                             const scalar *responsibilities, double *sums)
 {
     vec count = {0}, first[NARROW + 3] = {0}, second[NARROW][NARROW] = {0};
     for (size_t row = 0; row < rows.rows; row += LANES) {
-        vec share = vec_load(shares + row), t[NARROW];
-        count += share;
+        vec r = vec_load(responsibilities + row), t[NARROW];
+        count += r;
         unrolled_for (size_t i = 0; i < end; i++)
             t[i] = vec_load(rows.cells + i * TILE_ROWS + row) - centre[i];
         unrolled_for (size_t i = begin; i < end; i++) {
-            vec shared = share * t[i];
-            first[i] += shared;
+            vec weighted = r * t[i];
+            first[i] += weighted;
             unrolled_for (size_t j = 0; j <= i; j++)
-                second[i][j] += shared * t[j];
+                second[i][j] += weighted * t[j];
         }
     }
     if (begin == 0)
@@ -66,22 +66,22 @@ static void add_products(const scalar *y, size_t rows, size_t columns, double *s
     }
 }
 
-/* Packs the rows that have a share to the front of `work`, and their shares into `packed`, if they are few. */
-static tile gather(tile rows, const scalar *shares, scalar *packed, scalar *work)
+/* Packs the rows that have any responsibility to the front of `work`, and their responsibilities into `packed`, if they are few. */
+static tile gather(tile rows, const scalar *responsibilities, scalar *packed, scalar *work)
 {
     size_t count = 0;
     for (size_t row = 0; row < rows.rows; row += LANES)
-        count += (size_t)__builtin_popcount(vec_greater_bits(vec_load(shares + row), vec_all(0)));
+        count += (size_t)__builtin_popcount(vec_greater_bits(vec_load(responsibilities + row), vec_all(0)));
     if (count * (rows.columns + 4 + GATHERING) > rows.rows * (rows.columns + 4))
         return rows;
     uint8_t kept[TILE_ROWS], *next = kept;
     for (size_t row = 0; row < rows.rows; row += LANES)
-        for (unsigned bits = vec_greater_bits(vec_load(shares + row), vec_all(0)); bits; bits &= bits - 1)
+        for (unsigned bits = vec_greater_bits(vec_load(responsibilities + row), vec_all(0)); bits; bits &= bits - 1)
             *next++ = (uint8_t)(row + (size_t)__builtin_ctz(bits));
     size_t padded = (count + LANES - 1) / LANES * LANES;
     for (size_t i = 0; i < padded; i++) {
         kept[i] = i < count ? kept[i] : kept[0];
-        packed[i] = i < count ? shares[kept[i]] : 0;
+        packed[i] = i < count ? responsibilities[kept[i]] : 0;
     }
     for (size_t j = 0; j < rows.columns; j++) {
         for (size_t i = 0; i < padded; i += LANES) {
@@ -117,18 +117,18 @@ SIMD_INLINE void scale_columns(tile rows, size_t first, size_t count, const scal
 }
 
 /* With y = √r (x − c), S is y yᵀ and s is Σ √r y. */
-static void wide_sums(tile rows, const scalar *centre, const scalar *shares, double *sums, scalar *y)
+static void wide_sums(tile rows, const scalar *centre, const scalar *responsibilities, double *sums, scalar *y)
 {
     size_t width = sums_width(rows.columns);
     scalar *roots = y + width * TILE_ROWS;
-    rows = gather(rows, shares, roots, y);
-    shares = rows.cells == y ? roots : shares;
+    rows = gather(rows, responsibilities, roots, y);
+    responsibilities = rows.cells == y ? roots : responsibilities;
     if (rows.rows == 0)
         return;
     vec count = {0};
     for (size_t row = 0; row < rows.rows; row += LANES) {
-        count += vec_load(shares + row);
-        vec_store(roots + row, vec_sqrt(vec_load(shares + row)));
+        count += vec_load(responsibilities + row);
+        vec_store(roots + row, vec_sqrt(vec_load(responsibilities + row)));
     }
     sums[0] += vec_sum(count);
     size_t first = 0;
@@ -140,39 +140,39 @@ static void wide_sums(tile rows, const scalar *centre, const scalar *shares, dou
     add_products(y, rows.rows, rows.columns, sums + SUMS_FIRST + width);
 }
 
-static void full_sums(tile rows, const scalar *centre, const scalar *shares, double *sums, scalar *work)
+static void full_sums(tile rows, const scalar *centre, const scalar *responsibilities, double *sums, scalar *work)
 {
     unrolled_for (size_t columns = 1; columns <= NARROW; columns++) {
         size_t cut = columns <= SWEEP ? columns : columns - 2;
         if (rows.columns == columns)
-            narrow_sums(rows, columns, 0, cut, centre, shares, sums);
+            narrow_sums(rows, columns, 0, cut, centre, responsibilities, sums);
         if (rows.columns == columns && cut < columns)
-            narrow_sums(rows, columns, cut, columns, centre, shares, sums);
+            narrow_sums(rows, columns, cut, columns, centre, responsibilities, sums);
     }
     if (rows.columns > NARROW)
-        wide_sums(rows, centre, shares, sums, work);
+        wide_sums(rows, centre, responsibilities, sums, work);
 }
 
 /* Columns `first` to `first + count − 1` of every component, so that they stay in the nearest cache. */
-SIMD_INLINE void diagonal_block(tile rows, bool holes, size_t first, size_t count,
-                                const diagonal_components *components, const scalar *centres, const scalar *shares,
-                                double *sums)
+SIMD_INLINE void diagonal_block(tile rows, bool has_missing, size_t first, size_t count,
+                                const diagonal_components *components, const scalar *centres,
+                                const scalar *responsibilities, double *sums)
 {
     for (size_t k = 0; k < components->count; k++) {
         size_t at = k * rows.columns + first;
         vec linear[4] = {0}, square[4] = {0};
         tile_fetch_next(rows, first, count, k, components->count);
         for (size_t row = 0; row < rows.rows; row += LANES) {
-            vec share = vec_load(shares + k * TILE_ROWS + row);
+            vec r = vec_load(responsibilities + k * TILE_ROWS + row);
             unrolled_for (size_t j = 0; j < count; j++) {
                 vec x = vec_load(rows.cells + (first + j) * TILE_ROWS + row);
-                if (holes) {
-                    square[j] += vec_select(vec_known(x), vec_all(0), share * components->variances[at + j]);
+                if (has_missing) {
+                    square[j] += vec_select(vec_known(x), vec_all(0), r * components->variances[at + j]);
                     x = vec_select(vec_known(x), x, vec_all(components->means[at + j]));
                 }
-                vec t = x - centres[at + j], shared = share * t;
-                linear[j] += shared;
-                square[j] += shared * t;
+                vec t = x - centres[at + j], weighted = r * t;
+                linear[j] += weighted;
+                square[j] += weighted * t;
             }
         }
         double *own = sums + k * sums_size(rows.columns, true) + SUMS_FIRST + first;
@@ -181,30 +181,30 @@ SIMD_INLINE void diagonal_block(tile rows, bool holes, size_t first, size_t coun
     }
 }
 
-SIMD_INLINE void diagonal_sums_of(tile rows, bool holes, const diagonal_components *components, const scalar *centres,
-                                  const scalar *shares, double *sums)
+SIMD_INLINE void diagonal_sums_of(tile rows, bool has_missing, const diagonal_components *components,
+                                  const scalar *centres, const scalar *responsibilities, double *sums)
 {
     size_t first = 0;
     for (; first + 4 <= rows.columns; first += 4)
-        diagonal_block(rows, holes, first, 4, components, centres, shares, sums);
+        diagonal_block(rows, has_missing, first, 4, components, centres, responsibilities, sums);
     unrolled_for (size_t count = 1; count < 4; count++)
         if (rows.columns - first == count)
-            diagonal_block(rows, holes, first, count, components, centres, shares, sums);
+            diagonal_block(rows, has_missing, first, count, components, centres, responsibilities, sums);
 }
 
-static void diagonal_sums(tile rows, const diagonal_components *components, const scalar *centres, const scalar *shares,
-                          double *sums)
+static void diagonal_sums(tile rows, const diagonal_components *components, const scalar *centres,
+                          const scalar *responsibilities, double *sums)
 {
     for (size_t k = 0; k < components->count; k++) {
         vec count = {0};
         for (size_t row = 0; row < rows.rows; row += LANES)
-            count += vec_load(shares + k * TILE_ROWS + row);
+            count += vec_load(responsibilities + k * TILE_ROWS + row);
         sums[k * sums_size(rows.columns, true)] += vec_sum(count);
     }
-    if (rows.has_holes)
-        diagonal_sums_of(rows, true, components, centres, shares, sums);
+    if (rows.has_missing)
+        diagonal_sums_of(rows, true, components, centres, responsibilities, sums);
     else
-        diagonal_sums_of(rows, false, components, centres, shares, sums);
+        diagonal_sums_of(rows, false, components, centres, responsibilities, sums);
 }
 
 #endif

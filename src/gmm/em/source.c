@@ -1,0 +1,80 @@
+/* A row source over a table in this process's memory. */
+#include "gmm/em/source.h"
+
+#include <math.h>
+
+fitd_status source_describe(fitd_run *run, const weighted_table *table, column_summary *summary, row_source *self)
+{
+    *self = (row_source){.table = *table};
+    return summarise_columns(run, table, summary, &self->has_missing);
+}
+
+static void take_sizes(row_source *self)
+{
+    self->count = self->rows.count;
+    self->complete = self->rows.complete;
+    self->total_weight = self->rows.total_weight;
+}
+
+fitd_status source_load(fitd_run *run, row_source *self, const size_t *columns, size_t count)
+{
+    tiles_free(&self->rows);
+    tiles_build(run, &self->table, self->has_missing, columns, count, &self->rows);
+    take_sizes(self);
+    return fitd_status_of(run);
+}
+
+row_source source_of_tiles(const tiles *rows)
+{
+    row_source self = {.rows = *rows};
+    take_sizes(&self);
+    return self;
+}
+
+fitd_status source_count_distinct(fitd_run *run, const row_source *self, size_t enough, size_t *distinct)
+{
+    return tiles_count_distinct(run, &self->rows, enough, distinct);
+}
+
+double source_residual_squares(const row_source *self, size_t column, double level, const double *slopes,
+                               const column_summary *summary, bool *lacks_inputs)
+{
+    const fitd_table *data = self->table.data;
+    double squares = 0;
+    for (size_t row = 0; row < data->rows; row++) {
+        const double *cells = fitd_row(data, row);
+        double weight = table_row_weight(&self->table, row), residual = cells[column] - level;
+        if (weight == 0 || isnan(residual))
+            continue;
+        for (size_t j = 0; j < data->columns; j++)
+            residual -= slopes[j] != 0 ? slopes[j] * (cells[j] - summary[j].mean) : 0;
+        *lacks_inputs |= isnan(residual) != 0;
+        squares += isnan(residual) ? 0 : weight * residual * residual;
+    }
+    return squares;
+}
+
+fitd_status source_sample(fitd_run *run, const row_source *self, const subsample_plan *plan, tiles *sample)
+{
+    *sample = self->rows;
+    return plan ? subsample_draw(run, &self->rows, plan, sample) : FITD_OK;
+}
+
+fitd_status source_reduce(fitd_run *run, const row_source *self, const pass_request *request, statistics *result)
+{
+    return pass_over(run, &self->rows, request, result);
+}
+
+fitd_status source_reduce_complete(fitd_run *run, const row_source *self, const pass_request *request,
+                                   statistics *result)
+{
+    tiles complete = self->rows; /* they come first */
+    complete.count = complete.complete;
+    complete.labels = NULL;
+    return pass_over(run, &complete, request, result);
+}
+
+bool source_allows_float32(const row_source *self)
+{
+    return float32_reads(&self->rows);
+}

@@ -1,0 +1,114 @@
+/* The options of a fit: their defaults, what they cost in memory, and whether they go together. */
+#include "gmm/prepare/options.h"
+
+#include <math.h>
+
+#include "data/checks.h"
+#include "gmm/families/model.h"
+#include "simd/mixture.h"
+
+enum { MODELS_HELD = 24 }; /* by successive halving, with their factors and sums, at the least */
+static const double MAX_TOTAL_WEIGHT = 1e18;
+
+fitd_gmm_options fitd_gmm_defaults(void)
+{
+    return (fitd_gmm_options){.structures = 1u << FITD_VVV,
+                              .criterion = FITD_BIC,
+                              .max_iterations = 1000,
+                              .tolerance = 1e-8,
+                              .accelerate = true};
+}
+
+size_t fitd_gmm_fewest_components(const fitd_gmm_options *options)
+{
+    size_t fewest = options->init ? options->init->components : options->classes ? options->classes : 1;
+    for (size_t i = 0; i < options->count_length; i++)
+        fewest = i == 0 || options->counts[i] < fewest ? options->counts[i] : fewest;
+    return fewest;
+}
+
+size_t options_most_components(const fitd_gmm_options *options, size_t in_a_search)
+{
+    size_t most = options->init ? options->init->components : options->classes ? options->classes : in_a_search;
+    for (size_t i = 0; i < options->count_length; i++)
+        most = i == 0 || options->counts[i] > most ? options->counts[i] : most;
+    return most;
+}
+
+size_t fitd_gmm_fit_memory(const fitd_table *data, const fitd_gmm_options *options)
+{
+    size_t components = fitd_gmm_fewest_components(options);
+    bool matrices = options_want_matrices(options) && data->columns <= FITD_GMM_MAX_FULL_COLUMNS;
+    fitd_gmm model = {matrices ? FITD_VVV : FITD_VVI, components < data->rows ? components : 1, data->columns, 0, 0, 0};
+    size_t cells = fitd_times(data->rows + TILE_ROWS, data->columns + (options->row_weights ? 2 : 0));
+    return fitd_times(fitd_plus(cells, fitd_times(MODELS_HELD, model_doubles(&model))), sizeof(double));
+}
+
+static fitd_status check_counts(fitd_run *run, const fitd_gmm_options *options)
+{
+    size_t most = options_most_components(options, 1);
+    for (size_t i = 0; i < options->count_length; i++) {
+        size_t count = options->counts[i];
+        if (count == 0 || count > FITD_GMM_MAX_COMPONENTS)
+            return fitd_fail(run, FITD_UNUSABLE, "components", "components must be from 1 to %d",
+                             FITD_GMM_MAX_COMPONENTS);
+        if (options->init && count != options->init->components)
+            return fitd_fail(run, FITD_UNUSABLE, "components",
+                             "components is %zu, and init has %zu; leave components out, since init sets it", count,
+                             options->init->components);
+    }
+    if (options->classes > FITD_GMM_MAX_COMPONENTS)
+        return fitd_fail(run, FITD_UNUSABLE, "known_labels", "known_labels has %zu classes, and the limit is %d",
+                         options->classes, FITD_GMM_MAX_COMPONENTS);
+    if (most < options->classes)
+        return fitd_fail(run, FITD_UNUSABLE, "components",
+                         "known_labels has %zu classes, so it needs at least %zu components, and not %zu",
+                         options->classes, options->classes, most);
+    if (options->unbiased && most > 1)
+        return fitd_fail(run, FITD_UNUSABLE, "unbiased", "unbiased is for one component only; set components to 1");
+    return FITD_OK;
+}
+
+static fitd_status check_rows(fitd_run *run, const fitd_table *data, const fitd_gmm_options *options)
+{
+    double total;
+    if (check_row_weights(run, options->row_weights, data->rows, "row_weights", &total) != FITD_OK ||
+        check_row_labels(run, options->known_labels, data->rows, options->classes, "known_labels") != FITD_OK)
+        return fitd_status_of(run);
+    size_t counted = 0;
+    for (size_t row = 0; options->row_weights && row < data->rows; row++)
+        counted += options->row_weights[row] > 0;
+    if (!(total > 0 && total <= MAX_TOTAL_WEIGHT))
+        return fitd_fail(run, FITD_UNUSABLE, "row_weights", "row_weights must sum to more than 0 and at most %g",
+                         MAX_TOTAL_WEIGHT);
+    if (options->unbiased && total <= 1)
+        return fitd_fail(run, FITD_UNUSABLE, "unbiased", "unbiased divides by n − 1, so it needs more than one row");
+    bool one_count = options->count_length == 1 || options->init || (options->count_length == 0 && options->classes);
+    bool searches = !one_count || (options->structures & (options->structures - 1));
+    /* Weights that were scaled to sum to 1 would make the criteria's penalty vanish. */
+    if (searches && total < 2 && counted > 1)
+        return fitd_fail(run, FITD_UNUSABLE, "row_weights",
+                         "a weight counts as that many copies of its row, and row_weights sum to %g, which is too few "
+                         "rows to choose a model by; scale them to sum to the number of rows, or give components",
+                         total);
+    return FITD_OK;
+}
+
+fitd_status options_check_gmm(fitd_run *run, const fitd_table *data, const fitd_gmm_options *options)
+{
+    if (data->rows == 0 || data->columns == 0)
+        return fitd_fail(run, FITD_UNUSABLE, "data", "data has no rows or no columns");
+    if (options->structures == 0 || options->structures >> FITD_GMM_STRUCTURES)
+        return fitd_fail(run, FITD_UNUSABLE, "covariance", "covariance must name at least one structure");
+    if (options_want_matrices(options) && data->columns > FITD_GMM_MAX_FULL_COLUMNS)
+        return fitd_fail(
+            run, FITD_TOO_LARGE, "covariance",
+            "the data has %zu columns, and the limit for covariance matrices is %d; use covariance \"diag\"",
+            data->columns, FITD_GMM_MAX_FULL_COLUMNS);
+    if (options->init && options->init->columns != data->columns)
+        return fitd_fail(run, FITD_UNUSABLE, "init", "the means of init have %zu columns, and the data has %zu",
+                         options->init->columns, data->columns);
+    if ((options->init && model_check(run, options->init, "init") != FITD_OK) || check_counts(run, options) != FITD_OK)
+        return fitd_status_of(run);
+    return check_rows(run, data, options);
+}

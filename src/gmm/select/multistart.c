@@ -1,0 +1,241 @@
+/* How much to try for one count and structure.
+ *
+ * Starts are compared in batches that hold one of each kind. If the opening few find groups that stand well apart, or
+ * nearly all of the first batch end in the same place, that is enough. Otherwise batches go on until the budget is
+ * spent, and well past it while the best optimum has been reached only once, since a better one is then likely. Effort
+ * is counted in estimated cycles, never by a clock. */
+#include "gmm/select/multistart.h"
+
+#include <math.h>
+
+#include "gmm/prepare/sampling.h"
+#include "gmm/starts/split_merge.h"
+
+static const double BUDGET_CYCLES = 40e6;
+static const double BUDGET_PASSES = 1;    /* over the whole table, so that a large one can afford more starts */
+static const double LEADER_EFFORT = 0.25; /* the share of both that each leader of a search gets */
+static const double OVERDRAFT = 6;        /* times the budget, while the best optimum is unconfirmed */
+
+enum {
+    MAX_STARTS = 64,
+    OPENING_STARTS = 3, /* k-means in each view */
+    STEPS_IN_ROUND = 9, /* of the thorough plan */
+    UNANIMOUS = 6,      /* of the first batch */
+    CONFIRMED = 3,
+    MOVES = 6,        /* raced in one round */
+    CHEAP_MOVES = 12, /* likewise, on a sample that costs little beside the table */
+    MAX_MOVE_ROUNDS = 24,
+    OPENING_ROUND = MAX_MOVE_ROUNDS, /* keys random choices that no round of moves repeats */
+    OVERDRAWN_MOVE_ROUNDS = 6,
+};
+
+/* The ambiguity of a row, where two groups are about five deviations apart, and about three and a half. A sample has
+ * the rows to show a hidden group at the lesser distance. */
+static const double APART = 0.004, APART_IN_SAMPLE = 0.05;
+static const double BEYOND_CHANCE = 1.5; /* true Gaussians of a few hundred rows give a split's evidence up to 1.2 */
+
+static const halving_plan QUICK = {.round_length = 1, .finalists = 1, .precision = 0.1};
+static const halving_plan THOROUGH = {.round_length = 4, .finalists = 2, .precision = 0.01};
+
+static const halving_plan DEAR = {.round_length = 2, .finalists = 1, .precision = 0.1};
+
+fitd_status multistart_quickly(fitd_run *run, const gmm_setup *setup, const gmm_start *starts, size_t count,
+                               double threshold, best_fit *best, bool *improved)
+{
+    halving_plan plan = QUICK;
+    plan.threshold = threshold;
+    return successive_halving(run, setup, &plan, starts, count, best, improved);
+}
+
+typedef struct attempt {
+    const gmm_setup *setup;
+    const start_views *views;
+    halving_plan plan;
+    best_fit *best;
+    double budget;
+    size_t moves;
+    bool alone;      /* no other candidate is being tried */
+    bool done, easy; /* the opening starts were enough; nearly all of the first batch agreed */
+} attempt;
+
+static fitd_status try_batch(fitd_run *run, const attempt *self, size_t first, size_t wanted)
+{
+    gmm_start starts[START_KINDS];
+    size_t count = 0;
+    bool improved;
+    if (starts_draw(run, self->setup, self->views, self->best->fit.components, first, wanted, starts, &count) !=
+        FITD_OK)
+        return fitd_status_of(run);
+    return successive_halving(run, self->setup, &self->plan, starts, count, self->best, &improved);
+}
+
+static void report(const fitd_run *run, const attempt *self, size_t starts)
+{
+    const evaluation *best = &self->best->score;
+    fitd_report(run, "starts", starts,
+                best->valid ? best->totals.log_likelihood + self->setup->dropped.log_likelihood : NAN);
+}
+
+/* Whether the opening starts agree, and their groups stand well apart or more starts would be dear. */
+static bool is_settled(const attempt *self)
+{
+    const best_fit *best = self->best;
+    double ambiguity = best->score.totals.ambiguity / self->setup->sample.total_weight;
+    if (!self->setup->is_sampled)
+        return best->hits >= 2 && ambiguity <= APART;
+    return best->hits >= 2 && (ambiguity <= APART_IN_SAMPLE || best->cycles >= self->budget);
+}
+
+/* A settled fit in which no group hides another leaves nothing better to find. Nor does a sample that is too small. */
+static fitd_status check_if_done(fitd_run *run, attempt *self)
+{
+    const best_fit *best = self->best;
+    if (!evaluation_is_sound(&best->score))
+        return FITD_OK;
+    fitd_gmm_candidate summary = {.components = best->fit.components, .structure = best->fit.structure};
+    criteria_fill(self->setup, best->score.totals, &summary);
+    self->done = self->alone && sampling_is_short(self->setup, &summary);
+    split_merge study;
+    if (self->done || !is_settled(self) ||
+        split_merge_study(run, self->setup, &best->fit, OPENING_ROUND, &study) != FITD_OK)
+        return fitd_status_of(run);
+    self->done = !split_merge_is_lumpy(&study, 2);
+    for (size_t k = 0; k < study.components; k++)
+        self->done &= study.parts[k].evidence <= (self->setup->is_sampled ? BEYOND_CHANCE : 1);
+    return FITD_OK;
+}
+
+static bool has_enough_starts(const attempt *self, size_t starts)
+{
+    const best_fit *best = self->best;
+    if (self->done || self->easy || starts < START_KINDS)
+        return self->done || self->easy;
+    return best->cycles >=
+           (evaluation_is_sound(&best->score) && best->hits >= CONFIRMED ? 1 : OVERDRAFT) * self->budget;
+}
+
+static fitd_status try_batches(fitd_run *run, attempt *self)
+{
+    size_t asked = self->setup->options->starts, most = asked ? asked : MAX_STARTS;
+    for (size_t first = 0, end; first < most && (asked || !has_enough_starts(self, first)); first = end) {
+        end = first == 0 && !asked ? OPENING_STARTS : (first / START_KINDS + 1) * START_KINDS;
+        end = end < most ? end : most;
+        fitd_run scope;
+        fitd_scope_open(&scope, run);
+        if (try_batch(&scope, self, first, end - first) == FITD_OK && first == 0 && !asked)
+            check_if_done(&scope, self);
+        if (fitd_scope_close(&scope, fitd_status_of(&scope)) != FITD_OK)
+            return fitd_status_of(run);
+        self->easy = end == START_KINDS && evaluation_is_sound(&self->best->score) && self->best->hits >= UNANIMOUS;
+        report(run, self, end);
+    }
+    return FITD_OK;
+}
+
+/* Pairs off clear splits with drops that lose less, to mend many faults at once in a fit with many components. */
+static fitd_status add_joint_move(fitd_run *run, const split_merge *study, gmm_start *starts, size_t *count)
+{
+    size_t *drops = fitd_alloc(run, 2 * study->components, sizeof *drops), pairs = 0, next = 0;
+    bool *taken = fitd_alloc_zero(run, study->components, sizeof *taken);
+    if (fitd_failed(run))
+        return fitd_status_of(run);
+    size_t *splits = drops + study->components;
+    for (size_t i = 0; i < study->split_count && next < study->drop_count; i++) {
+        size_t split = study->splits[i];
+        if (!split_merge_is_clear(&study->parts[split]) || taken[split])
+            continue;
+        taken[split] = true;
+        while (next < study->drop_count &&
+               (taken[study->drops[next]] || taken[study->parts[study->drops[next]].nearest]))
+            next++;
+        if (next == study->drop_count ||
+            study->parts[study->drops[next]].drop_loss > 2 * study->parts[split].split_gain)
+            break;
+        splits[pairs] = split;
+        drops[pairs++] = study->drops[next];
+        taken[study->drops[next]] = taken[study->parts[study->drops[next]].nearest] = true;
+    }
+    return pairs < 2 ? FITD_OK : split_merge_start(run, study, drops, pairs, splits, pairs, &starts[(*count)++]);
+}
+
+static bool is_overdrawn(const attempt *self)
+{
+    return self->best->cycles >= 2 * OVERDRAFT * self->budget;
+}
+
+/* Compares the most promising moves that drop one component and split another. */
+static fitd_status try_moves(fitd_run *run, const attempt *self, size_t round, bool only_clear, bool *improved)
+{
+    split_merge study;
+    gmm_start starts[CHEAP_MOVES];
+    size_t count = 0;
+    if (split_merge_study(run, self->setup, &self->best->fit, round, &study) != FITD_OK ||
+        add_joint_move(run, &study, starts, &count) != FITD_OK)
+        return fitd_status_of(run);
+    size_t most = is_overdrawn(self) ? 1 : self->moves;
+    for (size_t ranks = 0; ranks < self->moves; ranks++) {
+        for (size_t i = 0; i <= ranks && i < study.split_count && count < most; i++) {
+            const size_t *split = &study.splits[i], *drop = &study.drops[ranks - i < study.drop_count ? ranks - i : 0];
+            if (ranks - i >= study.drop_count || *split == *drop ||
+                (only_clear && !split_merge_is_clear(&study.parts[*split])))
+                continue;
+            if (split_merge_start(run, &study, drop, 1, split, 1, &starts[count++]) != FITD_OK)
+                return fitd_status_of(run);
+        }
+    }
+    return successive_halving(run, self->setup, &self->plan, starts, count, self->best, improved);
+}
+
+static fitd_status move_components(fitd_run *run, const attempt *self)
+{
+    bool improved = self->best->score.valid && !self->done && self->setup->options->starts != 1;
+    for (size_t round = 0; improved && round < (is_overdrawn(self) ? OVERDRAWN_MOVE_ROUNDS : MAX_MOVE_ROUNDS);
+         round++) {
+        bool only_clear = self->easy || (self->best->hits >= CONFIRMED && self->best->cycles >= 2 * self->budget) ||
+                          is_overdrawn(self);
+        fitd_run scope;
+        fitd_scope_open(&scope, run);
+        if (fitd_scope_close(&scope, try_moves(&scope, self, round, only_clear, &improved)) != FITD_OK)
+            break;
+    }
+    return fitd_status_of(run);
+}
+
+/* Finds the groups with equal diagonal covariances, which few rows can determine, and starts from those. */
+static fitd_status multistart_by_proxy(fitd_run *run, attempt *self)
+{
+    best_fit *best = self->best, proxy;
+    bool improved;
+    if (best_fit_make(run, self->setup, FITD_EEI, best->fit.components, &proxy) != FITD_OK)
+        return fitd_status_of(run);
+    self->best = &proxy;
+    self->plan.threshold = -INFINITY;
+    try_batches(run, self);
+    self->best = best;
+    if (fitd_failed(run) || !proxy.score.valid)
+        return fitd_status_of(run);
+    best->score.valid = false;
+    return successive_halving(run, self->setup, &self->plan, &(gmm_start){proxy.fit, 1}, 1, best, &improved);
+}
+
+fitd_status multistart_thoroughly(fitd_run *run, const gmm_setup *setup, const start_views *views, bool alone,
+                                  double threshold, best_fit *best)
+{
+    const fitd_gmm *fit = &best->fit;
+    attempt self = {.setup = setup, .views = views, .plan = THOROUGH, .best = best, .moves = MOVES, .alone = alone};
+    double effort = alone ? 1 : LEADER_EFFORT;
+    self.budget = effort * BUDGET_CYCLES;
+    if (setup->is_sampled)
+        self.budget += effort * BUDGET_PASSES * step_cost(&setup->source, fit);
+    /* If one batch of starts costs more than the budget, drop the worse half after two iterations, not four. */
+    if (START_KINDS * STEPS_IN_ROUND * step_cost(&setup->sample_source, fit) > self.budget)
+        self.plan = DEAR;
+    else if (setup->is_sampled)
+        self.moves = CHEAP_MOVES;
+    self.plan.threshold = threshold;
+    best->hits = 0;
+    best->cycles = 0;
+    if (criteria_is_underdetermined(setup, fit->structure, fit->components))
+        return multistart_by_proxy(run, &self);
+    return try_batches(run, &self) == FITD_OK ? move_components(run, &self) : fitd_status_of(run);
+}

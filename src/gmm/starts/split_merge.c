@@ -1,0 +1,272 @@
+/* Splitting and dropping components.
+ *
+ * EM cannot move a component from where there are too many to where there are too few; these moves can. A split is
+ * found by 2-means on the component's own rows, and judged by the likelihood of the rows with their labels fixed:
+ *
+ *     gain = ½ N log det Σ − Σ over the halves of Nₕ (½ log det Σₕ − log(Nₕ / N)).
+ *
+ * Halving a true Gaussian gains −0.187 N, so anything above that hints at two groups, and anything above 0 shows them.
+ * Dropping a component loses, for each of its rows, the gap between that row's best and second best log joint densities. */
+#include "gmm/starts/split_merge.h"
+
+#include <math.h>
+#include <string.h>
+
+#include <gsl/gsl_sort_double.h>
+
+#include "gmm/starts/kmeans.h"
+
+static const double GAUSSIAN_SPLIT_LOSS = 0.187; /* log 2 + ½ log(1 − 2/π) */
+static const double LUMPY = 0.12;                /* the gain of a row over that; a uniform's is 0.187 */
+static const double STRAY = 3;                   /* deviations beyond the √d of a typical row */
+static const double STUDY_PASSES = 30;           /* the splits cost about this many passes with one component */
+static const uint64_t STREAM_KEY = 1ULL << 32;   /* above the keys of starts */
+
+static void place_row(split_merge *self, const double *log_joint, size_t row, double *closest)
+{
+    size_t best = 0, second = self->components > 1;
+    for (size_t k = 1; k < self->components; k++) {
+        if (log_joint[k * TILE_ROWS] > log_joint[best * TILE_ROWS]) {
+            second = best;
+            best = k;
+        } else if (log_joint[k * TILE_ROWS] > log_joint[second * TILE_ROWS]) {
+            second = k;
+        }
+    }
+    self->labels[row] = (int32_t)best;
+    self->seconds[row] = (int32_t)second;
+    double gap = log_joint[best * TILE_ROWS] - log_joint[second * TILE_ROWS];
+    split_merge_part *part = &self->parts[best];
+    part->drop_loss += tiles_row_weight(&self->setup->sample, row) * gap;
+    if (part->rows++ == 0 || gap < closest[best]) {
+        closest[best] = gap;
+        part->nearest = second;
+    }
+}
+
+static fitd_status place_rows(fitd_run *run, const fitd_gmm *fit, split_merge *self)
+{
+    const tiles *sample = &self->setup->sample;
+    mixture own;
+    if (mixture_of(run, fit, tiles_have_missing(sample), &own) != FITD_OK)
+        return fitd_status_of(run);
+    void *block = fitd_alloc(run, mixture_space_bytes(&own), 1);
+    double *closest = fitd_alloc(run, self->components, sizeof *closest);
+    if (fitd_failed(run))
+        return fitd_status_of(run);
+    tile_space space = mixture_space_in(&own, block);
+    for (size_t first = 0; first < sample->count; first += TILE_ROWS) {
+        tile rows = tiles_get(sample, first / TILE_ROWS);
+        mixture_log_joint(run, &own, rows, sample->labels ? sample->labels + first : NULL, &space);
+        if (fitd_check(run) != FITD_OK)
+            break;
+        for (size_t i = 0; i < rows.rows; i++)
+            place_row(self, space.log_joint + i, first + i, closest);
+    }
+    return fitd_status_of(run);
+}
+
+/* One component's rows, and the work of splitting them. */
+typedef struct splitting {
+    const gmm_setup *setup;
+    size_t *indexes;
+    tiles rows;
+    fitd_gmm whole, halves;
+    int32_t *sides;
+    double *work;
+    double by_chance; /* the gain that a second component's parameters make from noise alone */
+} splitting;
+
+/* The gain for each unit of weight of the split in self->sides, or NaN. Sets self->by_chance. */
+static double split_gain(fitd_run *run, splitting *self)
+{
+    size_t leaving = 0;
+    for (size_t i = 0; i < self->rows.count; i++)
+        leaving += (size_t)self->sides[i];
+    if (leaving == 0 || leaving == self->rows.count ||
+        mixture_partition_moments(run, &self->rows, self->sides, &self->whole, &self->halves) != FITD_OK)
+        return NAN;
+    const m_step_rules *rules = &self->setup->rules.m_step;
+    double gain = 0.5 * mixture_log_volume(rules, &self->whole, &self->whole, 0, 0, self->work);
+    for (size_t side = 0; side < 2; side++) {
+        double share = self->halves.weights[side], rows = (double)(side ? leaving : self->rows.count - leaving);
+        gain +=
+            share * (log(share) - 0.5 * mixture_log_volume(rules, &self->whole, &self->halves, side, rows, self->work));
+        if (share <= 0.5)
+            self->by_chance = (double)model_free_parameters(&self->whole, self->whole.structure, 1) * share / rows / 2;
+    }
+    return gain;
+}
+
+/* Rows with a known label stay where they are, so the side with fewer of them is the one that leaves. */
+static void record_sides(const splitting *self, bool *leaves)
+{
+    ptrdiff_t lean = 0;
+    for (size_t i = 0; self->rows.labels && i < self->rows.count; i++)
+        lean += self->rows.labels[i] < 0 ? 0 : self->sides[i] ? 1 : -1;
+    for (size_t i = 0; i < self->rows.count; i++)
+        leaves[self->indexes[i]] = self->sides[i] != (lean > 0);
+}
+
+static fitd_status gather_component(fitd_run *run, const split_merge *study, size_t k, splitting *self)
+{
+    const gmm_setup *setup = study->setup;
+    size_t count = study->parts[k].rows, d = setup->sample.columns;
+    /* With few rows for its columns, every split of a component looks clear in some direction. */
+    fitd_gmm_structure layout = count > 2 * (d + 1) ? setup->overall.structure : FITD_VVI;
+    *self = (splitting){.setup = setup};
+    self->indexes = fitd_alloc(run, count, sizeof *self->indexes);
+    self->sides = fitd_alloc_zero(run, count, sizeof *self->sides);
+    self->work = fitd_alloc(run, mixture_work_size(&setup->overall), sizeof *self->work);
+    model_make(run, &setup->overall, layout, 1, &self->whole);
+    model_make(run, &setup->overall, layout, 2, &self->halves);
+    if (fitd_failed(run))
+        return fitd_status_of(run);
+    for (size_t row = 0, i = 0; i < count; row++)
+        if ((size_t)study->labels[row] == k)
+            self->indexes[i++] = row;
+    if (tiles_pick(run, &setup->sample, self->indexes, count, NULL, &self->rows) != FITD_OK)
+        return fitd_status_of(run);
+    return mixture_partition_moments(run, &self->rows, self->sides, &setup->overall, &self->whole);
+}
+
+/* The last two work in the view before them. They lose little on a true Gaussian, so they count only where clear. */
+typedef enum split_kind { HALVE_STANDARDISED, HALVE_WHITENED, PEEL_FARTHEST, PEEL_STRAYS } split_kind;
+
+/* Marks the rows that lie far out in any direction. */
+static void mark_strays(const tiles *view, int32_t *sides)
+{
+    double radius = sqrt((double)view->columns) + STRAY;
+    for (size_t row = 0; row < view->count; row++) {
+        const double *cells = tiles_row(view, row);
+        double distance = 0;
+        for (size_t at = 0; at < view->columns * TILE_ROWS; at += TILE_ROWS)
+            distance += isnan(cells[at]) ? 0 : cells[at] * cells[at];
+        sides[row] = distance > radius * radius;
+    }
+}
+
+typedef struct studying {
+    split_merge *study;
+    size_t round;
+} studying;
+
+static fitd_status study_splits(fitd_run *run, void *context, size_t k, void *unused)
+{
+    (void)unused;
+    split_merge *study = ((studying *)context)->study;
+    split_merge_part *part = &study->parts[k];
+    splitting self;
+    tiles view;
+    part->split_gain = -INFINITY;
+    if (part->rows < 2 || gather_component(run, study, k, &self) != FITD_OK)
+        return fitd_status_of(run);
+    random_stream stream = random_open(study->setup->options->seed, STREAM_KEY + ((studying *)context)->round, k);
+    bool can_whiten = model_has_correlations(&self.whole);
+    for (split_kind kind = HALVE_STANDARDISED; kind <= PEEL_STRAYS; kind++) {
+        bool halves = kind <= HALVE_WHITENED;
+        if (kind == HALVE_WHITENED && !can_whiten)
+            continue;
+        if (halves && view_make(run, &self.rows, &self.whole, kind == HALVE_WHITENED, NULL, &view) != FITD_OK)
+            break;
+        if (kind == PEEL_STRAYS)
+            mark_strays(&view, self.sides);
+        else if (kmeans_partition(run, &view, 2, 0, halves ? SEED_SPREAD : SEED_FARTHEST, &stream, self.sides) !=
+                 FITD_OK)
+            break;
+        double gain = split_gain(run, &self), excess = (gain + GAUSSIAN_SPLIT_LOSS) * self.rows.total_weight;
+        if (excess > part->split_gain && (halves || gain > self.by_chance)) {
+            part->split_gain = excess;
+            part->evidence = gain / self.by_chance;
+            part->weight = self.rows.total_weight;
+            record_sides(&self, study->leaves);
+        }
+    }
+    return fitd_status_of(run);
+}
+
+/* Sorts the components by their keys, lowest first, and counts those whose key is finite. */
+static size_t rank(const double *keys, size_t count, size_t *order)
+{
+    gsl_sort_index(order, keys, 1, count);
+    while (count > 0 && !isfinite(keys[order[count - 1]]))
+        count--;
+    return count;
+}
+
+fitd_status split_merge_study(fitd_run *run, const gmm_setup *setup, const fitd_gmm *fit, size_t round,
+                              split_merge *self)
+{
+    const tiles *sample = &setup->sample;
+    size_t components = fit->components;
+    *self = (split_merge){.setup = setup, .components = components};
+    self->parts = fitd_alloc_zero(run, components, sizeof *self->parts);
+    self->splits = fitd_alloc(run, 2 * components, sizeof *self->splits);
+    self->labels = fitd_alloc(run, 2 * sample->count, sizeof *self->labels);
+    self->leaves = fitd_alloc_zero(run, sample->count, sizeof *self->leaves);
+    double *keys = fitd_alloc(run, components, sizeof *keys);
+    if (fitd_failed(run))
+        return fitd_status_of(run);
+    self->drops = self->splits + components;
+    self->seconds = self->labels + sample->count;
+
+    fitd_run scope;
+    fitd_scope_open(&scope, run);
+    fitd_gmm single = model_over(NULL, fit, FITD_VVV, 1);
+    double cycles = STUDY_PASSES * mixture_pass_cost(&single, sample->count / components);
+    if (fitd_scope_close(&scope, place_rows(&scope, fit, self)) != FITD_OK ||
+        fitd_parallel_if_long(run, components, cycles, study_splits, &(studying){self, round}) != FITD_OK)
+        return fitd_status_of(run);
+    for (size_t k = 0; k < components; k++)
+        keys[k] = -self->parts[k].split_gain;
+    self->split_count = rank(keys, components, self->splits);
+    for (size_t k = 0; k < components; k++) {
+        split_merge_part *part = &self->parts[k];
+        if (components == 1 || k < setup->options->classes || isnan(part->drop_loss))
+            part->drop_loss = INFINITY;
+        keys[k] = part->drop_loss;
+    }
+    self->drop_count = rank(keys, components, self->drops);
+    return FITD_OK;
+}
+
+bool split_merge_is_lumpy(const split_merge *self, double evidence)
+{
+    const tiles *sample = &self->setup->sample;
+    double parameters = (double)model_free_parameters(&self->setup->overall, self->setup->overall.structure, 1);
+    double by_chance =
+        evidence * 0.5 * parameters * log((double)sample->count) * source_unit(&self->setup->sample_source);
+    for (const split_merge_part *part = self->parts; part < self->parts + self->components; part++)
+        if (part->split_gain > by_chance && part->split_gain > LUMPY * part->weight)
+            return true;
+    return false;
+}
+
+fitd_status split_merge_start(fitd_run *run, const split_merge *self, const size_t *drops, size_t drop_count,
+                              const size_t *splits, size_t split_count, gmm_start *result)
+{
+    enum { STAYS = -1, DROPPED = -2 };
+    size_t rows = self->setup->sample.count, components = self->components + split_count - drop_count;
+    int32_t *labels = fitd_alloc(run, rows + self->components, sizeof *labels);
+    if (!labels)
+        return fitd_status_of(run);
+    int32_t *fates = labels + rows; /* for a component that is split, the place of its new half */
+    for (size_t k = 0; k < self->components; k++)
+        fates[k] = STAYS;
+    for (size_t i = 0; i < drop_count; i++)
+        fates[drops[i]] = DROPPED;
+    for (size_t i = 0; i < split_count; i++)
+        fates[splits[i]] = (int32_t)(i < drop_count ? drops[i] : self->components + i - drop_count);
+    for (size_t row = 0; row < rows; row++) {
+        int32_t own = self->labels[row], second = self->seconds[row];
+        if (fates[own] == DROPPED)
+            labels[row] = fates[second] == DROPPED ? (int32_t)self->parts[own].nearest : second;
+        else
+            labels[row] = fates[own] != STAYS && self->leaves[row] ? fates[own] : own;
+        if ((size_t)labels[row] >= components)
+            labels[row] = (int32_t)drops[drop_count - 1]; /* the last component takes the place that is left empty */
+    }
+    starts_from_labels(run, self->setup, components, labels, result);
+    fitd_free(labels);
+    return fitd_status_of(run);
+}
