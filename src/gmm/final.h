@@ -13,10 +13,12 @@ typedef struct final_run {
     const gmm_setup *setup;
     em_rules rules;
     em_run em;
-    size_t room, recorded; /* entries */
-    double *history;       /* em.iterations + 1 entries, on the kept columns */
-    fitd_gmm *trace;       /* likewise, if the options ask for it */
-    size_t moved;          /* components that owned no row, and were moved */
+    size_t unrecorded;   /* iterations in single precision, before the history begins */
+    size_t iterations;   /* those in the history */
+    double *history;     /* iterations + 1 log-likelihoods, of the kept columns */
+    fitd_gmm *trace;     /* as many models, if the options ask for them */
+    size_t room, traced; /* entries that the two have space for, and models that have been made */
+    size_t moved;        /* components that owned no row, and were moved */
     degeneracy degeneracy;
 } final_run;
 

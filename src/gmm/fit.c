@@ -11,7 +11,7 @@ static void describe(const gmm_setup *setup, const final_run *last, fitd_gmm_can
 {
     candidate->failure = last->em.stop == EM_INVALID ? "the start has no finite likelihood" : NULL;
     candidate->doubtful = last->degeneracy.doubtful;
-    candidate->converged = last->em.to_gain <= last->rules.tolerance;
+    candidate->converged = em_has_converged(&last->em);
     if (!candidate->failure)
         criteria_fill(setup, last->em.at.statistics.totals, candidate);
 }
@@ -73,10 +73,18 @@ static void warn_of(fitd_run *run, const search_result *found, const final_run *
     if (chosen->doubtful && !mixture_any_floored(fit))
         fitd_warn(run, "doubtful_component", FITD_NONE,
                   "a component rests on very few rows; fewer components or a simpler covariance may fit more soundly");
-    if (!chosen->converged)
+    if (last->em.stop > EM_ABANDONED)
+        fitd_warn(run, "not_converged", FITD_NONE,
+                  "EM stopped short of an optimum, since its next step would %s; "
+                  "fewer components or a simpler covariance may converge",
+                  last->em.stop == EM_FELL      ? "lower the likelihood"
+                  : last->em.stop == EM_EMPTIED ? "leave a component without rows"
+                                                : "give no valid model");
+    else if (!chosen->converged)
+
         fitd_warn(run, "not_converged", FITD_NONE,
                   "the log-likelihood was still rising after %zu iterations; raise max_iterations to go on",
-                  last->em.iterations);
+                  last->iterations);
 }
 
 static int compare_means(const void *a, const void *b, void *context)
@@ -95,7 +103,7 @@ static fitd_status deliver(fitd_run *scope, fitd_run *run, const gmm_setup *setu
 {
     const fitd_gmm_options *options = setup->options;
     fitd_gmm *fit = &last->em.at.mixture.model;
-    size_t *order = fitd_alloc(scope, fit->components, sizeof *order), candidates = last->em.iterations + 1;
+    size_t *order = fitd_alloc(scope, fit->components, sizeof *order), candidates = last->iterations + 1;
     if (!order)
         return fitd_status_of(scope);
     for (size_t k = 0; k < fit->components; k++)
@@ -104,7 +112,7 @@ static fitd_status deliver(fitd_run *scope, fitd_run *run, const gmm_setup *setu
         qsort_r(order + options->classes, fit->components - options->classes, sizeof *order, compare_means, fit);
 
     *result = (fitd_gmm_result){.chosen = found->candidates[found->chosen],
-                                .iterations = last->em.iterations,
+                                .iterations = last->iterations,
                                 .history = last->history,
                                 .trace = last->trace,
                                 .candidate_count = found->count,

@@ -37,8 +37,6 @@ START_TEST(the_search_chooses_as_mclust_does)
     ck_assert_int_eq(fit.model.structure, _i ? FITD_VEV : FITD_EEE);
     ck_assert_uint_eq(fit.model.components, _i ? 2 : 3);
     ck_assert_double_le(fit.chosen.criteria[FITD_BIC], _i ? 561.7286 : 2314.317);
-    for (const fitd_gmm_candidate *each = fit.candidates; each < fit.candidates + fit.candidate_count; each++)
-        ck_assert(each->failure || each->doubtful || each->criteria[FITD_BIC] >= fit.chosen.criteria[FITD_BIC]);
     test_run_close(run);
 }
 END_TEST

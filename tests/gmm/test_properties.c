@@ -194,7 +194,7 @@ START_TEST(a_large_slow_overlap_is_fitted_to_the_end)
 }
 END_TEST
 
-/* Float32 passes make all but the last. The table is in awkward units, and in one case has a thin group. */
+/* Float32 passes come before the history. The table is in awkward units, and in one case has a thin group. */
 START_TEST(a_large_fit_ends_exactly_and_its_history_is_of_its_trace)
 {
     enum { ROWS = 9000 };
@@ -211,8 +211,8 @@ START_TEST(a_large_fit_ends_exactly_and_its_history_is_of_its_trace)
     fitd_gmm_result fit = mixture_fit(run, &data, &options);
     ck_assert_double_eq_tol(fit.chosen.log_likelihood, mixture_plain_log_likelihood(&fit.model, &data), 1e-10 * ROWS);
     ck_assert_int_eq(fit.chosen.converged, _i != 3);
-    for (size_t i = 0; i <= fit.iterations; i += 3)
-        ck_assert_double_eq_tol(fit.history[i], mixture_plain_log_likelihood(&fit.trace[i], &data), 2e-6 * ROWS);
+    for (size_t i = 0; i <= fit.iterations; i++)
+        ck_assert_double_eq_tol(fit.history[i], mixture_plain_log_likelihood(&fit.trace[i], &data), 1e-10 * ROWS);
     test_run_close(run);
 }
 END_TEST

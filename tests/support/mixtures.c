@@ -79,7 +79,7 @@ fitd_gmm_result mixture_fit(fitd_run *run, const fitd_table *data, const fitd_gm
     assert_ok(run, fitd_gmm_fit(run, data, options, &fit));
     ck_assert_double_eq(fit.history[fit.iterations], fit.chosen.log_likelihood);
     for (size_t i = 0; i < fit.iterations && options->regularization == 0 && !options->unbiased; i++)
-        ck_assert_double_ge(fit.history[i + 1], fit.history[i]);
+        ck_assert_double_ge(fit.history[i + 1], fit.history[i] - 1e-13 * (fabs(fit.history[i]) + (double)data->rows));
     return fit;
 }
 

@@ -24,7 +24,8 @@ void mixture_remove_cells(fitd_table *data, double share, uint64_t seed);
 /* The defaults, with this structure and, unless it is 0, this count. */
 fitd_gmm_options mixture_options(fitd_run *run, fitd_gmm_structure structure, size_t components);
 
-/* Each fails the test unless the library succeeds. A fit's history must also end at its likelihood, and never fall. */
+/* Each fails the test unless the library succeeds. A fit's history must also end at its likelihood, and never fall
+ * by more than the rounding of its sum. */
 fitd_gmm_result mixture_fit(fitd_run *run, const fitd_table *data, const fitd_gmm_options *options);
 fitd_gmm_scores mixture_score(fitd_run *run, const fitd_gmm *model, const fitd_table *data);
 

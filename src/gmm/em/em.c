@@ -87,17 +87,17 @@ void em_note_slowness(em_run *em, double slowness)
     em->slowness = fmax(fmin(slowness, MAX_SLOWNESS), SLOWNESS_MEMORY * em->slowness);
 }
 
+/* With these options EM leads somewhere else than to the highest likelihood, which may then fall. */
+static bool must_rise(const em_run *em)
+{
+    return em->rules->m_step.regularization == 0 && em->rules->m_step.inflation == 1;
+}
+
 bool em_accepts(em_run *em, em_space *space)
 {
-    const m_step_rules *rules = &em->rules->m_step;
-    double before = em_log_likelihood(em), *after = &space->step.statistics.totals.log_likelihood;
-    if (*after >= before || rules->regularization > 0 || rules->inflation != 1)
+    double noise = fmax(ROUNDING_FALL * size_of_likelihood(em), step_error(&em->at, &space->step));
+    if (step_log_likelihood(&space->step) >= em_log_likelihood(em) - noise || !must_rise(em))
         return true;
-    if (*after >= before - fmax(ROUNDING_FALL * size_of_likelihood(em), step_error(&em->at, &space->step))) {
-        *after = before;
-        space->step.statistics.error = fmax(space->step.statistics.error, em->at.statistics.error);
-        return true;
-    }
     for (size_t k = 0; k < em->at.mixture.model.components; k++)
         em->at.mixture.floored[k] |= space->step.mixture.floored[k];
     em->stop = EM_FELL;
@@ -142,8 +142,6 @@ fitd_status em_converge(fitd_run *run, em_run *em, em_space *space, const em_goa
         em->iterations++;
         em->steps++;
         em->rules->accelerator->iterate(run, em, space);
-        if (em->stop != EM_RUNNING)
-            em->to_gain = 0;
     }
     return fitd_status_of(run);
 }

@@ -65,6 +65,12 @@ static inline double em_log_likelihood(const em_run *em)
     return step_log_likelihood(&em->at);
 }
 
+/* Whether a run that has stopped is within the rules' own tolerance of an optimum. */
+static inline bool em_has_converged(const em_run *em)
+{
+    return em->stop <= EM_ABANDONED && em->to_gain <= em->rules->tolerance;
+}
+
 /* For accelerators */
 
 /* Whether the run may move to space->step. If not, sets em->stop. */

@@ -12,6 +12,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/lbfgs.h"
 #include "base/linalg.h"
 #include "gmm/em/em.h"
 #include "gmm/families/gaussian/information.h"
@@ -35,9 +36,10 @@ static const double SLOPE_MARGIN = 2;          /* a move promises half its slope
 
 /* What a run remembers of its steps. Vectors are laid out as a model's. */
 typedef struct quasi_newton {
-    size_t size, room, count, newest; /* doubles in a vector; pairs that fit, that are held, and the last one's place */
-    double *pairs, *curvatures;       /* s, y and H₀ y of each; 1 / sᵀy, and then space for as many more */
-    double *plain, *gradient;         /* at the point that the last step left */
+    size_t size; /* doubles in a vector */
+    lbfgs pairs;
+    double *guided;           /* H₀ y, in the places of the pairs */
+    double *plain, *gradient; /* at the point that the last step left */
     double *direction;
     double *next_plain, *next_gradient;
     bool has_moved, was_cut;
@@ -53,10 +55,10 @@ static void *make(fitd_run *run, const em_run *em)
     const fitd_gmm *model = &em->at.mixture.model;
     size_t size = model_doubles(model), room = PAIRS_BYTES / (3 * size * sizeof(double));
     room = room < MIN_PAIRS ? MIN_PAIRS : room > MAX_PAIRS ? MAX_PAIRS : room;
-    quasi_newton self = {.size = size, .room = room};
+    quasi_newton self = {.size = size};
+    lbfgs_make(run, size, room, &self.pairs);
     for (scratch block = {0}; scratch_next(run, &block);) {
-        self.pairs = scratch_doubles(&block, 3 * room * size);
-        self.curvatures = scratch_doubles(&block, 2 * room);
+        self.guided = scratch_doubles(&block, room * size);
         self.plain = scratch_doubles(&block, size);
         self.gradient = scratch_doubles(&block, size);
         self.direction = scratch_doubles(&block, size);
@@ -70,7 +72,7 @@ static void *make(fitd_run *run, const em_run *em)
 
 static void forget_pairs(quasi_newton *self)
 {
-    self->count = 0;
+    self->pairs.count = 0;
     self->boost = 1;
 }
 
@@ -89,12 +91,6 @@ static void restart(em_run *em)
 static fitd_gmm shaped_like(const fitd_gmm *model, double *vector)
 {
     return model_over(vector, model, model->structure, model->components);
-}
-
-/* `older` counts back from the newest pair. */
-static size_t place_of(const quasi_newton *self, size_t older)
-{
-    return (self->newest + self->room - older) % self->room;
 }
 
 /* As in Levenberg and Marquardt's method: by how the gain compares with the promise, which is half the slope. */
@@ -119,38 +115,27 @@ static void learn(quasi_newton *self, const double *plain, const double *gradien
         return;
     }
     self->boost = 1;
-    self->newest = (self->newest + 1) % self->room;
-    self->count += self->count < self->room;
-    self->curvatures[self->newest] = 1 / fall;
-    double *s = self->pairs + 3 * self->newest * size, *y = s + size, *guided = y + size;
-    for (size_t i = 0; i < size; i++) {
-        s[i] = self->direction[i];
-        y[i] = self->gradient[i] - gradient[i];
-        guided[i] = self->plain[i] - plain[i];
-    }
+    linalg_add_scaled(size, -1, gradient, self->gradient);
+    lbfgs_remember(&self->pairs, self->direction, self->gradient, fall);
+    for (size_t i = 0; i < size; i++)
+        self->guided[self->pairs.newest * size + i] = self->plain[i] - plain[i];
 }
 
-/* direction = H g, by the two-loop recursion. */
+/* direction = H g. H₀ is linear, so what it makes of the first loop's result follows from r and the H₀ y. */
 static void find_direction(quasi_newton *self, const fitd_gmm *model, double rows)
 {
     size_t size = self->size;
-    double *left = memcpy(self->next_plain, self->gradient, size * sizeof(double)),
-           *shares = self->curvatures + self->room;
+    double *left = memcpy(self->next_plain, self->gradient, size * sizeof(double));
+    lbfgs_first_loop(&self->pairs, left);
     memcpy(self->direction, self->plain, size * sizeof(double));
-    for (size_t older = 0; older < self->count; older++) {
-        const double *s = self->pairs + 3 * place_of(self, older) * size;
-        shares[older] = self->curvatures[place_of(self, older)] * linalg_dot(size, s, left);
-        linalg_add_scaled(size, -shares[older], s + size, left);
-        linalg_add_scaled(size, -shares[older], s + 2 * size, self->direction);
+    for (size_t age = 0; age < self->pairs.count; age++) {
+        size_t at = lbfgs_place(&self->pairs, age);
+        linalg_add_scaled(size, -self->pairs.alphas[at], self->guided + at * size, self->direction);
     }
     fitd_gmm extra = shaped_like(model, left);
     if (self->information.known && information_extra_step(&self->information, self->damping, &extra))
         linalg_add_scaled(size, 1 / rows, left, self->direction);
-    for (size_t older = self->count; older-- > 0;) {
-        const double *s = self->pairs + 3 * place_of(self, older) * size;
-        double back = self->curvatures[place_of(self, older)] * linalg_dot(size, s + size, self->direction);
-        linalg_add_scaled(size, shares[older] - back, s, self->direction);
-    }
+    lbfgs_second_loop(&self->pairs, self->direction);
 }
 
 /* Pairs from where the information was different would mislead, so all but the newest go with it. */
@@ -160,7 +145,7 @@ static void keep_informed(fitd_run *run, quasi_newton *self, const em_point *at,
         information_serves(&self->information, &at->mixture.model))
         return;
     information_estimate(run, &at->mixture.model, &self->information);
-    self->count = self->count > 0;
+    self->pairs.count = self->pairs.count > 0;
 }
 
 /* Learns from the move that led here, and plans the next one. The plan tells what is still to gain. */
@@ -240,7 +225,7 @@ static bool move(fitd_run *run, quasi_newton *self, const em_rules *rules, em_sp
 {
     double length = 0;
     self->was_cut = false;
-    if (self->slope > 0 && (self->count > 0 || self->boost > 1 || self->information.known)) {
+    if (self->slope > 0 && (self->pairs.count > 0 || self->boost > 1 || self->information.known)) {
         length = search_line(run, self, rules, space, at);
         self->was_cut = length < 1;
     }

@@ -24,7 +24,7 @@ fitd_status evaluation_of(fitd_run *run, const gmm_setup *setup, const em_run *e
     *result = (evaluation){.valid = em->stop != EM_INVALID};
     if (!result->valid)
         return FITD_OK;
-    result->converged = em->to_gain <= em->rules->tolerance;
+    result->converged = em_has_converged(em);
     result->totals = em->at.statistics.totals;
     return setup_judge(run, setup, em, &result->degeneracy);
 }

@@ -217,18 +217,14 @@ static candidate *next_to_refine(const candidate_table *self, size_t done)
 
 static fitd_status conclude(fitd_run *owner, const candidate_table *self, search_result *result)
 {
+
     const gmm_setup *setup = self->setup;
     const candidate *leader = candidates_leader(self, 0, self->surveyed);
-    fitd_gmm_criterion criterion = setup->options->criterion;
     result->count = self->surveyed * self->width;
     result->chosen = leader ? (size_t)(leader - self->candidates) : FITD_NONE;
     result->candidates = fitd_alloc(owner, result->count, sizeof *result->candidates);
-    for (size_t i = 0; result->candidates && i < result->count; i++) {
-        fitd_gmm_candidate *own = &result->candidates[i];
-        *own = self->candidates[i].summary;
-        /* One that seems to beat the leader owes that to spikes. */
-        own->doubtful |= leader && !own->failure && own->criteria[criterion] < leader->summary.criteria[criterion];
-    }
+    for (size_t i = 0; result->candidates && i < result->count; i++)
+        result->candidates[i] = self->candidates[i].summary;
     if (!leader || fitd_failed(owner))
         return fitd_status_of(owner);
     result->cut_short = self->open_ended && leader->summary.components == FITD_GMM_MAX_SEARCHED;
