@@ -15,6 +15,6 @@ $(BUILD)/embedded.c: embedded-files
 	@mk/embed-files $(EMBEDDED) > $@.new
 	@if cmp -s $@.new $@; then rm $@.new; else mv $@.new $@; fi
 
-$(BUILD)/embedded.o: $(BUILD)/embedded.c src/server/assets.h
+$(BUILD)/embedded.o: $(BUILD)/embedded.c src/server/http/assets.h
 	@echo "CC   $<"
 	@$(CC) $(C_FLAGS) -c $< -o $@

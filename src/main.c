@@ -51,12 +51,12 @@ static void give_large_blocks_back(void)
 
 static int serve(const server_config *config)
 {
-    char problem[CONFIG_PROBLEM_SIZE] = "cannot catch signals";
+    char error[CONFIG_ERROR_SIZE] = "cannot catch signals";
     give_large_blocks_back();
     fitd_init();
-    server_state *server = catch_signals() ? server_start(config, STDERR_FILENO, problem) : NULL;
+    server_state *server = catch_signals() ? server_start(config, STDERR_FILENO, error) : NULL;
     if (!server) {
-        fprintf(stderr, "fitd: %s\n", problem);
+        fprintf(stderr, "fitd: %s\n", error);
         return EXIT_FAILURE;
     }
     if (next_signal() == SIGTERM)
@@ -68,8 +68,8 @@ static int serve(const server_config *config)
 int main(int argc, char **argv)
 {
     server_config config;
-    char problem[CONFIG_PROBLEM_SIZE];
-    switch (config_read(&config, argc, argv, problem)) {
+    char error[CONFIG_ERROR_SIZE];
+    switch (config_read(&config, argc, argv, error)) {
     case CONFIG_SERVE:
         return serve(&config);
     case CONFIG_HELP:
@@ -81,6 +81,6 @@ int main(int argc, char **argv)
     case CONFIG_WRONG:
         break;
     }
-    fprintf(stderr, "fitd: %s\nSee fitd --help.\n", problem);
+    fprintf(stderr, "fitd: %s\nSee fitd --help.\n", error);
     return EXIT_USAGE;
 }

@@ -7,29 +7,29 @@
 #include <sys/random.h>
 #include <unistd.h>
 
-#include "server/clock.h"
-#include "server/exchange.h"
-#include "server/handler.h"
-#include "server/listener.h"
-#include "server/machine.h"
-#include "server/watcher.h"
+#include "server/http/exchange.h"
+#include "server/http/handler.h"
+#include "server/http/listener.h"
+#include "server/http/watchdog.h"
+#include "server/process/clock.h"
+#include "server/process/system_limits.h"
 
 /* How long requests are still served after readiness fails, for a balancer to notice. */
 static const double NOTICE_SECONDS = 2;
 
 enum {
     OWN_DESCRIPTORS = 32, /* the standard three, the listener, signals, and files that libraries open */
-    MOST_VISITORS = 256,  /* connections past the limit, which are accepted to be told of it, and for probes */
-    LOOK_MILLISECONDS = 5,
+    MOST_OVERFLOW = 256,  /* connections past the limit, accepted for probes and to be sent a 503 */
+    POLL_MILLISECONDS = 5,
 };
 
-/* Returns how many connections may be open, visitors included. Lowers the limit if descriptors would run out first. */
+/* Returns how many connections may be open, with those past the limit. Lowers the limit if descriptors would run out first. */
 static size_t fit_connections(server_state *server)
 {
     size_t *limit = &server->config.max_connections;
-    size_t wanted = *limit + MOST_VISITORS + OWN_DESCRIPTORS, descriptors = machine_descriptors(wanted);
+    size_t wanted = *limit + MOST_OVERFLOW + OWN_DESCRIPTORS, descriptors = system_descriptors(wanted);
     size_t all = descriptors > OWN_DESCRIPTORS + 2 ? descriptors - OWN_DESCRIPTORS : 2;
-    size_t room = all - (size_t)fmin(MOST_VISITORS, ceil((double)all / 16));
+    size_t room = all - (size_t)fmin(MOST_OVERFLOW, ceil((double)all / 16));
     if (*limit > room) {
         log_line(server->log, "warning", "limit",
                  "\"message\":\"only %zu files may be open (ulimit -n), so --max-connections is %zu, not %zu\"",
@@ -42,18 +42,17 @@ static size_t fit_connections(server_state *server)
 static bool start_parts(server_state *server, int log_descriptor)
 {
     const server_config *config = &server->config;
-    return (server->log = log_open(log_descriptor)) && (server->metrics = metrics_create()) &&
-           (server->pool = fitd_pool_create(config->threads)) &&
+    return (server->log = log_open(log_descriptor)) && (server->pool = fitd_pool_create(config->threads)) &&
            (server->queue = queue_create(config->threads, config->queue, exchange_job_ended)) &&
            (server->daemon = handler_start(server, fit_connections(server))) &&
-           (server->watcher = watcher_start(server));
+           (server->watchdog = watchdog_start(server));
 }
 
 /* Job threads may still be resuming connections, so they end before the daemon does. */
 static void free_parts(server_state *server)
 {
-    if (server->watcher)
-        watcher_stop(server->watcher);
+    if (server->watchdog)
+        watchdog_stop(server->watchdog);
     if (server->queue)
         queue_stop(server->queue);
     if (server->daemon) {
@@ -64,12 +63,11 @@ static void free_parts(server_state *server)
         queue_destroy(server->queue);
     if (server->pool)
         fitd_pool_destroy(server->pool);
-    if (server->metrics)
-        metrics_destroy(server->metrics);
     if (server->log)
         log_close(server->log);
     if (server->listener >= 0)
         close(server->listener);
+    pthread_mutex_destroy(&server->metrics.lock);
     pthread_mutex_destroy(&server->lock);
     free(server);
 }
@@ -86,9 +84,9 @@ static void log_start(const server_state *server, const char *host)
              fitd_instruction_set(), fitd_blas_core());
 }
 
-server_state *server_start(const server_config *config, int log_descriptor, char problem[CONFIG_PROBLEM_SIZE])
+server_state *server_start(const server_config *config, int log_descriptor, char error[CONFIG_ERROR_SIZE])
 {
-    snprintf(problem, CONFIG_PROBLEM_SIZE, "the system gives too few threads or too little memory; lower --threads");
+    snprintf(error, CONFIG_ERROR_SIZE, "the system gives too few threads or too little memory; lower --threads");
     server_state *server = calloc(1, sizeof *server);
     if (!server)
         return NULL;
@@ -96,12 +94,13 @@ server_state *server_start(const server_config *config, int log_descriptor, char
     server->budget.limit = config->max_memory;
     server->budget.setting = "--max-memory";
     pthread_mutex_init(&server->lock, NULL);
-    /* Ids count up from a random start, so that those of different replicas do not meet. */
+    pthread_mutex_init(&server->metrics.lock, NULL);
+    /* Ids count up from a random start, so that those of different replicas do not collide. */
     if (getrandom(&server->next_id, sizeof server->next_id, GRND_NONBLOCK) < 0)
         server->next_id = (uint64_t)(clock_seconds(CLOCK_REALTIME) * 1e9);
 
     listener_address bound;
-    server->listener = access_load(&server->access, config, problem) ? listener_open(config, &bound, problem) : -1;
+    server->listener = access_load(&server->access, config, error) ? listener_open(config, &bound, error) : -1;
     if (server->listener < 0 || !start_parts(server, log_descriptor)) {
         free_parts(server);
         return NULL;
@@ -119,7 +118,7 @@ unsigned server_port(const server_state *server)
 /* Returns false if `interrupt` can be read. */
 static bool pause_briefly(int interrupt)
 {
-    return poll(&(struct pollfd){.fd = interrupt, .events = POLLIN}, 1, LOOK_MILLISECONDS) <= 0;
+    return poll(&(struct pollfd){.fd = interrupt, .events = POLLIN}, 1, POLL_MILLISECONDS) <= 0;
 }
 
 /* Shutting the socket down refuses new clients, which would otherwise hang in its backlog. */
@@ -147,7 +146,7 @@ void server_stop(server_state *server)
     size_t left = server->exchanges;
     stop_listening(server, STAGE_STOPPING);
     while (server->exchanges > 0) {
-        watcher_hurry(server->watcher);
+        watchdog_hurry(server->watchdog);
         pause_briefly(-1);
     }
     log_line(server->log, "info", "stop", "\"requests\":%zu", left);

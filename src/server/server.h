@@ -2,13 +2,13 @@
 #ifndef SERVER_SERVER_H
 #define SERVER_SERVER_H
 
-#include "server/config.h"
+#include "server/process/config.h"
 
 typedef struct server_state server_state;
 
-/* Listens and serves on threads of its own, and logs to `log_descriptor`. On failure it returns NULL, and `problem`
+/* Listens and serves on threads of its own, and logs to `log_descriptor`. On failure it returns NULL, and `error`
  * says why. The process must ignore SIGPIPE. */
-server_state *server_start(const server_config *config, int log_descriptor, char problem[CONFIG_PROBLEM_SIZE]);
+server_state *server_start(const server_config *config, int log_descriptor, char error[CONFIG_ERROR_SIZE]);
 
 unsigned server_port(const server_state *server);
 

@@ -6,7 +6,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "server/machine.h"
+#include "server/process/system_limits.h"
 #include "support/service_load.h"
 #include "support/suite.h"
 
@@ -242,7 +242,7 @@ START_TEST(others_are_served_beside_900_stalled_connections)
     enum { STALLED = 900 };
     static const char *const BEGINNINGS[] = {"", "POST /v1/gm", "POST " SHORT_FIT " HTTP/1.1\r\nContent-",
                                              "POST " SHORT_FIT " HTTP/1.1\r\nContent-Length: 900000000\r\n\r\n[1,"};
-    ck_assert_uint_eq(machine_descriptors(STALLED + 64), STALLED + 64);
+    ck_assert_uint_eq(system_descriptors(STALLED + 64), STALLED + 64);
     test_service service = service_start("--max-memory", "32M");
     int wires[STALLED];
     for (size_t i = 0; i < STALLED; i++)

@@ -11,7 +11,8 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
-#include "server/state.h"
+#include "server/http/state.h"
+#include "server/server.h"
 #include "support/service_load.h"
 #include "support/suite.h"
 
@@ -156,12 +157,12 @@ static size_t fail_each(server_state *server, size_t index, const char *body, co
 
 static server_state *start_server(void)
 {
-    char *flags[] = {"fitd", "--port=0", "--threads=1", "--cors-origin=*"}, problem[CONFIG_PROBLEM_SIZE];
+    char *flags[] = {"fitd", "--port=0", "--threads=1", "--cors-origin=*"}, error[CONFIG_ERROR_SIZE];
     server_config config;
     signal(SIGPIPE, SIG_IGN);
-    ck_assert_int_eq(config_read(&config, sizeof flags / sizeof *flags, flags, problem), CONFIG_SERVE);
-    server_state *server = server_start(&config, open("/dev/null", O_WRONLY | O_CLOEXEC), problem);
-    ck_assert_msg(server, "%s", problem);
+    ck_assert_int_eq(config_read(&config, sizeof flags / sizeof *flags, flags, error), CONFIG_SERVE);
+    server_state *server = server_start(&config, open("/dev/null", O_WRONLY | O_CLOEXEC), error);
+    ck_assert_msg(server, "%s", error);
     return server;
 }
 

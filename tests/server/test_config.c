@@ -5,11 +5,11 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "server/config.h"
-#include "server/machine.h"
+#include "server/process/config.h"
+#include "server/process/system_limits.h"
 #include "support/suite.h"
 
-static char problem[CONFIG_PROBLEM_SIZE];
+static char error[CONFIG_ERROR_SIZE];
 
 #define read_flags(config, ...) read_arguments(config, (char *[]){"fitd", __VA_ARGS__, NULL})
 
@@ -18,7 +18,7 @@ static config_outcome read_arguments(server_config *config, char **arguments)
     int count = 0;
     while (arguments[count])
         count++;
-    return config_read(config, count, arguments, problem);
+    return config_read(config, count, arguments, error);
 }
 
 START_TEST(defaults_are_those_of_the_manual)
@@ -30,8 +30,8 @@ START_TEST(defaults_are_those_of_the_manual)
     ck_assert(config.port == 8080 && config.max_body == 1 << 30 && config.max_connections == 1000);
     ck_assert(config.queue == 256 && config.timeout == 300 && config.idle_timeout == 30 && config.drain_timeout == 25);
     ck_assert(!config.cors_origin && !config.token_file);
-    ck_assert_uint_eq(config.threads, machine_cores(""));
-    ck_assert(config.max_memory >= machine_memory("") / 2 && config.max_memory < machine_memory(""));
+    ck_assert_uint_eq(config.threads, system_cores(""));
+    ck_assert(config.max_memory >= system_memory("") / 2 && config.max_memory < system_memory(""));
 }
 END_TEST
 
@@ -47,7 +47,7 @@ START_TEST(a_flag_wins_over_its_variable)
     ck_assert(config.max_body == 2 << 20 && config.queue == 3 && config.drain_timeout == 0.5 && config.timeout == 7);
     ck_assert(config.port == 8080 && !config.token_file);
     ck_assert_int_eq(read_flags(&config, NULL), CONFIG_WRONG);
-    ck_assert_ptr_nonnull(strstr(problem, "FITD_QUEUE"));
+    ck_assert_ptr_nonnull(strstr(error, "FITD_QUEUE"));
 }
 END_TEST
 
@@ -74,7 +74,7 @@ START_TEST(a_wrong_setting_is_named)
 {
     server_config config;
     ck_assert_int_eq(read_flags(&config, WRONG[_i][0], WRONG[_i][1]), CONFIG_WRONG);
-    ck_assert_ptr_nonnull(strstr(problem, WRONG[_i][0]));
+    ck_assert_ptr_nonnull(strstr(error, WRONG[_i][0]));
 }
 END_TEST
 
@@ -129,10 +129,10 @@ START_TEST(control_groups_bound_cores_and_memory)
 {
     char root[] = "/tmp/fitd-test-XXXXXX";
     ck_assert_ptr_nonnull(mkdtemp(root));
-    size_t own_cores = machine_cores(root), own_memory = machine_memory(root);
+    size_t own_cores = system_cores(root), own_memory = system_memory(root);
     for (size_t i = 0; GROUPS[_i].files[i][0]; i++)
         put_file(root, GROUPS[_i].files[i][0], GROUPS[_i].files[i][1]);
-    size_t cores = machine_cores(root), memory = machine_memory(root);
+    size_t cores = system_cores(root), memory = system_memory(root);
     nftw(root, remove_entry, 8, FTW_DEPTH);
     ck_assert_uint_eq(cores, GROUPS[_i].cores ? GROUPS[_i].cores : own_cores);
     ck_assert_uint_eq(memory, GROUPS[_i].memory ? GROUPS[_i].memory : own_memory);

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "server/clock.h"
+#include "server/process/clock.h"
 
 enum { PATIENCE_SECONDS = 30, LOOK_MICROSECONDS = 10000 };
 

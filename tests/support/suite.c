@@ -5,23 +5,28 @@
 
 enum { TIMEOUT_SECONDS = 300 }; /* ends a hung test; no test measures speed */
 
+typedef struct run_with_pool {
+    fitd_run run; /* first, so that a pointer to it is one to the whole */
+    fitd_pool *pool;
+} run_with_pool;
+
 fitd_run *test_run_open(size_t threads)
 {
-    fitd_run *run = malloc(sizeof *run);
-    fitd_pool *pool = fitd_pool_create(threads);
-    if (!run || !pool)
+    run_with_pool *both = malloc(sizeof *both);
+    if (!both || !(both->pool = fitd_pool_create(threads)))
         abort();
-    fitd_run_open(run, pool, NULL);
-    fitd_pool_enter(pool);
-    return run;
+    fitd_run_open(&both->run, both->pool, NULL);
+    fitd_pool_enter(both->pool);
+    return &both->run;
 }
 
 void test_run_close(fitd_run *run)
 {
-    fitd_pool_leave(run->pool);
-    fitd_pool_destroy(run->pool);
+    run_with_pool *both = (run_with_pool *)run;
+    fitd_pool_leave(both->pool);
+    fitd_pool_destroy(both->pool);
     fitd_run_close(run);
-    free(run);
+    free(both);
 }
 
 int main(int argc, char **argv)

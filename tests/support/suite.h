@@ -14,6 +14,6 @@ fitd_run *test_run_open(size_t threads);
 void test_run_close(fitd_run *run);
 
 /* Fails the test with the run's own words unless the call gives FITD_OK. */
-#define assert_ok(run, call) ck_assert_msg((call) == FITD_OK, "%s failed: %s", #call, (run)->error.detail)
+#define assert_ok(run, call) ck_assert_msg((call) == FITD_OK, "%s failed: %s", #call, fitd_error_of(run)->detail)
 
 #endif
