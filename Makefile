@@ -1,7 +1,7 @@
 # make            build build/fitd; installs nothing
 # make run        install missing Debian packages, build, and start the service
 # make test       install missing Debian packages, build, and run the tests (ONLY=gmm runs those whose path has "gmm")
-# make lint       formatting, clang-tidy, and the compiler with warnings as errors
+# make lint       formatting, the direction of includes, clang-tidy, and the compiler with warnings as errors
 # make bench      time fitd beside its peers
 # make install    honours PREFIX and DESTDIR
 # make dist       a source tarball in build/

@@ -1,22 +1,28 @@
 # Formatting and static checks, on tests and benchmarks too. Other parts add to LINT_PACKAGES and LINT_TARGETS.
 
-LINT_PACKAGES := clang-format clang-tidy
-LINT_TARGETS := lint-format lint-tidy lint-warnings
+LINT_PACKAGES := clang-format clang-tidy python3
+LINT_TARGETS := lint-format lint-layers lint-warnings lint-tidy
 
 C_FILES := $(sort $(shell find $(wildcard include src tests bench examples) -name node_modules -prune -o \
                      \( -name '*.[ch]' -o -name '*.cpp' \) -print))
 TIDY_FILES = $(filter-out bench/peers/%,$(filter %.c %.cpp,$(C_FILES)))
 
-.PHONY: format lint lint-format lint-tidy lint-warnings
+.PHONY: format check-packages lint lint-format lint-layers lint-warnings lint-tidy
 format:
 	@clang-format -i $(C_FILES)
 
-lint:
+check-packages:
 	@scripts/need-packages $(BUILD_PACKAGES) $(TEST_PACKAGES) $(LINT_PACKAGES)
+
+lint: check-packages
 	@+$(SUBMAKE) $(LINT_TARGETS)
 
 lint-format:
 	@clang-format --dry-run --Werror $(C_FILES)
+
+lint-layers:
+	@python3 scripts/check_layers.py
+	@python3 tests/scripts/test_check_layers.py
 
 lint-tidy: $(addprefix tidy/,$(TIDY_FILES))
 
