@@ -1,6 +1,7 @@
 # Compiling. Sources are found by their folder, so a new file needs no line here.
 
-CFLAGS ?= -O2 -g
+# A sanitizer's report needs only line numbers, which are much quicker to make than full debugging information.
+CFLAGS ?= -O2 $(if $(SANITIZE),-g1,-g)
 CXXFLAGS ?= $(CFLAGS)
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wno-format-nonliteral -Wvla -Wundef
 COMMON_FLAGS = -pthread $(WARNINGS) $(if $(WERROR),-Werror) -fno-math-errno -fstack-protector-strong \

@@ -3,20 +3,24 @@
 
 TEST_PACKAGES := check libcurl4-openssl-dev curl
 TEST_LIBS := -lcheck_pic -lsubunit -lcurl -ldl
-TEST_TARGETS := test-programs
+TEST_TARGETS :=
 
 TEST_SOURCES := $(sort $(wildcard tests/*/test_*.c))
-TEST_PROGRAMS := $(foreach each,$(TEST_SOURCES:%.c=$(BUILD)/%),$(if $(ONLY),$(if $(findstring $(ONLY),$(each)),$(each)),$(each)))
 
-TEST_LOGS := $(TEST_PROGRAMS:=.log)
+# ThreadSanitizer runs the programs that test concurrency: those of the server and of base/, and any that asks
+# test_run_open for another number of threads than the usual 1 or 2.
+OTHER_THREAD_COUNT := test_run_open[(]([^12]|[12][^)])
+CONCURRENT_SOURCES = $(sort $(filter tests/base/% tests/http/% tests/server/%,$(TEST_SOURCES)) \
+                            $(shell grep -lE '$(OTHER_THREAD_COUNT)' $(TEST_SOURCES)))
+CHOSEN_SOURCES := $(if $(ONLY),$(foreach each,$(TEST_SOURCES),$(if $(findstring $(ONLY),$(each)),$(each))), \
+                       $(if $(filter thread,$(SANITIZE)),$(CONCURRENT_SOURCES),$(TEST_SOURCES)))
+TEST_LOGS := $(CHOSEN_SOURCES:%.c=$(BUILD)/%.log)
 
-.PHONY: test test-programs $(TEST_LOGS)
+.PHONY: test $(TEST_LOGS)
 test:
 	@scripts/need-packages $(BUILD_PACKAGES) $(TEST_PACKAGES)
-	@+for target in $(if $(ONLY),test-programs,$(TEST_TARGETS)); do $(SUBMAKE) $$target || exit 1; done
-
-test-programs: $(TEST_LOGS)
-	@scripts/count-tests $^
+	@+$(SUBMAKE) --output-sync=target all $(if $(ONLY),,$(TEST_TARGETS)) $(TEST_LOGS)
+	@scripts/count-tests $(TEST_LOGS)
 
 # Each run is a target, so make runs as many at once as it has jobs.
 $(TEST_LOGS): %.log: % $(BUILD)/fitd

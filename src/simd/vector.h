@@ -36,8 +36,13 @@
 /* For a helper whose constant arguments, such as a block's size, must be known where its loops are unrolled. */
 #define SIMD_INLINE static inline __attribute__((always_inline))
 
-/* A loop with a constant bound, of which every turn is compiled apart. */
+/* A loop with a constant bound, of which every turn is compiled apart. With a sanitizer's checks in each copy, that
+ * takes ten times as long to compile, so those builds keep the loop. */
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define unrolled_for for
+#else
 #define unrolled_for _Pragma("GCC unroll 16") for
+#endif
 
 enum { LANES = VECTOR_BYTES / sizeof(scalar) };
 

@@ -9,7 +9,8 @@
 /* Each test file defines this, and adds its tests to `tests`. */
 void add_tests(TCase *tests);
 
-/* A run with no memory limit on a pool of `threads` cores. The calling thread has entered the pool. */
+/* A run with no memory limit on a pool of `threads` cores. The calling thread has entered the pool.
+ * Ask for 3 or more where concurrency is the subject: mk/test.mk then gives the program to ThreadSanitizer too. */
 fitd_run *test_run_open(size_t threads);
 void test_run_close(fitd_run *run);
 
