@@ -16,6 +16,9 @@ typedef struct fitd_table {
     const size_t *levels;
 } fitd_table;
 
+/* The scale on which a column of quantities is modelled. */
+typedef enum fitd_transform { FITD_TRANSFORM_AUTO, FITD_TRANSFORM_NONE, FITD_TRANSFORM_LOG } fitd_transform;
+
 static inline double *fitd_row(const fitd_table *table, size_t row)
 {
     return table->values + row * table->columns;

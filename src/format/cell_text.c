@@ -17,8 +17,10 @@ static double cell_of_word(span text)
 {
     static const char *const MISSING[] = {"", "NA", "NaN", "N/A", "#N/A", "null", "-nan", "<NA>"};
     static const char *const INFINITE[] = {"inf", "-inf", "+inf", "infinity", "-infinity", "+infinity"};
-    if (text.size > 0 && !strchr("nN#-+<iI", text.bytes[0]))
+    if (text.size > 0 && !strchr("nN#-+<iItTfF", text.bytes[0]))
         return cell_text();
+    if (span_is_like(text, "true") || span_is_like(text, "false"))
+        return cell_truth_word(span_is_like(text, "true"));
     for (size_t i = 0; i < COUNT(MISSING); i++)
         if (span_is_like(text, MISSING[i]))
             return cell_missing();

@@ -6,7 +6,7 @@
 
 #include "table/table.h"
 
-enum { CELL_KIND_BITS = 0xFF, CELL_TRUE_BIT = 0x100 };
+enum { CELL_KIND_BITS = 0xFF, CELL_TRUTH_BIT = 0x100, CELL_TRUE_BIT = 0x200 };
 
 static inline uint64_t cell_bits(double cell)
 {
@@ -36,7 +36,13 @@ static inline double cell_text(void)
 
 static inline double cell_boolean(bool truth)
 {
-    return cell_tagged(TABLE_BOOLEAN | (truth ? CELL_TRUE_BIT : 0));
+    return cell_tagged(TABLE_BOOLEAN | CELL_TRUTH_BIT | (truth ? CELL_TRUE_BIT : 0));
+}
+
+/* The word true or false in text that has no types. It is text, but may serve as a boolean. */
+static inline double cell_truth_word(bool truth)
+{
+    return cell_tagged(TABLE_TEXT | CELL_TRUTH_BIT | (truth ? CELL_TRUE_BIT : 0));
 }
 
 static inline double cell_number(double value)
@@ -50,6 +56,12 @@ static inline table_kind cell_kind(double cell)
         return TABLE_NUMBER;
     unsigned kind = cell_bits(cell) & CELL_KIND_BITS;
     return kind ? (table_kind)kind : TABLE_MISSING;
+}
+
+/* Whether it is a boolean, or the word for one. */
+static inline bool cell_has_truth(double cell)
+{
+    return isnan(cell) && (cell_bits(cell) & CELL_TRUTH_BIT);
 }
 
 static inline bool cell_is_true(double boolean)

@@ -11,9 +11,18 @@ typedef struct table_references {
     const span *items;
 } table_references;
 
+/* What a model can take besides columns of measurements. */
+enum {
+    TABLE_COUNTERS = 1,            /* a column that counts the rows */
+    TABLE_BOOLEANS_AS_NUMBERS = 2, /* as 0 and 1 */
+    TABLE_NAMED_TEXT = 4,          /* as levels, where an option names the column or the table has no numbers */
+    TABLE_ALL_TEXT = 8,            /* text that repeats, and booleans, as levels */
+};
+
 typedef struct table_choice {
-    table_references columns, exclude; /* the options of those names */
-    const size_t *claimed;             /* columns that serve as target, weights or labels; FITD_NONE is skipped */
+    unsigned rules;                                 /* a set of the bits above */
+    table_references columns, exclude, categorical; /* the options of those names */
+    const size_t *claimed; /* columns that serve as target, weights or labels; FITD_NONE is skipped */
     size_t claimed_count;
 } table_choice;
 
@@ -24,12 +33,12 @@ fitd_status table_find(fitd_run *run, const table *self, span reference, const c
 fitd_status table_find_all(fitd_run *run, const table *self, table_references references, const char *field,
                            table_selection *found);
 
-/* The inputs of a fit: `columns`, or else every numeric column that is not claimed, less `exclude`. Warns
- * `ignored_column` for those that it leaves out unasked, in messages that name the column themselves. */
+/* The inputs of a fit: `columns`, or else every column that the rules allow and that is not claimed; with
+ * `categorical`, and less `exclude`. Warns `ignored_column` for those that it leaves out unasked. */
 fitd_status table_choose(fitd_run *run, const table *self, const table_choice *choice, table_selection *chosen);
 
-/* The inputs of a prediction, in the order of a model's `count` columns. `names` is NULL if the model has none. */
+/* The inputs of a prediction, in the order of a model's `count` columns. `names` and `levels` may be NULL. */
 fitd_status table_match(fitd_run *run, const table *self, const table_choice *choice, const char *const *names,
-                        size_t count, table_selection *chosen);
+                        const table_classes *levels, size_t count, table_selection *chosen);
 
 #endif

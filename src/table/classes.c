@@ -1,4 +1,7 @@
 /* A column as classes: its distinct values in order, and for each row the index of its own. */
+#include "table/classes.h"
+
+#include <stdio.h>
 #include <stdlib.h>
 #include <unicase.h>
 
@@ -24,13 +27,12 @@ bool table_holds_classes(const table *self, size_t column)
     return true;
 }
 
-/* The bytes that tell a cell's class: its text, or else those of a double. */
-static span class_key(const double *cell, const table_text *text)
+span table_class_key(const double *cell, const table_text *text)
 {
     static const double ZERO = 0, ONE = 1;
     if (text)
         return span_trim(table_text_span(*text));
-    if (cell_kind(*cell) == TABLE_BOOLEAN)
+    if (cell_has_truth(*cell))
         cell = cell_is_true(*cell) ? &ONE : &ZERO;
     return (span){(const char *)(*cell == 0 ? &ZERO : cell), sizeof *cell};
 }
@@ -55,13 +57,19 @@ static int compare_texts(const void *left, const void *right)
     return order ? order : (a->size > b->size) - (a->size < b->size);
 }
 
-/* Labels the rows by the order in which their classes first appear. */
-static fitd_status gather_classes(fitd_run *scope, const table *self, size_t column, const char *field,
-                                  table_classes *classes, span_set *seen)
+/* What a message calls the column: the option that asks for it or, for an input, its own name. */
+static table_label subject_of(const table *self, size_t column, const char *field)
 {
-    table_text *texts = NULL;
-    if (classes->kind == TABLE_TEXT && table_column_texts(scope, self, column, &texts) != FITD_OK)
-        return fitd_status_of(scope);
+    table_label label = table_column_label(self, column);
+    if (strcmp(field, "data") != 0)
+        snprintf(label.text, sizeof label.text, "%s", field);
+    return label;
+}
+
+/* Labels the rows by the order in which their classes first appear. */
+static fitd_status gather_classes(fitd_run *scope, const table *self, size_t column, const table_text *texts,
+                                  size_t stride, const char *field, table_classes *classes, span_set *seen)
+{
     for (size_t row = 0; row < self->rows; row++) {
         const double *cell = &self->cells[row * self->columns + column];
         classes->labels[row] = -1;
@@ -69,14 +77,14 @@ static fitd_status gather_classes(fitd_run *scope, const table *self, size_t col
             break;
         if (cell_kind(*cell) == TABLE_MISSING)
             continue;
-        span key = class_key(cell, texts ? &texts[row] : NULL);
+        span key = table_class_key(cell, texts ? &texts[row * stride] : NULL);
         size_t known = seen->count, label = span_set_add(scope, seen, key);
         if (label == FITD_NONE)
             break;
         if (label == TABLE_MAX_CLASSES)
             return fitd_fail_as(scope, FITD_UNUSABLE, "too_many_classes", field,
-                                "%s has more than the %d classes allowed; are its values really classes?", field,
-                                TABLE_MAX_CLASSES);
+                                "%s has more than the %d classes allowed; are its values really classes?",
+                                subject_of(self, column, field).text, TABLE_MAX_CLASSES);
         if (texts && label == known && (key.size > TABLE_MAX_NAME_SIZE || memchr(key.bytes, '\0', key.size)))
             return table_refuse_cell(scope, self, row, column, "bad_cell", field,
                                      "holds a NUL or is longer than the 4096 bytes allowed for a class");
@@ -85,8 +93,7 @@ static fitd_status gather_classes(fitd_run *scope, const table *self, size_t col
     return fitd_status_of(scope);
 }
 
-/* A text in Unicode's composed form or, if `loosely`, also without case, width and a last full stop. */
-static span normal_form(fitd_run *scope, span text, bool loosely)
+span table_normal_form(fitd_run *run, span text, bool loosely)
 {
     size_t size = 0;
     const uint8_t *bytes = (const uint8_t *)text.bytes;
@@ -94,8 +101,8 @@ static span normal_form(fitd_run *scope, span text, bool loosely)
     uint8_t *normal = loosely ? u8_casefold(bytes, text.size, NULL, UNINORM_NFKC, NULL, &size)
                               : u8_normalize(UNINORM_NFC, bytes, text.size, NULL, &size);
     if (!normal)
-        table_refuse_memory(scope);
-    span copy = {normal ? span_copy(scope, (span){(const char *)normal, size}) : NULL, size};
+        table_refuse_memory(run);
+    span copy = {normal ? span_copy(run, (span){(const char *)normal, size}) : NULL, size};
     free(normal);
     return copy;
 }
@@ -105,7 +112,7 @@ static fitd_status group_texts(fitd_run *scope, const span_set *texts, bool loos
 {
     span_set forms = {0};
     for (size_t i = 0; i < texts->count && fitd_check(scope) == FITD_OK; i++) {
-        span form = normal_form(scope, texts->items[i], loosely);
+        span form = table_normal_form(scope, texts->items[i], loosely);
         groups[i] = form.bytes ? span_set_add(scope, &forms, form) : FITD_NONE;
         if (groups[i] == FITD_NONE ||
             (groups[i] == firsts->count && span_set_add(scope, firsts, texts->items[i]) == FITD_NONE))
@@ -115,7 +122,8 @@ static fitd_status group_texts(fitd_run *scope, const span_set *texts, bool loos
 }
 
 /* An é as one character or as two is the same text. "a" and "A" may well be two classes, so those get a warning. */
-static fitd_status reconcile_spellings(fitd_run *scope, const char *field, size_t rows, int32_t *labels, span_set *seen)
+static fitd_status reconcile_spellings(fitd_run *scope, const char *subject, size_t rows, int32_t *labels,
+                                       span_set *seen)
 {
     span_set distinct = {0}, unlike = {0};
     size_t *groups = fitd_alloc(scope, seen->count, sizeof *groups);
@@ -129,7 +137,7 @@ static fitd_status reconcile_spellings(fitd_run *scope, const char *field, size_
     for (size_t i = 0; unlike.items && i < seen->count; i++)
         if (!span_equal(seen->items[i], unlike.items[groups[i]]))
             fitd_warn(scope, "similar_classes", FITD_NONE, "%s has both \"%s\" and \"%s\", which count as two classes",
-                      field, span_show(unlike.items[groups[i]]).text, span_show(seen->items[i]).text);
+                      subject, span_show(unlike.items[groups[i]]).text, span_show(seen->items[i]).text);
     return FITD_OK;
 }
 
@@ -159,29 +167,41 @@ static fitd_status sort_classes(fitd_run *scope, const span_set *seen, size_t ro
     return fitd_status_of(run);
 }
 
-static table_kind class_kind(unsigned kinds)
+table_kind table_class_kind(unsigned kinds)
 {
     if (!(kinds & (TABLE_TEXT | TABLE_BOOLEAN)))
         return TABLE_NUMBER;
     return kinds & (TABLE_TEXT | TABLE_NUMBER | TABLE_HUGE) ? TABLE_TEXT : TABLE_BOOLEAN;
 }
 
-fitd_status table_take_classes(fitd_run *run, const table *self, size_t column, const char *field,
-                               table_missing missing, table_classes *classes)
+fitd_status table_classify(fitd_run *run, const table *self, size_t column, const table_text *texts, size_t stride,
+                           const char *field, table_classes *classes)
 {
-    *classes = (table_classes){.kind = class_kind(self->about[column].kinds)};
-    unsigned refused =
-        (missing == TABLE_REFUSE_MISSING ? TABLE_MISSING : 0) | (classes->kind == TABLE_NUMBER ? TABLE_HUGE : 0);
+    bool is_text = classes->kind == TABLE_TEXT;
     classes->labels = fitd_alloc(run, self->rows, sizeof *classes->labels);
-    if (!classes->labels || table_check_cells(run, self, &column, 1, refused, field) != FITD_OK)
+    if (!classes->labels)
         return fitd_status_of(run);
     fitd_run scope;
     fitd_scope_open(&scope, run);
     span_set seen = {0};
-    fitd_status status = gather_classes(&scope, self, column, field, classes, &seen);
-    if (status == FITD_OK && classes->kind == TABLE_TEXT)
-        status = reconcile_spellings(&scope, field, self->rows, classes->labels, &seen);
+    fitd_status status = gather_classes(&scope, self, column, is_text ? texts : NULL, stride, field, classes, &seen);
+    if (status == FITD_OK && is_text)
+        status = reconcile_spellings(&scope, subject_of(self, column, field).text, self->rows, classes->labels, &seen);
     if (status == FITD_OK)
         status = sort_classes(&scope, &seen, self->rows, classes);
     return fitd_scope_close(&scope, status);
+}
+
+fitd_status table_take_classes(fitd_run *run, const table *self, size_t column, const char *field,
+                               table_missing missing, table_classes *classes)
+{
+    *classes = (table_classes){.kind = table_class_kind(self->about[column].kinds)};
+    unsigned refused =
+        (missing == TABLE_REFUSE_MISSING ? TABLE_MISSING : 0) | (classes->kind == TABLE_NUMBER ? TABLE_HUGE : 0);
+    table_text *texts = NULL;
+    if (table_check_cells(run, self, &column, 1, refused, field) == FITD_OK &&
+        (classes->kind != TABLE_TEXT || table_column_texts(run, self, column, &texts) == FITD_OK))
+        table_classify(run, self, column, texts, 1, field, classes);
+    fitd_free(texts);
+    return fitd_status_of(run);
 }

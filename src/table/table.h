@@ -25,6 +25,7 @@ enum { TABLE_NOT_NUMBERS = TABLE_TEXT | TABLE_BOOLEAN | TABLE_HUGE };
 typedef enum table_role {
     TABLE_ROLE_INPUT,
     TABLE_ROLE_EMPTY,     /* every cell is missing */
+    TABLE_ROLE_BOOLEAN,   /* it holds true and false, as such or as words */
     TABLE_ROLE_TEXT,      /* it has no number */
     TABLE_ROLE_ROW_NAMES, /* the first column, without a name */
     TABLE_ROLE_ID,        /* distinct whole numbers under a name such as id */
@@ -49,12 +50,31 @@ typedef struct table {
     const struct table_source *source;
 } table;
 
+enum { TABLE_MAX_CLASSES = 4096 };
+
+/* The distinct values of a column: a target's classes, or an input's levels. */
+typedef struct table_classes {
+    table_kind kind; /* TABLE_NUMBER, TABLE_BOOLEAN, or TABLE_TEXT if the cells are text or of several kinds */
+    size_t count;
+    double *numbers;    /* ascending; 0 and 1 for booleans. NULL for text */
+    const char **texts; /* in the order of their bytes. NULL unless text */
+    int32_t *labels;    /* for each row its class, or −1 where it is missing */
+} table_classes;
+
 /* Some of a table's columns, in the order of their use. */
 typedef struct table_selection {
     size_t count;
     size_t *indexes;
-    const char **names; /* NULL for a table without names */
+    const char **names;    /* NULL for a table without names */
+    table_classes *levels; /* NULL, or for each column; one of quantities has a count of 0 */
 } table_selection;
+
+static inline void table_select(const table *self, table_selection *chosen, size_t column)
+{
+    if (self->names)
+        chosen->names[chosen->count] = self->names[column];
+    chosen->indexes[chosen->count++] = column;
+}
 
 /* A cell as it was typed, less its quotes, escapes and surrounding spaces. JSON's null and an absent key are empty. */
 typedef struct table_text {

@@ -8,16 +8,6 @@
 
 typedef enum table_missing { TABLE_ALLOW_MISSING, TABLE_REFUSE_MISSING } table_missing;
 
-enum { TABLE_MAX_CLASSES = 4096 };
-
-typedef struct table_classes {
-    table_kind kind; /* TABLE_NUMBER, TABLE_BOOLEAN, or TABLE_TEXT if the cells are text or of several kinds */
-    size_t count;
-    double *numbers;    /* ascending; 0 and 1 for booleans. NULL for text */
-    const char **texts; /* in the order of their bytes. NULL unless text */
-    int32_t *labels;    /* for each row its class, or −1 where it is missing */
-} table_classes;
-
 /* Fails unless `array`, an option's table, has one value for each row of `data`. */
 fitd_status table_check_length(fitd_run *run, const table *array, const table *data);
 
@@ -34,8 +24,11 @@ fitd_status table_take_weights(fitd_run *run, const table *self, size_t column, 
 fitd_status table_take_classes(fitd_run *run, const table *self, size_t column, const char *field,
                                table_missing missing, table_classes *classes);
 
+/* Fails where table_take_matrix would, on a cell that cannot be taken. */
+fitd_status table_check_inputs(fitd_run *run, const table *self, const table_selection *chosen, table_missing missing);
+
 /* Call this after the others: it takes over or frees the table's cells, so that only one copy is held. The functions
- * of table.h still work afterwards. */
+ * of table.h still work afterwards. In a column with levels, a cell becomes the index of its level. */
 fitd_status table_take_matrix(fitd_run *run, table *self, const table_selection *chosen, table_missing missing,
                               fitd_table *matrix);
 

@@ -7,6 +7,7 @@
 
 #include "table/cell.h"
 #include "table/choose.h"
+#include "table/source.h"
 #include "table/take.h"
 
 static fitd_budget budget = {.limit = 64 << 20};
@@ -80,8 +81,11 @@ static void use_table(fitd_run *run, table *read)
 
     table_selection chosen;
     fitd_table matrix;
-    succeeded(run, table_match(run, read, &(table_choice){0}, (const char *[]){"b", "a"}, 2, &chosen));
-    if (succeeded(run, table_choose(run, read, &(table_choice){0}, &chosen)) &&
+    table_classes levels[] = {{TABLE_TEXT, 2, .texts = (const char *[]){"a", "é"}},
+                              {TABLE_NUMBER, 1, .numbers = (double[]){1}}};
+    table_choice choice = {.rules = (unsigned)read->source->document.size % (2 * TABLE_ALL_TEXT)};
+    succeeded(run, table_match(run, read, &choice, (const char *[]){"b", "a"}, levels, 2, &chosen));
+    if (succeeded(run, table_choose(run, read, &choice, &chosen)) &&
         succeeded(run, table_take_matrix(run, read, &chosen, TABLE_ALLOW_MISSING, &matrix)))
         for (size_t i = 0; i < matrix.rows * matrix.columns; i++)
             require(fabs(matrix.values[i]) <= FITD_MAX_MAGNITUDE || cell_kind(matrix.values[i]) == TABLE_MISSING);

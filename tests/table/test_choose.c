@@ -59,14 +59,17 @@ static fitd_status choose(fitd_run *run, const struct choice_case *each, const t
     size_t claimed = FITD_NONE;
     if (each->claimed)
         assert_ok(run, table_find(run, data, span_of(each->claimed), "target", &claimed));
-    table_choice choice = {references(run, each->columns), references(run, each->exclude), &claimed, 1};
+    table_choice choice = {.columns = references(run, each->columns),
+                           .exclude = references(run, each->exclude),
+                           .claimed = &claimed,
+                           .claimed_count = 1};
     if (!each->model)
         return table_choose(run, data, &choice, chosen);
     table_references model = references(run, each->model);
     const char *names[3];
     for (size_t i = 0; i < model.count; i++)
         names[i] = span_copy(run, model.items[i]);
-    return table_match(run, data, &choice, each->model[0] == '?' ? NULL : names, model.count, chosen);
+    return table_match(run, data, &choice, each->model[0] == '?' ? NULL : names, NULL, model.count, chosen);
 }
 
 START_TEST(columns_are_chosen_and_matched)

@@ -2,7 +2,7 @@
  *
  *     call_read_options
  *     call_read_table, call_read_per_row, call_read_weights
- *     call_choose_inputs or call_match_inputs, call_take_inputs
+ *     call_choose_inputs or call_match_inputs, call_read_transforms, call_take_inputs
  *     call_plan_rows, call_reserve, and the library's work
  *     call_begin_reply, the route's own members, call_end_reply
  *
@@ -31,7 +31,7 @@ typedef struct api_call {
     api_reply *reply;
     request_body body;
     route_options options;
-    uint32_t given; /* a bit for each of `options` */
+    uint64_t given; /* a bit for each of `options` */
     size_t claimed[CALL_MAX_CLAIMED], claimed_count;
     table_selection kept;
     table_text *kept_texts;
@@ -60,12 +60,17 @@ typedef struct call_column {
 /* A column that is named here is no longer an input by default. */
 fitd_status call_read_per_row(api_call *call, const char *field, option_value value, call_column *found);
 
-/* The shared option row_weights, or NULL. */
+/* The shared option row_weights, rescaled to effective_rows if that is given; or NULL. */
 fitd_status call_read_weights(api_call *call, const double **weights);
 
-/* Each sets `call->inputs`: for a fit, or for a model's `count` columns, whose `names` may be NULL. */
-fitd_status call_choose_inputs(api_call *call);
-fitd_status call_match_inputs(api_call *call, const char *const *names, size_t count);
+/* Each sets `call->inputs`: for a fit, or for a model's `count` columns, whose `names` and `levels` may be NULL. The
+ * rules are those of table/choose.h. */
+fitd_status call_choose_inputs(api_call *call, unsigned rules);
+fitd_status call_match_inputs(api_call *call, unsigned rules, const char *const *names, const table_classes *levels,
+                              size_t count);
+
+/* The shared option transform, for each input. It is `usual` where the option is silent, and none for levels. */
+fitd_status call_read_transforms(api_call *call, fitd_transform usual, const fitd_transform **transforms);
 
 /* May free the body, so spans in options must have been read by now. */
 fitd_status call_take_inputs(api_call *call, table_missing missing, fitd_table *data);

@@ -11,6 +11,9 @@ static const option_word DELIMITERS[] = {
 };
 static const option_word DECIMAL_MARKS[] = {{".", '.'}, {",", ','}, {"point", '.'}, {"comma", ','}, {0}};
 
+static const option_word TRANSFORMS[] = {
+    {"auto", FITD_TRANSFORM_AUTO}, {"none", FITD_TRANSFORM_NONE}, {"log", FITD_TRANSFORM_LOG}, {0}};
+
 #define SHARED(name, type) OPTION(#name, type, shared_options, name)
 
 static const struct {
@@ -21,6 +24,11 @@ static const struct {
     {ROUTE_SEED, {SHARED(seed, OPTION_COUNT), .most = OPTION_MAX_WHOLE, .elsewhere = "random_state random_seed"}},
     {ROUTE_ROW_WEIGHTS,
      {SHARED(row_weights, OPTION_PER_ROW), .elsewhere = "sample_weight sample_weights weights weight"}},
+    {ROUTE_EFFECTIVE_ROWS,
+     {SHARED(effective_rows, OPTION_NUMBER), .above_least = true, .most = OPTION_MAX_WHOLE, .elsewhere = "n_eff ess"}},
+    {ROUTE_COLUMN_TYPES,
+     {SHARED(categorical, OPTION_COLUMNS), .elsewhere = "categorical_features cat_features factors"}},
+    {ROUTE_COLUMN_TYPES, {SHARED(transform, OPTION_BY_COLUMN), .words = TRANSFORMS, .elsewhere = "log scale"}},
     {ROUTE_DECIMALS,
      {SHARED(decimals, OPTION_COUNT), .most = NUMBER_MAX_DECIMALS, .elsewhere = "digits precision round"}},
     {ROUTE_KEEP, {SHARED(keep, OPTION_COLUMNS)}},
@@ -106,7 +114,7 @@ static fitd_status refuse_unknown(const api_call *call, span name)
 }
 
 /* `seen` has a bit for each option that has been named, even with null for its value. */
-static fitd_status read_option(api_call *call, span name, option_value value, void *own, uint32_t *seen)
+static fitd_status read_option(api_call *call, span name, option_value value, void *own, uint64_t *seen)
 {
     size_t index = find_option(call, name);
     if (index == FITD_NONE)
@@ -116,10 +124,10 @@ static fitd_status read_option(api_call *call, span name, option_value value, vo
         return fitd_fail_as(call->run, FITD_UNUSABLE, "repeated_option", found->name,
                             "the option %s is given twice; give it once, with commas between the items of a list",
                             found->name);
-    *seen |= 1u << index;
+    *seen |= (uint64_t)1 << index;
     if (value.is_json && json_type_of(value.text) == JSON_NULL)
         return FITD_OK;
-    call->given |= 1u << index;
+    call->given |= (uint64_t)1 << index;
     return option_read(call->run, found, value, index < call->options.own_count ? own : &call->shared);
 }
 
@@ -164,7 +172,7 @@ static fitd_status check_presence(api_call *call)
 fitd_status call_read_options(api_call *call, void *own)
 {
     route_list_options(call->route, &call->options);
-    uint32_t seen = 0;
+    uint64_t seen = 0;
     fitd_status status = check_bare_body(call);
     for (size_t i = 0; i < call->request->query_count && status == FITD_OK; i++) {
         const api_parameter *each = &call->request->query[i];

@@ -7,21 +7,25 @@
 
 /* Options that several routes take. Each bit stands for one or more of them. */
 enum {
-    ROUTE_TABLE = 1,        /* the table `data`, with delimiter, decimal_mark, header, columns and exclude */
-    ROUTE_KEEP = 2,         /* keep */
-    ROUTE_DECIMALS = 4,     /* decimals. These routes have per-row results, and so may reply in CSV */
-    ROUTE_SEED = 8,         /* seed */
-    ROUTE_ROW_WEIGHTS = 16, /* row_weights */
-    ROUTE_MODEL = 32,       /* model, which is required */
+    ROUTE_TABLE = 1,            /* the table `data`, with delimiter, decimal_mark, header, columns and exclude */
+    ROUTE_KEEP = 2,             /* keep */
+    ROUTE_DECIMALS = 4,         /* decimals. These routes have per-row results, and so may reply in CSV */
+    ROUTE_SEED = 8,             /* seed */
+    ROUTE_ROW_WEIGHTS = 16,     /* row_weights */
+    ROUTE_MODEL = 32,           /* model, which is required */
+    ROUTE_COLUMN_TYPES = 64,    /* categorical and transform */
+    ROUTE_EFFECTIVE_ROWS = 128, /* effective_rows */
 };
 
 typedef struct shared_options {
     unsigned delimiter, decimal_mark;
     bool header;
-    table_references columns, exclude, keep;
+    table_references columns, exclude, keep, categorical;
+    option_by_column transform;
     size_t decimals;
     size_t seed;
     option_value row_weights;
+    double effective_rows;
     span model;
 } shared_options;
 
@@ -36,7 +40,7 @@ struct api_route {
 };
 
 /* A route's options, its own first. */
-enum { ROUTE_MAX_OPTIONS = 32 };
+enum { ROUTE_MAX_OPTIONS = 64 };
 
 typedef struct route_options {
     size_t count, own_count;

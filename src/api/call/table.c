@@ -44,32 +44,85 @@ fitd_status call_read_per_row(api_call *call, const char *field, option_value va
     return table_check_length(run, array, &call->table);
 }
 
+/* Dividing by the sum first keeps each weight finite, however small they all are. */
+static double *rescale_weights(fitd_run *run, double *weights, size_t rows, double wanted)
+{
+    double *scaled = weights ? weights : fitd_alloc(run, rows, sizeof *scaled), sum = 0;
+    for (size_t row = 0; row < rows; row++)
+        sum += weights ? weights[row] : 1;
+    for (size_t row = 0; scaled && row < rows; row++)
+        scaled[row] = (weights ? weights[row] : 1) / sum * wanted;
+    return scaled;
+}
+
 fitd_status call_read_weights(api_call *call, const double **weights)
 {
     call_column found;
     double *values = NULL;
-    fitd_status status = call_read_per_row(call, "row_weights", call->shared.row_weights, &found);
-    if (status == FITD_OK && found.table)
-        status = table_take_weights(call->run, found.table, found.column, "row_weights", &values);
+    if (call_read_per_row(call, "row_weights", call->shared.row_weights, &found) == FITD_OK && found.table)
+        table_take_weights(call->run, found.table, found.column, "row_weights", &values);
+    if (!fitd_failed(call->run) && call->shared.effective_rows > 0)
+        values = rescale_weights(call->run, values, call->table.rows, call->shared.effective_rows);
     *weights = values;
-    return status;
+    return fitd_status_of(call->run);
 }
 
-static table_choice choice_of(const api_call *call)
+static table_choice choice_of(const api_call *call, unsigned rules)
 {
-    return (table_choice){call->shared.columns, call->shared.exclude, call->claimed, call->claimed_count};
+    const shared_options *shared = &call->shared;
+    return (table_choice){rules,         shared->columns,    shared->exclude, shared->categorical,
+                          call->claimed, call->claimed_count};
 }
 
-fitd_status call_choose_inputs(api_call *call)
+fitd_status call_choose_inputs(api_call *call, unsigned rules)
 {
-    table_choice choice = choice_of(call);
+    table_choice choice = choice_of(call, rules);
     return table_choose(call->run, &call->table, &choice, &call->inputs);
 }
 
-fitd_status call_match_inputs(api_call *call, const char *const *names, size_t count)
+fitd_status call_match_inputs(api_call *call, unsigned rules, const char *const *names, const table_classes *levels,
+                              size_t count)
 {
-    table_choice choice = choice_of(call);
-    return table_match(call->run, &call->table, &choice, names, count, &call->inputs);
+    table_choice choice = choice_of(call, rules);
+    return table_match(call->run, &call->table, &choice, names, levels, count, &call->inputs);
+}
+
+/* Applies the object form of `transform` to the inputs. */
+static fitd_status transform_named(api_call *call, fitd_transform *transforms)
+{
+    const option_by_column *given = &call->shared.transform;
+    table_selection named;
+    size_t *inputs =
+        fitd_alloc_zero(call->run, call->table.columns, sizeof *inputs); /* a column's input plus 1, or 0 */
+    if (!inputs || table_find_all(call->run, &call->table, given->columns, "transform", &named) != FITD_OK)
+        return fitd_status_of(call->run);
+    for (size_t i = 0; i < call->inputs.count; i++)
+        inputs[call->inputs.indexes[i]] = call->inputs.levels[i].count > 0 ? 0 : i + 1;
+    for (size_t i = 0; i < named.count; i++) {
+        size_t input = inputs[named.indexes[i]];
+        fitd_transform wanted = given->words[given->columns.count == 1 ? 0 : i]; /* "*" names all with one word */
+        if (input > 0)
+            transforms[input - 1] = wanted;
+        else if (wanted == FITD_TRANSFORM_LOG && named.count == given->columns.count)
+            return fitd_fail_as(call->run, FITD_UNUSABLE, "invalid_option", "transform",
+                                "transform asks for the log of %s, which is not a numeric input",
+                                table_column_label(&call->table, named.indexes[i]).text);
+    }
+    return FITD_OK;
+}
+
+fitd_status call_read_transforms(api_call *call, fitd_transform usual, const fitd_transform **transforms)
+{
+    const option_by_column *given = &call->shared.transform;
+    if (call_has_option(call, "transform") && !given->columns.given)
+        usual = given->word;
+    fitd_transform *each = fitd_alloc(call->run, call->inputs.count, sizeof *each);
+    for (size_t i = 0; each && i < call->inputs.count; i++) {
+        const table_classes *levels = &call->inputs.levels[i];
+        each[i] = levels->count > 0 || levels->kind == TABLE_BOOLEAN ? FITD_TRANSFORM_NONE : usual;
+    }
+    *transforms = each;
+    return each && given->columns.given ? transform_named(call, each) : fitd_status_of(call->run);
 }
 
 static fitd_status take_kept(api_call *call)

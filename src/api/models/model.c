@@ -184,11 +184,10 @@ fitd_status model_read_word(const model_document *document, const char *name, co
     return adopt(document, option_read(document->run, &declared, (option_value){text, true}, value));
 }
 
-/* A member's elements, of which there are none if it is absent. A single value is a list of one. */
-static fitd_status read_elements(const model_document *document, const char *name, size_t most, span **elements,
-                                 size_t *count)
+/* The elements of a value within the member `name`; none if it is absent. A single value is a list of one. */
+static fitd_status read_elements(const model_document *document, const char *name, span value, size_t most,
+                                 span **elements, size_t *count)
 {
-    span value = find(document, name);
     *count = 0;
     *elements = NULL;
     if (value.bytes && json_type_of(value) == JSON_ARRAY)
@@ -215,33 +214,58 @@ fitd_status model_read_columns(const model_document *document, size_t count, con
     span *elements;
     size_t found;
     *names = NULL;
-    if (read_elements(document, "columns", TABLE_MAX_COLUMNS, &elements, &found) != FITD_OK || found == 0)
+    if (read_elements(document, "columns", find(document, "columns"), TABLE_MAX_COLUMNS, &elements, &found) !=
+            FITD_OK ||
+        found == 0)
         return fitd_status_of(document->run);
     if (found != count)
         return model_fail(document, ".columns has %zu names, and the parameters are for %zu columns", found, count);
     return read_texts(document, "columns", elements, count, names);
 }
 
-fitd_status model_read_classes(const model_document *document, table_classes *classes)
+static fitd_status read_classes(const model_document *document, const char *name, span value, table_classes *classes)
 {
     span *elements;
     *classes = (table_classes){.kind = TABLE_TEXT};
-    if (read_elements(document, "classes", TABLE_MAX_CLASSES, &elements, &classes->count) != FITD_OK ||
+    if (read_elements(document, name, value, TABLE_MAX_CLASSES, &elements, &classes->count) != FITD_OK ||
         classes->count == 0)
         return fitd_status_of(document->run);
     json_type type = json_type_of(elements[0]);
     if (type == JSON_STRING)
-        return read_texts(document, "classes", elements, classes->count, &classes->texts);
+        return read_texts(document, name, elements, classes->count, &classes->texts);
     classes->kind = type == JSON_BOOLEAN ? TABLE_BOOLEAN : TABLE_NUMBER;
     classes->numbers = fitd_alloc(document->run, classes->count, sizeof *classes->numbers);
     for (size_t i = 0; classes->numbers && i < classes->count; i++) {
         classes->numbers[i] = span_is(elements[i], "true");
         if (json_type_of(elements[i]) != type ||
             (type != JSON_BOOLEAN && !json_number(elements[i], &classes->numbers[i])))
-            return model_fail(document, ".classes should be all text, all numbers or all booleans, and holds %s",
+            return model_fail(document, ".%s should be all text, all numbers or all booleans, and holds %s", name,
                               span_show(elements[i]).text);
     }
     return fitd_status_of(document->run);
+}
+
+fitd_status model_read_classes(const model_document *document, table_classes *classes)
+{
+    return read_classes(document, "classes", find(document, "classes"), classes);
+}
+
+fitd_status model_read_levels(const model_document *document, size_t count, table_classes **levels)
+{
+    fitd_run *run = document->run;
+    span *elements;
+    size_t found;
+    *levels = NULL;
+    if (read_elements(document, "levels", find(document, "levels"), TABLE_MAX_COLUMNS, &elements, &found) != FITD_OK ||
+        found == 0)
+        return fitd_status_of(run);
+    if (found != count)
+        return model_fail(document, ".levels has %zu entries, and the parameters are for %zu columns", found, count);
+    *levels = fitd_alloc_zero(run, count, sizeof **levels);
+    for (size_t i = 0; i < count && !fitd_failed(run); i++)
+        if (json_type_of(elements[i]) != JSON_NULL)
+            read_classes(document, "levels", elements[i], &(*levels)[i]);
+    return fitd_status_of(run);
 }
 
 void model_begin(output *out, const char *key, const char *type, size_t version)
@@ -263,9 +287,9 @@ void model_put_columns(output *out, const char *const *names, size_t count)
     json_end_array(out);
 }
 
-void model_put_classes(output *out, const table_classes *classes)
+static void put_classes(output *out, const char *key, const table_classes *classes)
 {
-    json_begin_array(out, "classes");
+    json_begin_array(out, key);
     for (size_t i = 0; i < classes->count; i++) {
         if (classes->kind == TABLE_TEXT)
             json_put_text(out, NULL, classes->texts[i]);
@@ -273,6 +297,25 @@ void model_put_classes(output *out, const table_classes *classes)
             json_put_flag(out, NULL, classes->numbers[i] != 0);
         else
             json_put_number(out, NULL, classes->numbers[i]);
+    }
+    json_end_array(out);
+}
+
+void model_put_classes(output *out, const table_classes *classes)
+{
+    put_classes(out, "classes", classes);
+}
+
+void model_put_levels(output *out, const table_classes *levels, size_t count)
+{
+    if (!table_has_levels(levels, count))
+        return;
+    json_begin_array(out, "levels");
+    for (size_t i = 0; i < count && output_goes_on(out); i++) {
+        if (levels[i].count > 0)
+            put_classes(out, NULL, &levels[i]);
+        else
+            json_put_null(out, NULL);
     }
     json_end_array(out);
 }

@@ -7,6 +7,7 @@
 
 #include "api/options/option.h"
 #include "format/write/json_writer.h"
+#include "table/levels.h"
 #include "table/take.h"
 
 enum { MODEL_MAX_MEMBERS = 256 };
@@ -47,9 +48,15 @@ fitd_status model_read_columns(const model_document *document, size_t count, con
 /* The member `classes`, without labels. Their count is 0 if it is absent. */
 fitd_status model_read_classes(const model_document *document, table_classes *classes);
 
+/* The member `levels`: an entry for each of `count` columns, or NULL if it is absent. */
+fitd_status model_read_levels(const model_document *document, size_t count, table_classes **levels);
+
 /* Opens an object with its type and version. Close it with json_end_object. */
 void model_begin(output *out, const char *key, const char *type, size_t version);
 void model_put_columns(output *out, const char *const *names, size_t count);
 void model_put_classes(output *out, const table_classes *classes);
+
+/* For each column null or its levels. Writes nothing if no column has any. */
+void model_put_levels(output *out, const table_classes *levels, size_t count);
 
 #endif

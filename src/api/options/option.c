@@ -69,6 +69,9 @@ static phrase what_it_takes(const option *self)
         append(&result, FIXED[self->type], "");
     } else if (self->type == OPTION_WORD || self->type == OPTION_WORDS) {
         append_words(&result, self->type == OPTION_WORD ? "" : "any of ", self->words);
+    } else if (self->type == OPTION_BY_COLUMN) {
+        append_words(&result, "", self->words);
+        append(&result, ", or a JSON object from columns to those", "");
     } else {
         append_range(&result, whole ? "a whole number" : "a number", self);
         append(&result, list ? ", a list of them" : "", "");
@@ -305,6 +308,29 @@ static fitd_status read_document(fitd_run *run, const option *self, option_value
     return given.type == JSON_OBJECT ? FITD_OK : refuse(run, self, given);
 }
 
+static fitd_status read_by_column(fitd_run *run, const option *self, option_value value, option_by_column *place)
+{
+    item given;
+    if (to_item(run, self, value, &given) != FITD_OK || as_word(self->words, given, &place->word))
+        return fitd_status_of(run);
+    span object = {0};
+    json_member *members;
+    size_t count;
+    if (read_document(run, self, value, &object) != FITD_OK ||
+        json_members(run, object, self->name, TABLE_MAX_COLUMNS, &members, &count) != FITD_OK)
+        return fitd_status_of(run);
+    span *names = fitd_alloc(run, count, sizeof *names);
+    place->columns = (table_references){.given = true, .count = count, .items = names};
+    place->words = fitd_alloc(run, count, sizeof *place->words);
+    for (size_t i = 0; i < count && !fitd_failed(run); i++) {
+        names[i] = members[i].name;
+        if (to_item(run, self, (option_value){members[i].value, true}, &given) == FITD_OK &&
+            !as_word(self->words, given, &place->words[i]))
+            return refuse(run, self, given);
+    }
+    return fitd_status_of(run);
+}
+
 fitd_status option_read(fitd_run *run, const option *self, option_value value, void *options)
 {
     void *place = (char *)options + self->offset;
@@ -313,6 +339,8 @@ fitd_status option_read(fitd_run *run, const option *self, option_value value, v
         return read_per_row(run, self, value, place);
     case OPTION_DOCUMENT:
         return read_document(run, self, value, place);
+    case OPTION_BY_COLUMN:
+        return read_by_column(run, self, value, place);
     case OPTION_WORDS:
     case OPTION_COUNTS:
     case OPTION_NUMBERS:

@@ -14,16 +14,17 @@ enum { OPTION_MAX_ITEMS = 4096 };
 
 /* The comments give the type that is stored. An option that is absent, or JSON's null, leaves its place as it was. */
 typedef enum option_type {
-    OPTION_FLAG,     /* bool */
-    OPTION_COUNT,    /* size_t: a whole number in the range */
-    OPTION_NUMBER,   /* double: a finite number in the range */
-    OPTION_WORD,     /* unsigned, or an enum: the value of one of the words */
-    OPTION_WORDS,    /* unsigned: the union of the values of a list of words */
-    OPTION_COUNTS,   /* option_list: one of the words, or one or more whole numbers in the range */
-    OPTION_NUMBERS,  /* option_list: one of the words, or one or more numbers in the range */
-    OPTION_COLUMNS,  /* table_references */
-    OPTION_PER_ROW,  /* option_value: a column, or a value for each row; see call_read_per_row */
-    OPTION_DOCUMENT, /* span: a checked JSON object */
+    OPTION_FLAG,      /* bool */
+    OPTION_COUNT,     /* size_t: a whole number in the range */
+    OPTION_NUMBER,    /* double: a finite number in the range */
+    OPTION_WORD,      /* unsigned, or an enum: the value of one of the words */
+    OPTION_WORDS,     /* unsigned: the union of the values of a list of words */
+    OPTION_COUNTS,    /* option_list: one of the words, or one or more whole numbers in the range */
+    OPTION_NUMBERS,   /* option_list: one of the words, or one or more numbers in the range */
+    OPTION_BY_COLUMN, /* option_by_column: one of the words, or an object that gives one to each of some columns */
+    OPTION_COLUMNS,   /* table_references */
+    OPTION_PER_ROW,   /* option_value: a column, or a value for each row; see call_read_per_row */
+    OPTION_DOCUMENT,  /* span: a checked JSON object */
 } option_type;
 
 /* Words match in any case. A list of them ends with an empty entry. */
@@ -59,6 +60,12 @@ typedef struct option_list {
     size_t *counts;  /* for OPTION_COUNTS */
     double *numbers; /* for either type */
 } option_list;
+
+typedef struct option_by_column {
+    unsigned word; /* for all columns, unless `columns` is given */
+    table_references columns;
+    unsigned *words; /* for each of those */
+} option_by_column;
 
 /* Checks a value and stores it in `options`. What it allocates belongs to the run; spans may point into the value. */
 fitd_status option_read(fitd_run *run, const option *self, option_value value, void *options);

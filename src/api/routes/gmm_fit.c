@@ -81,8 +81,8 @@ static fitd_status read_known_labels(api_call *call, fitting *self)
 static fitd_status choose_inputs(api_call *call, const gmm_model *start)
 {
     if (start->names && call->table.names)
-        return call_match_inputs(call, start->names, start->mixture.columns);
-    return call_choose_inputs(call);
+        return call_match_inputs(call, 0, start->names, NULL, start->mixture.columns);
+    return call_choose_inputs(call, 0);
 }
 
 static fitd_status read_request(api_call *call, fitting *self)

@@ -15,7 +15,8 @@ static fitd_status serve(api_call *call)
         .model = &model, .data = &data, .include = GMM_LABELS | GMM_RESPONSIBILITIES | GMM_LOG_DENSITY, .summed = true};
     if (call_read_options(call, &rows) != FITD_OK ||
         gmm_model_read(call->run, call->shared.model, &model, &rows.scorer) != FITD_OK ||
-        call_read_table(call) != FITD_OK || call_match_inputs(call, model.names, model.mixture.columns) != FITD_OK ||
+        call_read_table(call) != FITD_OK ||
+        call_match_inputs(call, 0, model.names, NULL, model.mixture.columns) != FITD_OK ||
         call_take_inputs(call, TABLE_ALLOW_MISSING, &data) != FITD_OK)
         return fitd_status_of(call->run);
 

@@ -88,7 +88,8 @@ static fitd_status serve(api_call *call)
     fitd_rvm_result result;
     if (read_options(call, &self) != FITD_OK || call_read_table(call) != FITD_OK ||
         read_target(call, &self) != FITD_OK || call_read_weights(call, &self.options.row_weights) != FITD_OK ||
-        call_choose_inputs(call) != FITD_OK || call_take_inputs(call, TABLE_REFUSE_MISSING, &self.data) != FITD_OK ||
+        call_choose_inputs(call, TABLE_COUNTERS) != FITD_OK ||
+        call_take_inputs(call, TABLE_REFUSE_MISSING, &self.data) != FITD_OK ||
         call_reserve(call, fitd_rvm_fit_memory(&self.data, &self.options), NULL) != FITD_OK ||
         fitd_rvm_fit(call->run, &self.data, &self.options, &result) != FITD_OK)
         return fitd_status_of(call->run);

@@ -64,7 +64,8 @@ static fitd_status serve(api_call *call)
         return fitd_status_of(call->run);
     if (model->classes.count > 0 && call_has_option(call, "variance"))
         fitd_warn(call->run, "ignored_option", FITD_NONE, "variance applies only to regression");
-    if (call_read_table(call) != FITD_OK || call_match_inputs(call, model->names, model->machine.columns) != FITD_OK ||
+    if (call_read_table(call) != FITD_OK ||
+        call_match_inputs(call, TABLE_COUNTERS, model->names, NULL, model->machine.columns) != FITD_OK ||
         call_take_inputs(call, TABLE_REFUSE_MISSING, &self.data) != FITD_OK)
         return fitd_status_of(call->run);
 

@@ -2,7 +2,6 @@
 #include "api/call/call.h"
 #include "table/cell.h"
 #include "table/preview.h"
-#include "table/refuse.h"
 
 typedef struct reading {
     size_t max_rows;
@@ -35,15 +34,14 @@ static bool find_used(api_call *call, reading *self)
 {
     fitd_run *run = call->run;
     self->used = fitd_alloc_zero(run, call->table.columns, sizeof *self->used);
-    if (!self->used || call_choose_inputs(call) != FITD_OK) {
+    if (!self->used || call_choose_inputs(call, 0) != FITD_OK) {
         if (!call->shared.columns.given && !call->shared.exclude.given)
             soften(run);
         return false;
     }
     for (size_t i = 0; i < call->inputs.count; i++)
         self->used[call->inputs.indexes[i]] = true;
-    fitd_status status = table_check_cells(run, &call->table, call->inputs.indexes, call->inputs.count,
-                                           TABLE_NOT_NUMBERS, call->table.field);
+    fitd_status status = table_check_inputs(run, &call->table, &call->inputs, TABLE_ALLOW_MISSING);
     soften(run);
     return status == FITD_OK;
 }

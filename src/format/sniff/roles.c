@@ -65,6 +65,16 @@ static bool holds_distinct_whole_numbers(fitd_run *run, const table *self, size_
     return ascending || !has_repeats(run, self, column);
 }
 
+static bool holds_booleans(const table *self, size_t column)
+{
+    for (size_t row = 0; row < self->rows; row++) {
+        double cell = table_cell(self, row, column);
+        if (!cell_has_truth(cell) && cell_kind(cell) != TABLE_MISSING)
+            return false;
+    }
+    return true;
+}
+
 static table_role role_of(fitd_run *run, const table *self, size_t column)
 {
     unsigned kinds = self->about[column].kinds;
@@ -75,7 +85,7 @@ static table_role role_of(fitd_run *run, const table *self, size_t column)
     if (kinds == TABLE_MISSING)
         return TABLE_ROLE_EMPTY;
     if (!(kinds & TABLE_NUMBER) && kinds & (TABLE_TEXT | TABLE_BOOLEAN))
-        return TABLE_ROLE_TEXT;
+        return holds_booleans(self, column) ? TABLE_ROLE_BOOLEAN : TABLE_ROLE_TEXT;
     if (name && is_id_name(span_of(name)) && holds_distinct_whole_numbers(run, self, column))
         return TABLE_ROLE_ID;
     return TABLE_ROLE_INPUT;

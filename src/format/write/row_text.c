@@ -4,6 +4,7 @@
 #include "format/number_text.h"
 #include "format/write/csv_writer.h"
 #include "format/write/json_writer.h"
+#include "table/levels.h"
 
 enum {
     LONGEST_INDEX = 10, /* INT32_MAX */
@@ -54,6 +55,17 @@ static size_t longest_of(const span *texts, size_t count)
     return longest;
 }
 
+static fitd_status print_levels(fitd_run *run, row_printer *printer, size_t f)
+{
+    const row_field *field = &printer->plan->fields[f];
+    span **printed = printer->levels[f] = fitd_alloc_zero(run, field->width, sizeof(span *));
+    for (size_t i = 0; i < field->width && !fitd_failed(run); i++) {
+        printed[i] = field->levels[i].count ? print_classes(run, &field->levels[i], printer->plan->writer) : NULL;
+        printer->row_room += printed[i] ? longest_of(printed[i], field->levels[i].count) : 0;
+    }
+    return fitd_status_of(run);
+}
+
 fitd_status row_printer_open(fitd_run *run, const row_plan *plan, row_printer *printer)
 {
     *printer = (row_printer){.plan = plan, .row_room = ROW_PUNCTUATION + plan->kept.count * (csv_text_room(0) + 1)};
@@ -68,6 +80,8 @@ fitd_status row_printer_open(fitd_run *run, const row_plan *plan, row_printer *p
                 return fitd_status_of(run);
             longest = longest_of(printer->classes[f], field->classes->count + 1);
         }
+        if (table_has_levels(field->levels, field->width) && print_levels(run, printer, f) != FITD_OK)
+            return fitd_status_of(run);
         printer->row_room += row_values(field) * (longest + 1) + ROW_PUNCTUATION;
     }
     return FITD_OK;
@@ -113,11 +127,19 @@ static char *print_cell(char *to, const row_plan *plan, const row_cell *cell)
     return plan->writer->print_text(to, table_text_span(cell->text));
 }
 
+static char *print_level(char *to, const row_printer *printer, size_t f, size_t column, const double *value)
+{
+    size_t count = printer->plan->fields[f].levels[column].count;
+    if (count == 0)
+        return print_numbers(to, printer->plan, value, 1);
+    return print_class(to, printer->levels[f][column], count, *value >= 0 && *value < count ? (int32_t)*value : -1);
+}
+
 char *row_print_values(char *to, const row_printer *printer, const row_block *block, size_t f, size_t first,
                        size_t count)
 {
     const row_field *field = &printer->plan->fields[f];
-    if (field->type == ROW_NUMBERS)
+    if (field->type == ROW_NUMBERS && !printer->levels[f])
         return print_numbers(to, printer->plan, (const double *)block->values[f] + first, count);
     const int32_t *indexes = block->values[f];
     for (size_t i = first; i < first + count; i++) {
@@ -125,6 +147,8 @@ char *row_print_values(char *to, const row_printer *printer, const row_block *bl
             to = print_index(to, indexes[i]);
         else if (field->type == ROW_CLASSES)
             to = print_class(to, printer->classes[f], field->classes->count, indexes[i]);
+        else if (field->type == ROW_NUMBERS)
+            to = print_level(to, printer, f, i % field->width, (const double *)block->values[f] + i);
         else
             to = print_cell(to, printer->plan, (const row_cell *)block->values[f] + i);
         *to++ = ',';

@@ -8,6 +8,7 @@
 typedef struct row_printer {
     const row_plan *plan;
     span *classes[ROW_MAX_FIELDS]; /* for each ROW_CLASSES field its classes as they are printed, and then "missing" */
+    span **levels[ROW_MAX_FIELDS]; /* the same for each value of a field with levels; NULL for a quantity */
     size_t row_room;               /* the most that a row takes, but for the text of a table's cells */
 } row_printer;
 

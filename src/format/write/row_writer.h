@@ -8,7 +8,7 @@
 #include "format/write/output.h"
 #include "table/take.h"
 
-enum { ROW_MAX_FIELDS = 8 };
+enum { ROW_MAX_FIELDS = 12 };
 
 typedef enum row_type {
     ROW_NUMBERS, /* double */
@@ -34,6 +34,9 @@ typedef struct row_field {
     size_t width;
     const char *const *names;
     const table_classes *classes;
+    /* NULL, or for ROW_NUMBERS an entry for each of a row's values. Where that has levels, the value is the index of one,
+     * which is printed in its place. */
+    const table_classes *levels;
 } row_field;
 
 /* Rows `begin` to `end` − 1, for a source to fill in. */
