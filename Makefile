@@ -17,7 +17,7 @@ BUILD ?= build$(if $(SANITIZE),/$(subst $(comma),-,$(SANITIZE)))
 JOBS := $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 SUBMAKE = $(MAKE) --no-print-directory $(JOBS)
 
-BUILD_PACKAGES := gcc g++ libc6-dev libmicrohttpd-dev libcjson-dev libgsl-dev libopenblas-dev libsleef-dev \
+BUILD_PACKAGES := gcc g++ libc6-dev libmicrohttpd-dev libcjson-dev libgsl-dev libopenblas-pthread-dev libsleef-dev \
                   libcsv-dev libunistring-dev
 
 .PHONY: all run install dist clean

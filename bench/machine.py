@@ -13,7 +13,7 @@ from bench.context import CORES, Setup, output_of
 PEAK_RUNS = 8  # a shared machine is slow for seconds at a time
 PYTHON_PEERS = ["scikit-learn", "numpy", "pandas", "orjson", "fastapi", "uvicorn"]
 DEBIAN_PEERS = {"Armadillo": "libarmadillo-dev", "dlib": "libdlib-dev", "R": "r-base-core", "mclust": "r-cran-mclust",
-                "kernlab": "r-cran-kernlab", "OpenBLAS": "libopenblas-dev"}
+                "kernlab": "r-cran-kernlab", "OpenBLAS": "libopenblas-pthread-dev"}
 
 
 @dataclass(frozen=True)

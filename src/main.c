@@ -53,10 +53,10 @@ static int serve(const server_config *config)
 {
     char error[CONFIG_ERROR_SIZE] = "cannot catch signals";
     give_large_blocks_back();
-    fitd_init();
-    server_state *server = catch_signals() ? server_start(config, STDERR_FILENO, error) : NULL;
+    const char *unusable = fitd_init();
+    server_state *server = !unusable && catch_signals() ? server_start(config, STDERR_FILENO, error) : NULL;
     if (!server) {
-        fprintf(stderr, "fitd: %s\n", error);
+        fprintf(stderr, "fitd: %s\n", unusable ? unusable : error);
         return EXIT_FAILURE;
     }
     if (next_signal() == SIGTERM)

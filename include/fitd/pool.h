@@ -5,8 +5,9 @@
 #include <stdatomic.h>
 #include <stddef.h>
 
-/* Prepares GSL and OpenBLAS for use from many threads. Call it once, before any other function of the library. */
-void fitd_init(void);
+/* Prepares GSL and OpenBLAS for use from many threads. Call it once, before any other function of the library.
+ * Returns NULL, or a static message if the OpenBLAS that was loaded is of a build that must not be used. */
+const char *fitd_init(void);
 
 /* For a log line: the instruction set of the inner loops, and the kernels that OpenBLAS chose. */
 const char *fitd_instruction_set(void);

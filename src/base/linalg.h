@@ -1,4 +1,6 @@
-/* Dense linear algebra: GSL over OpenBLAS, on our own memory. Matrices are row after row. */
+/* Dense linear algebra: GSL over OpenBLAS, on our own memory. Matrices are row after row.
+ *
+ * No call can be cancelled. On 2,000 rows each takes up to 0.3 s, so check for a cancel between large ones. */
 #ifndef BASE_LINALG_H
 #define BASE_LINALG_H
 
@@ -22,6 +24,9 @@ void linalg_invert_lower(size_t n, double *factor);
 
 /* Replaces a Cholesky factor with A⁻¹, in both triangles. */
 void linalg_invert_factored(size_t n, double *factor);
+
+/* Up to this size an eigenproblem takes well under half a second. Past it, it can take minutes. */
+enum { LINALG_MAX_EIGEN = 1024 };
 
 /* The eigenvalues of a symmetric matrix, largest first, and its unit eigenvectors as the columns of `vectors`. The
  * matrix is spoilt. `work` holds 4 n doubles. Returns false if the matrix is not finite. */

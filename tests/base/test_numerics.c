@@ -1,5 +1,6 @@
 #include <dlfcn.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/linalg.h"
@@ -35,6 +36,28 @@ START_TEST(eigenvalues_hold_at_any_scale)
 }
 END_TEST
 
+/* The matrix min(i, j), for i and j from 1 to n, has eigenvalues 1 / (4 sin² θ) and vectors sin 2iθ, where
+ * θ = (2k − 1) π / (4n + 2). The sizes lie on both sides of the change from GSL to LAPACK. */
+START_TEST(eigenvectors_are_the_known_ones_at_every_size)
+{
+    size_t n = (size_t[]){3, 64, 65, 256, LINALG_MAX_EIGEN}[_i];
+    double *matrix = malloc((2 * n + 5) * n * sizeof *matrix);
+    double *vectors = matrix + n * n, *values = vectors + n * n, *work = values + n, worst = 0;
+    for (size_t i = 0; i < n * n; i++)
+        matrix[i] = (double)(1 + (i / n < i % n ? i / n : i % n));
+    ck_assert(linalg_eigen(n, matrix, values, vectors, work));
+    for (size_t k = 0; k < n; k++) {
+        double angle = (2.0 * k + 1) * M_PI / (4.0 * n + 2), along = 0;
+        ck_assert_double_eq_tol(values[k] * 4 * sin(angle) * sin(angle), 1, 1e-8);
+        for (size_t i = 0; i < n; i++)
+            along += vectors[i * n + k] * sin(2.0 * (i + 1) * angle) * 2 / sqrt(2.0 * n + 1);
+        worst = fmax(worst, fabs(fabs(along) - 1));
+    }
+    ck_assert_double_lt(worst, 1e-8);
+    free(matrix);
+}
+END_TEST
+
 START_TEST(first_draws_of_neighbouring_streams_are_standard_normal)
 {
     enum { DRAWS = 100000 };
@@ -57,5 +80,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, blas_calls_reach_openblas);
     tcase_add_test(tests, cholesky_gives_the_known_factor_and_refuses_nan);
     tcase_add_loop_test(tests, eigenvalues_hold_at_any_scale, -2, 3);
+    tcase_add_loop_test(tests, eigenvectors_are_the_known_ones_at_every_size, 0, 5);
     tcase_add_test(tests, first_draws_of_neighbouring_streams_are_standard_normal);
 }
