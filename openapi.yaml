@@ -107,6 +107,7 @@ paths:
               schema: {$ref: '#/components/schemas/EventStream'}
         '400': {$ref: '#/components/responses/Malformed'}
         '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/CrossSite'}
         '405': {$ref: '#/components/responses/WrongMethod'}
         '413': {$ref: '#/components/responses/TooLarge'}
         '415': {$ref: '#/components/responses/Unsupported'}
@@ -169,6 +170,7 @@ paths:
               schema: {$ref: '#/components/schemas/CsvReply'}
         '400': {$ref: '#/components/responses/Malformed'}
         '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/CrossSite'}
         '405': {$ref: '#/components/responses/WrongMethod'}
         '413': {$ref: '#/components/responses/TooLarge'}
         '415': {$ref: '#/components/responses/Unsupported'}
@@ -214,6 +216,7 @@ paths:
               schema: {$ref: '#/components/schemas/CsvReply'}
         '400': {$ref: '#/components/responses/Malformed'}
         '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/CrossSite'}
         '405': {$ref: '#/components/responses/WrongMethod'}
         '413': {$ref: '#/components/responses/TooLarge'}
         '415': {$ref: '#/components/responses/Unsupported'}
@@ -282,6 +285,7 @@ paths:
               schema: {$ref: '#/components/schemas/EventStream'}
         '400': {$ref: '#/components/responses/Malformed'}
         '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/CrossSite'}
         '405': {$ref: '#/components/responses/WrongMethod'}
         '413': {$ref: '#/components/responses/TooLarge'}
         '415': {$ref: '#/components/responses/Unsupported'}
@@ -343,6 +347,7 @@ paths:
               schema: {$ref: '#/components/schemas/CsvReply'}
         '400': {$ref: '#/components/responses/Malformed'}
         '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/CrossSite'}
         '405': {$ref: '#/components/responses/WrongMethod'}
         '413': {$ref: '#/components/responses/TooLarge'}
         '415': {$ref: '#/components/responses/Unsupported'}
@@ -399,6 +404,7 @@ paths:
                 petals: {$ref: '#/components/examples/TableReply'}
         '400': {$ref: '#/components/responses/Malformed'}
         '401': {$ref: '#/components/responses/Unauthorized'}
+        '403': {$ref: '#/components/responses/CrossSite'}
         '405': {$ref: '#/components/responses/WrongMethod'}
         '413': {$ref: '#/components/responses/TooLarge'}
         '415': {$ref: '#/components/responses/Unsupported'}
@@ -432,6 +438,23 @@ paths:
       responses:
         '200':
           description: It is, even if its queue is full.
+          headers:
+            X-Request-Id: {$ref: '#/components/headers/RequestId'}
+          content:
+            text/plain:
+              schema: {type: string}
+        '405': {$ref: '#/components/responses/WrongMethod'}
+        '503': {$ref: '#/components/responses/Unavailable'}
+
+  /readyz/capacity:
+    get:
+      operationId: checkCapacity
+      tags: [Service]
+      summary: Is it taking work, with half of its memory free?
+      security: []
+      responses:
+        '200':
+          description: It is, so a balancer should prefer it to a replica that is only ready.
           headers:
             X-Request-Id: {$ref: '#/components/headers/RequestId'}
           content:
@@ -588,6 +611,13 @@ components:
       headers:
         X-Request-Id: {$ref: '#/components/headers/RequestId'}
         WWW-Authenticate: {description: The scheme to use., required: true, schema: {type: string, pattern: ^Bearer}}
+      content:
+        application/problem+json:
+          schema: {$ref: '#/components/schemas/Problem'}
+    CrossSite:
+      description: A browser sent it for a page of another site, whose origin `--cors-origin` does not allow.
+      headers:
+        X-Request-Id: {$ref: '#/components/headers/RequestId'}
       content:
         application/problem+json:
           schema: {$ref: '#/components/schemas/Problem'}

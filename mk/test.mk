@@ -1,7 +1,7 @@
 # Tests. Each tests/*/test_*.c is a program of its own, linked with what it uses of tests/support/.
 # Other parts add packages to TEST_PACKAGES, libraries to TEST_LIBS and targets to TEST_TARGETS.
 
-TEST_PACKAGES := check libcurl4-openssl-dev curl
+TEST_PACKAGES := check libcurl4-openssl-dev curl libopenblas0-serial libopenblas0-openmp
 TEST_LIBS := -lcheck_pic -lsubunit -lcurl -ldl
 TEST_TARGETS :=
 

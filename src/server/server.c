@@ -18,8 +18,8 @@
 static const double NOTICE_SECONDS = 2;
 
 enum {
-    OWN_DESCRIPTORS = 32, /* the standard three, the listener, signals, and files that libraries open */
-    MOST_OVERFLOW = 256,  /* connections past the limit, accepted for probes and to be sent a 503 */
+    OWN_DESCRIPTORS = 32 + LINGER_SOCKETS, /* 32 for the standard three, the listener, signals, and libraries' files */
+    MOST_OVERFLOW = 256,                   /* connections past the limit, accepted for probes and to be sent a 503 */
     POLL_MILLISECONDS = 5,
 };
 
@@ -65,6 +65,7 @@ static void free_parts(server_state *server)
         fitd_pool_destroy(server->pool);
     if (server->log)
         log_close(server->log);
+    linger_expire(&server->lingering, INFINITY);
     if (server->listener >= 0)
         close(server->listener);
     pthread_mutex_destroy(&server->metrics.lock);

@@ -42,9 +42,14 @@ static const struct {
     {"text/event-stream;q=0, */*", false},
     {"text/event-stream;seq=0", true},
     {"text/event-stream-like", false},
+    {"application/json, text/event-stream;q=0.1", false},
+    {"text/event-stream;q=0.9, text/csv", false},
+    {"text/event-stream;q=0.5, */*", false},
+    {"application/json, text/event-stream", true},
+    {"application/json;q=0.4, text/event-stream;q=0.5, text/html", true},
 };
 
-START_TEST(events_are_sent_only_where_they_are_named)
+START_TEST(events_are_sent_only_where_they_are_named_and_not_outranked)
 {
     ck_assert_msg(accept_names_events(STREAMS[_i].accept) == STREAMS[_i].events, "Accept: %s", STREAMS[_i].accept);
 }
@@ -52,6 +57,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, events_are_sent_only_where_they_are_named, 0, sizeof STREAMS / sizeof *STREAMS);
+    tcase_add_loop_test(tests, events_are_sent_only_where_they_are_named_and_not_outranked, 0,
+                        sizeof STREAMS / sizeof *STREAMS);
     tcase_add_loop_test(tests, csv_is_sent_only_where_it_ranks_first, 0, sizeof CASES / sizeof *CASES);
 }

@@ -53,6 +53,7 @@ describe("the service's replies", { timeout: 600_000 }, () => {
       for (const path of PAGES) await expect(405, url, postJson(path, {}));
       for (const path of ROUTES) {
         await expect(400, url, post(path, "application/json", '{"rows": [1,'));
+        await expect(403, url, withHeaders(postJson(path, {}), { "sec-fetch-site": "cross-site" }));
         await expect(405, url, { path });
         await expect(413, url, postJson(path, Array(1000).fill(1)));
         await expect(415, url, { path, body: gzipSync("1,2\n3,4\n") });
@@ -109,6 +110,7 @@ describe("the service's replies", { timeout: 600_000 }, () => {
         return each.status !== 200 && each;
       });
       contract.check(request, reply);
+      await expect(503, service.url, { path: "/readyz/capacity" });
     }));
 
   it("have by now had every status, header, kind of body and member that is declared", () => {

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "fitd/gmm.h"
 #include "support/service_load.h"
 #include "support/suite.h"
 
@@ -14,7 +15,7 @@
 static int half_uploaded(const test_service *service)
 {
     int wire = wire_open(service);
-    wire_send(wire, "POST " SHORT_FIT " HTTP/1.1\r\nContent-Length: 4000000\r\n\r\n%2000000s", "[");
+    wire_send(wire, "POST " SHORT_FIT " HTTP/1.1\r\nHost: fitd\r\nContent-Length: 4000000\r\n\r\n%2000000s", "[");
     return wire;
 }
 
@@ -39,7 +40,6 @@ START_TEST(a_hang_up_ends_a_queued_and_a_running_fit)
         wires[i] = load_endless_fit(&service, headers);
     service_await(&service, "fitd_slots_busy", LOAD_SLOTS, LOAD_SLOTS);
 
-    /* One with a small body has trials while it waits, and one with a large body only waits. */
     char *large = load_table(50000);
     int queued[] = {load_endless_fit(&service, headers), wire_post(&service, ENDLESS_FIT, headers, large)};
     service_await(&service, "fitd_queue_length", 2, 2);
@@ -62,7 +62,7 @@ START_TEST(the_deadline_ends_uploads_and_queued_and_running_fits)
     enum { FITS = LOAD_SLOTS + 2 };
     test_service service = service_start("--threads", "1", "--timeout", "1");
     int wires[FITS + 2] = {half_uploaded(&service), wire_open(&service)}, trickling = wire_open(&service);
-    wire_send(wires[1], "POST " SHORT_FIT " HTTP/1.1\r\nContent-Le");
+    wire_send(wires[1], "POST " SHORT_FIT " HTTP/1.1\r\nHost: fitd\r\nContent-Le");
     for (size_t i = 2; i < FITS + 2; i++)
         wires[i] = load_endless_fit(&service, "");
     for (size_t sent = 0; wire_send(trickling, "P"); sent++) {
@@ -86,6 +86,26 @@ START_TEST(the_deadline_cuts_off_a_slow_reader)
     service_await_rest(&service);
     ck_assert_uint_lt(wire_drain(wire), LOAD_LARGE_REPLY);
     close(wire);
+    service_stop(&service);
+}
+END_TEST
+
+/* A few rows of the most columns that a full covariance may have, so each factorisation is as long as it can be. The
+ * bound is on processor time, which a busy machine does not stretch. */
+START_TEST(the_deadline_holds_on_the_widest_table)
+{
+    static const char *const PATHS[] = {"/v1/gmm/fit?covariance=full", "/v1/gmm/fit?components=2&covariance=VEV"};
+    enum { ROWS = 12, COLUMNS = FITD_GMM_MAX_FULL_COLUMNS };
+    char table[ROWS * COLUMNS * 3 + 1], *end = table;
+    unsigned short state[3] = {1, 2, 3};
+    for (size_t cell = 1; cell <= ROWS * COLUMNS; cell++)
+        end += sprintf(end, "%ld%c", nrand48(state) % 100, cell % COLUMNS ? ',' : '\n');
+    test_service service = service_start("--threads", "1", "--timeout", "0.5");
+    http_reply reply = http_post(&service, PATHS[_i], table);
+    ck_assert_msg(reply.status == 504 || reply.status == 200, "%.300s", reply.body);
+    service_await_rest(&service);
+    ck_assert_double_lt(service_metric(&service, "process_cpu_seconds_total"), SANITIZED ? 4 : 2);
+    http_free(&reply);
     service_stop(&service);
 }
 END_TEST
@@ -116,7 +136,7 @@ static stream read_stream(int wire)
     stream self = {.reply = wire_reply(wire)};
     close(wire);
     assert_status(&self.reply, 200);
-    ck_assert_pstr_eq(http_header(&self.reply, "Content-Type"), "text/event-stream");
+    ck_assert_pstr_eq(http_header(&self.reply, "Content-Type"), "text/event-stream; charset=utf-8");
     char *rest = self.reply.body;
     while (!self.last_name) {
         const char *name = strsep(&rest, "\n"), *data = strsep(&rest, "\n"), *gap = strsep(&rest, "\n");
@@ -153,7 +173,7 @@ START_TEST(events_are_sent_only_where_they_are_wanted)
 {
     test_service service = service_start(NULL);
     http_request requests[] = {
-        {.path = SHORT_FIT, .body = SIX_ROWS, .headers = {"Accept: application/json, text/event-stream;q=0"}},
+        {.path = SHORT_FIT, .body = SIX_ROWS, .headers = {"Accept: application/json, text/event-stream;q=0.1"}},
         {.path = "/v1/gmm/sample?rows=1",
          .body = "{\"model\":" SMALL_MODEL "}",
          .headers = {"Accept: text/event-stream"}}};
@@ -238,6 +258,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_hang_up_ends_a_queued_and_a_running_fit, 0, 2);
     tcase_add_test(tests, the_deadline_ends_uploads_and_queued_and_running_fits);
     tcase_add_test(tests, the_deadline_cuts_off_a_slow_reader);
+    tcase_add_loop_test(tests, the_deadline_holds_on_the_widest_table, 0, 2);
     tcase_add_loop_test(tests, the_last_event_holds_the_usual_reply, 0, 2);
     tcase_add_test(tests, events_are_sent_only_where_they_are_wanted);
     tcase_add_test(tests, csv_gives_way_only_to_a_stream_that_is_sent);

@@ -1,5 +1,6 @@
 /* Each limit gives a refusal that names it, and the service goes on serving. */
 #include <glob.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -28,10 +29,11 @@ static http_reply upload(const test_service *service, const char *path, size_t s
     char *body = padded_table(size);
     int wire = wire_open(service);
     if (chunked)
-        ck_assert(wire_send(wire, "POST %s HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n%zx\r\n%s\r\n0\r\n\r\n", path,
-                            size, body));
+        ck_assert(wire_send(
+            wire, "POST %s HTTP/1.1\r\nHost: fitd\r\nTransfer-Encoding: chunked\r\n\r\n%zx\r\n%s\r\n0\r\n\r\n", path,
+            size, body));
     else
-        ck_assert(wire_send(wire, "POST %s HTTP/1.1\r\nContent-Length: %zu\r\n\r\n%s", path, size, body));
+        ck_assert(wire_send(wire, "POST %s HTTP/1.1\r\nHost: fitd\r\nContent-Length: %zu\r\n\r\n%s", path, size, body));
     http_reply reply = wire_reply(wire);
     close(wire);
     free(body);
@@ -66,12 +68,12 @@ START_TEST(a_hopeless_body_is_not_waited_for)
     static const char *const HEADS[] = {"Expect: 100-continue\r\nContent-Length: 2000000", "Content-Length: 99000000"};
     for (size_t i = 0; i < 2; i++) {
         int wire = wire_open(&service);
-        wire_send(wire, "POST " SHORT_FIT " HTTP/1.1\r\n%s\r\n\r\n", HEADS[i]);
+        wire_send(wire, "POST " SHORT_FIT " HTTP/1.1\r\nHost: fitd\r\n%s\r\n\r\n", HEADS[i]);
         wire_assert_problem(wire, 413, "body_limit");
     }
     char *block = padded_table(MEBIBYTE);
     int wire = wire_open(&service);
-    wire_send(wire, "POST " SHORT_FIT " HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\nffffffff\r\n");
+    wire_send(wire, "POST " SHORT_FIT " HTTP/1.1\r\nHost: fitd\r\nTransfer-Encoding: chunked\r\n\r\nffffffff\r\n");
     for (size_t sent = 0; wire_send_bytes(wire, block, MEBIBYTE); sent++)
         ck_assert_uint_lt(sent, 100);
     wire_assert_problem(wire, 413, "body_limit");
@@ -90,7 +92,7 @@ START_TEST(memory_tells_too_large_from_busy)
 
     /* A promised body costs nothing until it comes. */
     int holder = wire_open(&service);
-    wire_send(holder, "POST " SHORT_FIT " HTTP/1.1\r\nContent-Length: %d\r\n\r\n", 12 * MEBIBYTE);
+    wire_send(holder, "POST " SHORT_FIT " HTTP/1.1\r\nHost: fitd\r\nContent-Length: %d\r\n\r\n", 12 * MEBIBYTE);
     for (int chunked = 0; chunked < 2; chunked++) {
         http_reply reply = upload(&service, SHORT_FIT, 12 * MEBIBYTE, chunked);
         assert_status(&reply, 200);
@@ -114,6 +116,25 @@ static void assert_ready(const test_service *service)
     assert_status(&reply, 200);
     http_free(&reply);
 }
+
+START_TEST(capacity_fails_while_half_of_the_memory_is_held)
+{
+    test_service service = service_start("--max-memory", "16M");
+    char *part = padded_table(9 * MEBIBYTE);
+    int holder = wire_open(&service);
+    wire_send(holder, "POST " SHORT_FIT " HTTP/1.1\r\nHost: fitd\r\nContent-Length: %d\r\n\r\n%s", 10 * MEBIBYTE, part);
+    service_await(&service, "fitd_memory_used_bytes", 9 * MEBIBYTE, INFINITY);
+    assert_names(http_get(&service, "/readyz/capacity"), 503, "memory_full", "--max-memory");
+    assert_ready(&service);
+    close(holder);
+    service_await_rest(&service);
+    http_reply reply = http_get(&service, "/readyz/capacity");
+    assert_status(&reply, 200);
+    http_free(&reply);
+    free(part);
+    service_stop(&service);
+}
+END_TEST
 
 START_TEST(a_full_queue_refuses_work_and_stays_ready)
 {
@@ -179,7 +200,7 @@ START_TEST(long_fits_that_share_a_core_lose_priority_and_their_slots_regain_it)
 }
 END_TEST
 
-/* The fit is too long for a trial. The one spare thread gets to the short fit only by stopping it. */
+/* The fit is too long for a trial. */
 START_TEST(a_fit_that_outlasts_its_trial_gives_the_same_bytes)
 {
     static const char *const PATH = SANITIZED ? SHORT_FIT "&tolerance=0&accelerate=false&max_iterations=200"
@@ -191,7 +212,8 @@ START_TEST(a_fit_that_outlasts_its_trial_gives_the_same_bytes)
     load_every_slot(&service, wires);
     int wire = wire_post(&service, PATH, "", table);
     service_await(&service, "fitd_queue_length", 1, 1);
-    assert_serves(&service);
+    double used = service_metric(&service, "process_cpu_seconds_total");
+    service_await(&service, "process_cpu_seconds_total", used + 0.3, INFINITY);
     load_close_all(wires, LOAD_SLOTS);
     http_reply tried = wire_reply(wire);
     assert_status(&tried, 200);
@@ -212,7 +234,7 @@ START_TEST(past_the_connection_limit_only_probes_are_served)
     assert_names(http_post(&service, SHORT_FIT, SIX_ROWS), 503, "connections_full", "--max-connections");
     assert_ready(&service);
     int stalled = wire_open(&service);
-    wire_send(stalled, "POST " SHORT_FIT " HTTP/1.1\r\n");
+    wire_send(stalled, "POST " SHORT_FIT " HTTP/1.1\r\nHost: fitd\r\n");
     wire_assert_problem(stalled, 503, "connections_full");
     ck_assert(wire_stirs(silent, 20000) && wire_drain(silent) == 0);
     ck_assert(!wire_stirs(wires[0], 0));
@@ -240,8 +262,9 @@ END_TEST
 START_TEST(others_are_served_beside_900_stalled_connections)
 {
     enum { STALLED = 900 };
-    static const char *const BEGINNINGS[] = {"", "POST /v1/gm", "POST " SHORT_FIT " HTTP/1.1\r\nContent-",
-                                             "POST " SHORT_FIT " HTTP/1.1\r\nContent-Length: 900000000\r\n\r\n[1,"};
+    static const char *const BEGINNINGS[] = {"", "POST /v1/gm", "POST " SHORT_FIT " HTTP/1.1\r\nHost: fitd\r\nContent-",
+                                             "POST " SHORT_FIT
+                                             " HTTP/1.1\r\nHost: fitd\r\nContent-Length: 900000000\r\n\r\n[1,"};
     ck_assert_uint_eq(system_descriptors(STALLED + 64), STALLED + 64);
     test_service service = service_start("--max-memory", "32M");
     int wires[STALLED];
@@ -261,8 +284,8 @@ START_TEST(silent_and_trickling_connections_are_closed)
     int reader = load_large_reply(&service), used = wire_post(&service, SHORT_FIT, "", SIX_ROWS);
     int silent[] = {wire_open(&service), wire_open(&service)}, trickling[] = {wire_open(&service), wire_open(&service)};
     int working = load_endless_fit(&service, "");
-    wire_send(silent[1], "POST " SHORT_FIT " HTTP/1.1\r\nContent-Length: 9\r\n\r\n[1,");
-    wire_send(trickling[1], "GET /healthz HTTP/1.1\r\n");
+    wire_send(silent[1], "POST " SHORT_FIT " HTTP/1.1\r\nHost: fitd\r\nContent-Length: 9\r\n\r\n[1,");
+    wire_send(trickling[1], "GET /healthz HTTP/1.1\r\nHost: fitd\r\n");
     for (size_t sent = 0; (wire_send(trickling[0], "a") + wire_send(trickling[1], "a")) > 0; sent++) {
         ck_assert_uint_lt(sent, 400);
         usleep(50000);
@@ -282,6 +305,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_refusal_reaches_a_client_that_is_still_uploading, 0, 2);
     tcase_add_test(tests, a_hopeless_body_is_not_waited_for);
     tcase_add_test(tests, memory_tells_too_large_from_busy);
+    tcase_add_test(tests, capacity_fails_while_half_of_the_memory_is_held);
     tcase_add_loop_test(tests, a_full_queue_refuses_work_and_stays_ready, 0, 2);
     tcase_add_test(tests, a_short_fit_passes_long_ones_that_hold_every_slot);
     tcase_add_test(tests, long_fits_that_share_a_core_lose_priority_and_their_slots_regain_it);

@@ -124,7 +124,8 @@ static int begin_errand(const test_service *service, const errand *each, const c
     if (nrand48(random) % 4 > 0)
         return wire_post(service, each->path, each->headers, body);
     int wire = wire_open(service), part = (int)((size_t)nrand48(random) % strlen(body));
-    wire_send(wire, "POST %s HTTP/1.1\r\nContent-Length: %zu\r\n\r\n%.*s", each->path, strlen(body), part, body);
+    wire_send(wire, "POST %s HTTP/1.1\r\nHost: fitd\r\nContent-Length: %zu\r\n\r\n%.*s", each->path, strlen(body), part,
+              body);
     close(wire);
     return -1;
 }

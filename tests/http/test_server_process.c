@@ -1,5 +1,6 @@
 /* The service as an operator sees it: its command line, its log, its metrics, and how it stops. */
 #include <fcntl.h>
+#include <glob.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -41,6 +42,19 @@ START_TEST(a_command_that_does_not_serve_says_why)
     snprintf(port, sizeof port, "%u", service.port);
     assert_ends((const char *[]){"--port", port, NULL}, 1, "already in use");
     service_stop(&service);
+}
+END_TEST
+
+/* Debian installs each build of OpenBLAS in a folder of its own. */
+START_TEST(an_unsafe_build_of_openblas_is_refused)
+{
+    static const char *const BUILDS[][2] = {{"/usr/lib/*/openblas-serial", "serial build"},
+                                            {"/usr/lib/*/openblas-openmp", "OpenMP build"}};
+    glob_t folders;
+    ck_assert_msg(glob(BUILDS[_i][0], 0, NULL, &folders) == 0, "%s is not installed", BUILDS[_i][0]);
+    setenv("LD_LIBRARY_PATH", folders.gl_pathv[0], 1);
+    assert_ends((const char *[]){"--port", "0", NULL}, 1, BUILDS[_i][1]);
+    globfree(&folders);
 }
 END_TEST
 
@@ -126,7 +140,7 @@ START_TEST(a_blocked_or_broken_log_stalls_nothing)
 
     int wire = wire_open(&service);
     for (size_t i = 0; i < (_i ? 100 : 8000); i++) {
-        wire_send(wire, "GET /healthz HTTP/1.1\r\nX-Request-Id: %0128zu\r\n\r\n", i);
+        wire_send(wire, "GET /healthz HTTP/1.1\r\nHost: fitd\r\nX-Request-Id: %0128zu\r\n\r\n", i);
         char reply[1024];
         ck_assert_int_gt(read(wire, reply, sizeof reply), 0);
     }
@@ -177,16 +191,16 @@ START_TEST(draining_serves_what_it_has_begun)
 {
     test_service service = service_start(NULL);
     int begun = wire_open(&service), kept = wire_open(&service);
-    wire_send(begun, "POST " SHORT_FIT " HTTP/1.1\r\nContent-Length: 16\r\n\r\n[0,1,2,");
+    wire_send(begun, "POST " SHORT_FIT " HTTP/1.1\r\nHost: fitd\r\nContent-Length: 16\r\n\r\n[0,1,2,");
     service_await(&service, "fitd_memory_used_bytes", 1, 1e6);
     kill(service.pid, SIGTERM);
     service_await(&service, "fitd_ready", 0, 0);
 
     int probe = wire_open(&service), late = wire_post(&service, SHORT_FIT, "", SIX_ROWS);
-    wire_send(probe, "GET /readyz HTTP/1.1\r\n\r\n");
+    wire_send(probe, "GET /readyz HTTP/1.1\r\nHost: fitd\r\n\r\n");
     wire_assert_problem(probe, 503, "shutting_down");
     await_closed_port(&service);
-    wire_send(kept, "POST " SHORT_FIT " HTTP/1.1\r\nContent-Length: 16\r\n\r\n" SIX_ROWS);
+    wire_send(kept, "POST " SHORT_FIT " HTTP/1.1\r\nHost: fitd\r\nContent-Length: 16\r\n\r\n" SIX_ROWS);
     wire_assert_problem(kept, 503, "shutting_down");
 
     wire_send(begun, "10,11,12]");
@@ -206,7 +220,8 @@ START_TEST(work_that_outlasts_the_drain_is_refused)
     test_service service = service_start("--threads", "1", "--drain-timeout", _i ? "9999" : "0.5");
     int reader = load_large_reply(&service), wires[LOAD_SLOTS + 2];
     load_every_slot(&service, wires);
-    wire_send(wires[LOAD_SLOTS] = wire_open(&service), "POST " SHORT_FIT " HTTP/1.1\r\nContent-Length: 16\r\n\r\n[");
+    wire_send(wires[LOAD_SLOTS] = wire_open(&service),
+              "POST " SHORT_FIT " HTTP/1.1\r\nHost: fitd\r\nContent-Length: 16\r\n\r\n[");
     wires[LOAD_SLOTS + 1] = load_endless_fit(&service, "");
     int stream = load_endless_fit(&service, EVENTS_HEADER);
     service_await(&service, "fitd_queue_length", 2, 2);
@@ -228,6 +243,8 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_command_that_does_not_serve_says_why);
+    if (access("/etc/debian_version", F_OK) == 0)
+        tcase_add_loop_test(tests, an_unsafe_build_of_openblas_is_refused, 0, 2);
     tcase_add_test(tests, each_request_has_one_log_line_without_its_data);
     tcase_add_loop_test(tests, a_blocked_or_broken_log_stalls_nothing, 0, 2);
     tcase_add_test(tests, metrics_count_by_route_and_status);

@@ -1,4 +1,5 @@
 /* HTTP as the service speaks it: methods, headers, framing, files, the token and CORS. */
+#include <microhttpd.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -25,11 +26,11 @@ START_TEST(one_connection_serves_replies_and_refusals_in_turn)
     test_service service = service_start(NULL);
     int wire = wire_post(&service, SHORT_FIT, "", SIX_ROWS);
     assert_wire_status(wire, 200);
-    wire_send(wire, "POST /nowhere HTTP/1.1\r\nContent-Length: 3\r\n\r\nabc"
-                    "POST " SHORT_FIT "&&seed=1 HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n"
+    wire_send(wire, "POST /nowhere HTTP/1.1\r\nHost: fitd\r\nContent-Length: 3\r\n\r\nabc"
+                    "POST " SHORT_FIT "&&seed=1 HTTP/1.1\r\nHost: fitd\r\nTransfer-Encoding: chunked\r\n\r\n"
                     "7\r\n[0,1,2,\r\n9\r\n10,11,12]\r\n0\r\n\r\n"
-                    "POST " SHORT_FIT " HTTP/1.1\r\n\r\n"
-                    "GET http://fitd/readyz HTTP/1.1\r\n\r\n");
+                    "POST " SHORT_FIT " HTTP/1.1\r\nHost: fitd\r\n\r\n"
+                    "GET http://fitd/readyz HTTP/1.1\r\nHost: fitd\r\n\r\n");
     static const long STATUSES[] = {404, 200, 400, 200};
     for (size_t i = 0; i < sizeof STATUSES / sizeof *STATUSES; i++)
         assert_wire_status(wire, STATUSES[i]);
@@ -123,17 +124,23 @@ START_TEST(a_reply_of_more_than_a_thousand_pieces_arrives_whole)
 }
 END_TEST
 
-/* Each is followed by what would be a second request, if the first were read another way. */
-static const char *const AMBIGUOUS[] = {
-    "HTTP/1.1\r\nContent-Length: 5\r\nContent-Length: 0",
-    "HTTP/1.1\r\nContent-Length: 5\r\ncontent-length: 5",
-    "HTTP/1.1\r\nContent-Length: 5\r\nTransfer-Encoding: chunked",
-    "HTTP/1.1\r\nTransfer-Encoding: chunked\r\nTransfer-Encoding: identity",
-    "HTTP/1.1\r\nTransfer-Encoding: gzip, chunked",
-    "HTTP/1.1\r\nTransfer-Encoding : chunked",
-    "HTTP/1.1\r\nTransfer-: chunked\r\n Encoding",
-    "HTTP/1.1\r\nAccept: a\rContent-Length: 5",
-    "HTTP/1.0\r\nConnection: keep-alive\r\nTransfer-Encoding: chunked",
+/* Each is followed by what would be a second request, if the first were read another way. libmicrohttpd 1.0 itself
+ * refuses some of them, with a page of its own. */
+static const struct {
+    const char *version, *headers;
+    bool library_may_refuse;
+} AMBIGUOUS[] = {
+    {"1.1", "Content-Length: 5\r\nContent-Length: 0", false},
+    {"1.1", "Content-Length: 5\r\ncontent-length: 5", false},
+    {"1.1", "Content-Length: 5\r\nTransfer-Encoding: chunked", true},
+    {"1.1", "Transfer-Encoding: chunked\r\nTransfer-Encoding: identity", false},
+    {"1.1", "Transfer-Encoding: gzip, chunked", true},
+    {"1.1", "Transfer-Encoding : chunked", true},
+    {"1.1", "Transfer-: chunked\r\n Encoding", true},
+    {"1.1", "Transfer-Encoding:\r\n chunked", true},
+    {"1.1", "Content-Length:\r\n\t5", true},
+    {"1.1", "Accept: a\rContent-Length: 5", true},
+    {"1.0", "Connection: keep-alive\r\nTransfer-Encoding: chunked", false},
 };
 
 START_TEST(ambiguous_framing_is_refused_and_ends_the_connection)
@@ -141,9 +148,14 @@ START_TEST(ambiguous_framing_is_refused_and_ends_the_connection)
     test_service service = service_start(NULL);
     for (size_t i = 0; i < sizeof AMBIGUOUS / sizeof *AMBIGUOUS; i++) {
         int wire = wire_open(&service);
-        wire_send(wire, "POST /v1/gmm/fit %s\r\n\r\n0\r\n\r\nGET /healthz HTTP/1.1\r\n\r\n", AMBIGUOUS[i]);
+        wire_send(
+            wire,
+            "POST /v1/gmm/fit HTTP/%s\r\nHost: fitd\r\n%s\r\n\r\n0\r\n\r\nGET /healthz HTTP/1.1\r\nHost: fitd\r\n\r\n",
+            AMBIGUOUS[i].version, AMBIGUOUS[i].headers);
         http_reply reply = wire_reply(wire);
-        assert_problem(&reply, 400, "bad_framing");
+        assert_status(&reply, 400);
+        if (MHD_VERSION < 0x01000000 || !AMBIGUOUS[i].library_may_refuse)
+            assert_problem(&reply, 400, "bad_framing");
         ck_assert_uint_eq(wire_drain(wire), 0);
         http_free(&reply);
         close(wire);
@@ -157,14 +169,14 @@ static const struct {
     size_t times;
     long status;
 } UNREADABLE[] = {
-    {"POST /v1/gmm/fit HTTP/1.1\r\nContent-Length: -1", "", "\r\n\r\n", 0, 400},
-    {"POST /v1/gmm/fit HTTP/1.1\r\nContent-Length: 1", "0", "\r\n\r\n", 30, 413},
-    {"POST /v1/gmm/fit HTTP/1.1\r\nContent-Length: 18446744073709551615", "", "\r\n\r\n", 0, 413},
-    {"POST /v1/gmm/fit HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n1\r\n[\r\nz", "", "\r\n", 0, 400},
-    {"GET /healthz?", "a", " HTTP/1.1\r\n\r\n", 33000, 431},
-    {"GET /healthz?", "a&", " HTTP/1.1\r\n\r\n", 300, 431},
-    {"GET /healthz?", "a&", " HTTP/1.1\r\n\r\n", 5000, 431},
-    {"GET /healthz HTTP/1.1\r\n", "a:b\r\n", "\r\n", 5000, 431},
+    {"POST /v1/gmm/fit HTTP/1.1\r\nHost: fitd\r\nContent-Length: -1", "", "\r\n\r\n", 0, 400},
+    {"POST /v1/gmm/fit HTTP/1.1\r\nHost: fitd\r\nContent-Length: 1", "0", "\r\n\r\n", 30, 413},
+    {"POST /v1/gmm/fit HTTP/1.1\r\nHost: fitd\r\nContent-Length: 18446744073709551615", "", "\r\n\r\n", 0, 413},
+    {"POST /v1/gmm/fit HTTP/1.1\r\nHost: fitd\r\nTransfer-Encoding: chunked\r\n\r\n1\r\n[\r\nz", "", "\r\n", 0, 400},
+    {"GET /healthz?", "a", " HTTP/1.1\r\nHost: fitd\r\n\r\n", 33000, 431},
+    {"GET /healthz?", "a&", " HTTP/1.1\r\nHost: fitd\r\n\r\n", 300, 431},
+    {"GET /healthz?", "a&", " HTTP/1.1\r\nHost: fitd\r\n\r\n", 5000, 431},
+    {"GET /healthz HTTP/1.1\r\nHost: fitd\r\n", "a:b\r\n", "\r\n", 5000, 431},
 };
 
 /* Stopping at the end shows that none of them is left behind. */
@@ -217,7 +229,7 @@ START_TEST(only_the_whole_token_opens_the_routes)
     }
     int wire = wire_post(&service, SHORT_FIT, "authorization: bearer open-sesame\r\n", SIX_ROWS);
     assert_wire_status(wire, 200);
-    wire_send(wire, "GET /healthz HTTP/1.1\r\n\r\n");
+    wire_send(wire, "GET /healthz HTTP/1.1\r\nHost: fitd\r\n\r\n");
     assert_wire_status(wire, 200);
     close(wire);
     service_stop(&service);
@@ -265,6 +277,55 @@ START_TEST(cors_is_off_unless_asked_for)
 }
 END_TEST
 
+START_TEST(a_page_of_another_site_gets_work_done_only_if_it_is_allowed)
+{
+    static const struct {
+        const char *allowed, *site, *origin;
+        long status;
+    } CASES[] = {
+        {"", "Sec-Fetch-Site: cross-site", "Origin: https://a.example", 403},
+        {"", "Sec-Fetch-Site: cross-site", "Origin: null", 403},
+        {"https://a.example", "Sec-Fetch-Site: cross-site", "Origin: https://b.example", 403},
+        {"https://a.example", "Sec-Fetch-Site: cross-site", NULL, 403},
+        {"https://a.example", "Sec-Fetch-Site: cross-site", "Origin: https://a.example", 200},
+        {"*", "Sec-Fetch-Site: cross-site", "Origin: https://b.example", 200},
+        {"", "Sec-Fetch-Site: same-origin", "Origin: http://localhost", 200},
+    };
+    for (size_t i = 0; i < sizeof CASES / sizeof *CASES; i++) {
+        test_service service = service_start("--cors-origin", CASES[i].allowed);
+        http_request request = {.path = SHORT_FIT,
+                                .body = SIX_ROWS,
+                                .headers = {"Content-Type: text/plain", CASES[i].site, CASES[i].origin}};
+        http_reply reply = http_send(&service, request);
+        assert_status(&reply, CASES[i].status);
+        if (CASES[i].status == 403)
+            assert_problem(&reply, 403, "cross_site");
+        http_free(&reply);
+
+        /* A link from another site still opens the page. */
+        reply = http_send(&service, (http_request){.path = "/", .headers = {CASES[i].site}});
+        assert_status(&reply, 200);
+        http_free(&reply);
+        service_stop(&service);
+    }
+}
+END_TEST
+
+START_TEST(a_percent_sign_that_begins_no_escape_stands_for_itself)
+{
+    static const char *const PATHS[] = {"/v1/gmm/fit?components=1&exclude=Yield%,5%z",
+                                        "/v1/gmm/fit?components=1&exclude=5%25z,Yield%25",
+                                        "/v1/gmm/fit?components=1&exclude=5%z,%59ield%"};
+    test_service service = service_start(NULL);
+    http_reply reply = http_post(&service, PATHS[_i], "x,Yield%,5%z\n1,7,2\n2,3,9\n4,8,4\n8,1,3\n9,5,7\n");
+    assert_status(&reply, 200);
+    ck_assert_int_eq(cJSON_GetArraySize(http_member(&reply, "model.columns")), 1);
+    ck_assert_str_eq(http_text(&reply, "model.columns.0"), "x");
+    http_free(&reply);
+    service_stop(&service);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, one_connection_serves_replies_and_refusals_in_turn);
@@ -277,4 +338,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, only_the_whole_token_opens_the_routes);
     tcase_add_test(tests, a_listed_origin_may_call_and_read_errors);
     tcase_add_loop_test(tests, cors_is_off_unless_asked_for, 0, 2);
+    tcase_add_test(tests, a_page_of_another_site_gets_work_done_only_if_it_is_allowed);
+    tcase_add_loop_test(tests, a_percent_sign_that_begins_no_escape_stands_for_itself, 0, 3);
 }

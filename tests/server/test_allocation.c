@@ -97,6 +97,7 @@ static const struct {
     {"POST /v1/rvm/predict", "Accept: text/csv\r\n", "{\"model\":%s,\"data\":[[1,2]]}", 200},
     {"GET /healthz", "", "", 200},
     {"GET /readyz", "", "", 200},
+    {"GET /readyz/capacity", "", "", 200},
     {"GET /metrics", "", "", 200},
     {"GET /openapi.yaml", "", "", 200},
     {"GET /nowhere", "", "", 404},
@@ -109,13 +110,13 @@ static http_reply send_failing(server_state *server, size_t index, const char *b
 {
     test_service service = {.port = server_port(server)};
     int wire = wire_open(&service);
-    wire_send(wire, "GET /healthz HTTP/1.1\r\n\r\n");
+    wire_send(wire, "GET /healthz HTTP/1.1\r\nHost: fitd\r\n\r\n");
     http_reply reply = wire_reply(wire);
     http_free(&reply);
     countdown = ordinal;
     victim = thread;
-    wire_send(wire, "%s HTTP/1.1\r\n%sContent-Length: %zu\r\n\r\n%s", CASES[index].target, CASES[index].headers,
-              strlen(body), body);
+    wire_send(wire, "%s HTTP/1.1\r\nHost: fitd\r\n%sContent-Length: %zu\r\n\r\n%s", CASES[index].target,
+              CASES[index].headers, strlen(body), body);
     reply = wire_reply(wire);
     victim = NULL;
     close(wire);

@@ -67,5 +67,6 @@ const row_writer *accept_writer(const char *accept)
 bool accept_names_events(const char *accept)
 {
     rank events = rank_of(accept, "text/event-stream");
-    return events.precision == NAMED && events.quality > 0;
+    rank plain = rank_of(accept, accept_writer(accept)->media_type);
+    return events.precision == NAMED && events.quality > 0 && events.quality >= plain.quality;
 }

@@ -1,4 +1,4 @@
-/* The checks on a request's head, in order: framing, token, path, method, size, and room for it. */
+/* The checks on a request's head, in order: framing, token, path, method, site, size, and room for it. */
 #include "server/http/admission.h"
 
 #include <string.h>
@@ -71,6 +71,14 @@ static bool is_authorised(const server_exchange *exchange, const char *path)
            access_allows(&exchange->server->access, exchange_header(exchange, "Authorization"));
 }
 
+/* A browser lets any page send a form or plain text anywhere, without a preflight. Such a page cannot read the reply,
+ * but the work would be done. */
+static bool is_unwanted_cross_site(const server_exchange *exchange)
+{
+    const char *site = exchange_header(exchange, "Sec-Fetch-Site");
+    return exchange->job.route && !exchange->allowed_origin && site && strcasecmp(site, "cross-site") == 0;
+}
+
 static void check_target(server_exchange *exchange, const char *path)
 {
     bool asks_options = strcmp(exchange->method, "OPTIONS") == 0;
@@ -84,6 +92,9 @@ static void check_target(server_exchange *exchange, const char *path)
                exchange->asset ? exchange->asset->path : exchange->route_name, exchange->allowed_methods);
     else if (asks_options)
         exchange->page = &OPTIONS_PAGE;
+    else if (is_unwanted_cross_site(exchange))
+        refuse(exchange, MHD_HTTP_FORBIDDEN, "cross_site",
+               "a page of another site sent this request; allow that page's origin with --cors-origin");
 }
 
 /* Refuses now what would be refused later, which spares the client its upload. */

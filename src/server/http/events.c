@@ -83,7 +83,7 @@ static ssize_t read_events(void *context, uint64_t position, char *buffer, size_
 bool events_reply(server_exchange *exchange)
 {
     reply_headers headers = {0};
-    reply_add(&headers, "Content-Type", "text/event-stream");
+    reply_add(&headers, "Content-Type", "text/event-stream; charset=utf-8");
     reply_add(&headers, "Cache-Control", "no-store");
     reply_add(&headers, "X-Accel-Buffering", "no"); /* or nginx would hold the events back */
     prepare_progress(exchange);

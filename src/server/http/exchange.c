@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "server/http/refusal.h"
 #include "server/observe/text_buffer.h"
 #include "server/process/clock.h"
 
@@ -59,6 +60,8 @@ void exchange_close(server_exchange *exchange)
 {
     server_state *server = exchange->server;
     pthread_mutex_lock(&server->lock);
+    if (!exchange->body_ended && refusal_has_reply(exchange))
+        linger_add(&server->lingering, exchange->connection->socket, clock_now());
     exchange->connection->exchange = NULL;
     exchange->connection->idle_since = clock_now();
     exchange->connection->first_byte_at = 0;

@@ -44,7 +44,7 @@ typedef struct server_exchange {
     const server_asset *asset;
     size_t expected; /* the most bytes that the body may have */
     size_t received;
-    bool submitted;
+    bool body_ended, submitted;
 
     /* Its outcome. */
     unsigned status;  /* 0 until it is known */

@@ -25,7 +25,7 @@ static bool is_token(const char *text, size_t size)
     return size > 0 && i == size;
 }
 
-/* libmicrohttpd joins a folded line to the header's name, not its value, in a copy that lies after the value. */
+/* libmicrohttpd 0.9 joins a folded line to the header's name, not its value, in a copy that lies after the value. */
 static bool was_folded(const char *name, const char *value)
 {
     return (uintptr_t)name > (uintptr_t)value;

@@ -125,6 +125,7 @@ static bool start_job(server_exchange *exchange)
 /* A reply is not queued before the request's end unless it must be, since that would close the connection. */
 static bool on_end(server_exchange *exchange)
 {
+    exchange->body_ended = true;
     return exchange->code || exchange->page ? reply_without_job(exchange) : start_job(exchange);
 }
 
@@ -196,6 +197,14 @@ static void on_connection(void *server, struct MHD_Connection *http, void **cont
     }
 }
 
+/* Leaves a "%" that begins no escape as it is. By itself, version 1.0 would empty the whole value. */
+static size_t unescape(void *context, struct MHD_Connection *http, char *text)
+{
+    (void)context;
+    (void)http;
+    return MHD_http_unescape(text);
+}
+
 /* It uses poll, because the epoll loop of version 0.9.75 stalls when exactly 128 connections are ready. */
 struct MHD_Daemon *handler_start(server_state *server, size_t connections)
 {
@@ -207,6 +216,11 @@ struct MHD_Daemon *handler_start(server_state *server, size_t connections)
         {MHD_OPTION_NOTIFY_CONNECTION, (intptr_t)on_connection, server},
         {MHD_OPTION_URI_LOG_CALLBACK, (intptr_t)on_first_line, server},
         {MHD_OPTION_NOTIFY_COMPLETED, (intptr_t)on_completed, server},
+        {MHD_OPTION_UNESCAPE_CALLBACK, (intptr_t)unescape, NULL},
+#if MHD_VERSION >= 0x01000000
+        /* These versions unfold a header without a trace, which hides it from framing.c, unless told to refuse it. */
+        {MHD_OPTION_CLIENT_DISCIPLINE_LVL, 1, NULL},
+#endif
         {MHD_OPTION_END, 0, NULL},
     };
     return MHD_start_daemon(MHD_USE_INTERNAL_POLLING_THREAD | MHD_USE_POLL | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL,

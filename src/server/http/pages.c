@@ -29,6 +29,18 @@ static bool reply_readiness(server_exchange *exchange)
     return reply_refusal(exchange);
 }
 
+/* A replica that lacks memory refuses at once, so a balancer would take it for the least busy. This tells the balancer
+ * to prefer the others. While half is free, there is room for any request of which two could run side by side. */
+static bool reply_capacity(server_exchange *exchange)
+{
+    const fitd_budget *budget = &exchange->server->budget;
+    if (budget->used <= budget->limit / 2)
+        return reply_readiness(exchange);
+    refuse(exchange, MHD_HTTP_SERVICE_UNAVAILABLE, "memory_full",
+           "requests hold more than half of the memory (--max-memory); prefer another replica");
+    return reply_refusal(exchange);
+}
+
 static void print_state(server_state *server, FILE *file)
 {
     queue_load load = queue_load_now(server->queue);
@@ -104,7 +116,11 @@ bool pages_find(server_exchange *exchange, const char *path)
 {
     static const server_page ASSET_PAGE = {"file", reply_asset};
     static const server_page PAGES[] = {
-        {"/healthz", reply_health}, {"/readyz", reply_readiness}, {"/metrics", reply_metrics}};
+        {"/healthz", reply_health},
+        {"/readyz", reply_readiness},
+        {"/readyz/capacity", reply_capacity},
+        {"/metrics", reply_metrics},
+    };
     for (size_t i = 0; i < sizeof PAGES / sizeof *PAGES; i++)
         if (strcmp(path, PAGES[i].name) == 0)
             exchange->page = &PAGES[i];

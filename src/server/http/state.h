@@ -5,6 +5,7 @@
 #include <sys/queue.h>
 
 #include "server/http/access.h"
+#include "server/http/linger.h"
 #include "server/jobs/queue.h"
 #include "server/observe/log.h"
 #include "server/observe/metrics.h"
@@ -36,6 +37,7 @@ typedef struct server_state {
     pthread_mutex_t lock;
     LIST_HEAD(, server_connection) connections;
     size_t admitted; /* connections that count towards the limit */
+    linger_list lingering;
 } server_state;
 
 #endif

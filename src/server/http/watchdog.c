@@ -106,6 +106,7 @@ static void watch_transfer(server_exchange *exchange, int socket, double now)
 static void make_round(server_state *server)
 {
     double now = clock_now();
+    linger_expire(&server->lingering, now);
     for (server_connection *each = LIST_FIRST(&server->connections); each; each = LIST_NEXT(each, link)) {
         if (!each->exchange)
             watch_between_requests(server, each, now);

@@ -84,6 +84,12 @@ static fitd_status serve(server_job *job, bool may_stop)
     return request.body ? api_serve(&job->work, job->route, &request, &job->reply) : fitd_status_of(&job->work);
 }
 
+static bool lacked_memory(fitd_run *run, fitd_status status)
+{
+    return status == FITD_BUSY ||
+           (status == FITD_TOO_LARGE && strcmp(api_error_code(fitd_error_of(run)), "memory_limit") == 0);
+}
+
 bool job_run(server_job *job, job_monitor monitor)
 {
     attempt self = {.job = job, .monitor = monitor};
@@ -95,7 +101,7 @@ bool job_run(server_job *job, job_monitor monitor)
     fitd_pool_leave(job->pool);
     fitd_observe(&job->work, (fitd_observer){0});
 
-    bool stopped = atomic_load(&self.stopped);
+    bool stopped = atomic_load(&self.stopped) || (monitor.may_stop && lacked_memory(&job->work, status));
     job->has_reply = status == FITD_OK && !stopped;
     if (!job->has_reply)
         fitd_scope_close(&job->work, stopped ? FITD_OK : status);

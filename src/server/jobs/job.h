@@ -30,7 +30,7 @@ typedef struct server_job {
     /* Used only by the queue. */
     TAILQ_ENTRY(server_job) link;
     enum { JOB_OUTSIDE, JOB_WAITING, JOB_ON_TRIAL } place;
-    unsigned trials;
+    bool may_have_trial;
     double submitted, queue_ms;
 
     fitd_run run;  /* holds the request */
@@ -55,7 +55,8 @@ typedef struct job_monitor {
     bool may_stop; /* whether must_stop can ever return true */
 } job_monitor;
 
-/* Does the work. Returns false if the monitor stopped it, and the job is then as it was before. */
+/* Does the work. Returns false, with the job as it was before, if the monitor stopped it. So it does if the monitor may
+ * stop it and memory runs short, since such a run holds a second copy of the body. */
 bool job_run(server_job *job, job_monitor monitor);
 
 job_progress job_latest_progress(server_job *job);

@@ -3,9 +3,9 @@
  * Slots take jobs in the order in which they came, and there are four to a core. While more jobs run than there are
  * cores, one that has proved long drops to a lower priority.
  *
- * Long jobs may still hold every slot. Then a spare thread for each core gives waiting jobs with small bodies a trial.
- * A short job ends within it. Any other is stopped, keeps its place in the queue, and later starts afresh, which gives
- * the same reply. */
+ * Long jobs may still hold every slot. Then spare threads give each waiting job one trial, which lasts until the job has
+ * proved long. So a short job ends within it. Any other is stopped, keeps its place in the queue, and later starts
+ * afresh, which gives the same reply. */
 #include "server/jobs/queue.h"
 
 #include <stdlib.h>
@@ -17,13 +17,12 @@
 
 enum {
     SLOTS_PER_CORE = 4,
-    LONG_JOB_NICENESS = 15, /* a thirtieth of a short job's share */
-    TRIAL_BODY_SIZE = 256 << 10,
-    MOST_TRIALS = 3,
+    SPARES_PER_CORE = 2,        /* so that one trial of a long job does not hold up the next trial */
+    LONG_JOB_NICENESS = 15,     /* a thirtieth of a short job's share */
+    TRIAL_BODY_SIZE = 32 << 20, /* a larger body could not even be read within a trial */
 };
 
-/* Seconds of processor time: after which a job is long, and after which its trial makes way for another's first. */
-static const double LONG_JOB = 0.1, BRIEF_TRIAL = 0.01;
+static const double LONG_JOB = 0.1; /* seconds of processor time */
 
 struct job_queue {
     pthread_mutex_t lock;
@@ -31,7 +30,7 @@ struct job_queue {
     TAILQ_HEAD(job_list, server_job) waiting; /* oldest first, with those on trial */
     size_t cores, capacity;
     queue_load load;
-    atomic_size_t untried, at_work; /* waiting jobs that may have a first trial; jobs in slots and on trial */
+    atomic_size_t at_work; /* jobs in slots and on trial */
     void (*ended)(server_job *job);
 };
 
@@ -40,7 +39,6 @@ static void append(job_queue *queue, server_job *job)
     TAILQ_INSERT_TAIL(&queue->waiting, job, link);
     job->place = JOB_WAITING;
     queue->load.waiting++;
-    queue->untried += job->trials == 0;
 }
 
 static void take_out(job_queue *queue, server_job *job)
@@ -48,7 +46,6 @@ static void take_out(job_queue *queue, server_job *job)
     TAILQ_REMOVE(&queue->waiting, job, link);
     job->place = JOB_OUTSIDE;
     queue->load.waiting--;
-    queue->untried -= job->trials == 0;
 }
 
 static void note_wait(server_job *job)
@@ -96,8 +93,7 @@ static bool give_way_if_long(void *context)
 
 static bool trial_is_over(void *context)
 {
-    const job_timer *self = context;
-    return has_used(self, self->queue->untried > 0 ? BRIEF_TRIAL : LONG_JOB);
+    return has_used(context, LONG_JOB);
 }
 
 /* The queue is locked, but not while the job runs. Returns false if its trial was over before it had ended. */
@@ -147,19 +143,13 @@ static worker_outcome take_slot(void *context)
     return self.lowered ? WORKER_RETIRED : WORKER_WORKED;
 }
 
-/* The newest of those with the fewest trials, so that a burst of long jobs does not delay a short one that follows. */
+/* The newest, so that a burst of long jobs does not delay a short one that follows. */
 static server_job *next_for_trial(const job_queue *queue)
 {
-    server_job *chosen = NULL;
-    unsigned fewest = trials_are_due(queue) ? MOST_TRIALS : 0;
-    for (server_job *job = TAILQ_LAST(&queue->waiting, job_list); job && fewest > 0;
-         job = TAILQ_PREV(job, job_list, link)) {
-        if (job->place == JOB_WAITING && job->trials < fewest) {
-            chosen = job;
-            fewest = job->trials;
-        }
-    }
-    return chosen;
+    server_job *job = trials_are_due(queue) ? TAILQ_LAST(&queue->waiting, job_list) : NULL;
+    while (job && !job->may_have_trial)
+        job = TAILQ_PREV(job, job_list, link);
+    return job;
 }
 
 static worker_outcome give_trial(void *context)
@@ -169,15 +159,13 @@ static worker_outcome give_trial(void *context)
     if (!job)
         return WORKER_IDLE;
     job_timer self;
-    queue->untried -= job->trials++ == 0;
+    job->may_have_trial = false;
     job->place = JOB_ON_TRIAL;
     if (run(queue, job, &self) || job->cancelled) {
         take_out(queue, job);
         hand_back(queue, job);
         return WORKER_WORKED;
     }
-    if (has_used(&self, LONG_JOB))
-        job->trials = MOST_TRIALS;
     job->place = JOB_WAITING;
     unlock_and_wake(queue);
     pthread_mutex_lock(&queue->lock);
@@ -193,7 +181,7 @@ job_queue *queue_create(size_t cores, size_t capacity, void (*ended)(server_job 
     TAILQ_INIT(&queue->waiting);
     pthread_mutex_init(&queue->lock, NULL);
     if ((queue->slots = workers_start("fitd-slot", queue->load.slots, &queue->lock, take_slot, queue)) &&
-        (queue->spares = workers_start("fitd-trial", cores, &queue->lock, give_trial, queue)))
+        (queue->spares = workers_start("fitd-trial", cores * SPARES_PER_CORE, &queue->lock, give_trial, queue)))
         return queue;
     queue_stop(queue);
     queue_destroy(queue);
@@ -222,7 +210,7 @@ static bool has_no_room(const job_queue *queue)
 bool queue_submit(job_queue *queue, server_job *job)
 {
     job->submitted = clock_now();
-    job->trials = job->request.body_size <= TRIAL_BODY_SIZE ? 0 : MOST_TRIALS;
+    job->may_have_trial = job->request.body_size <= TRIAL_BODY_SIZE;
     pthread_mutex_lock(&queue->lock);
     bool taken = !has_no_room(queue);
     if (taken)
