@@ -32,6 +32,9 @@ services:
   balancer:
     <<: *confined
     image: docker.io/library/haproxy:2.8
+    environment:
+      BALANCER_CLIENT_REQUESTS: "${BALANCER_CLIENT_REQUESTS:-64}"
+      BALANCER_CLIENT_CONNECTIONS: "${BALANCER_CLIENT_CONNECTIONS:-512}"
     volumes:
       - ./haproxy.cfg:/usr/local/etc/haproxy/haproxy.cfg:ro
     ports:

@@ -1,9 +1,10 @@
 // Replicas behind the shipped HAProxy configuration: what passes through, and what survives a restart or a crash.
 import assert from "node:assert/strict";
+import { text } from "node:stream/consumers";
 import { afterEach, beforeEach, describe, it } from "node:test";
-import { ENDLESS_FIT, hold, open, send } from "../support/client.mjs";
+import { ENDLESS_FIT, hold, open, send, sendRaw } from "../support/client.mjs";
 import { until } from "../support/service.mjs";
-import { Cluster } from "./cluster.mjs";
+import { assertBalancersProblem, Cluster } from "./cluster.mjs";
 import { LARGE_FIT, Load, SMALL_FIT } from "./load.mjs";
 
 describe("three replicas behind HAProxy", { timeout: 600_000 }, () => {
@@ -78,6 +79,7 @@ describe("three replicas behind HAProxy", { timeout: 600_000 }, () => {
     );
 
     const lost = await Promise.race(held.map(({ reply }) => reply));
+    assertBalancersProblem(lost, 502);
     assert.equal(JSON.parse(lost.body).code, "replica_lost");
     const replies = await Promise.all(held.map((request) => request.finish()));
     assert.deepEqual(replies.map(({ status }) => status).sort(), [200, 200, 502]);
@@ -113,9 +115,9 @@ describe("three replicas behind HAProxy", { timeout: 600_000 }, () => {
   it("stream progress while a fit runs, and stop the fit when its client hangs up", async () => {
     const id = "endless";
     const stream = await open(cluster.url, { ...ENDLESS_FIT, headers: { ...ENDLESS_FIT.headers, "x-request-id": id } });
-    let text = "";
-    stream.on("data", (bytes) => (text += bytes));
-    await until("two progress events", () => text.split("event: progress").length > 2);
+    let events = "";
+    stream.on("data", (bytes) => (events += bytes));
+    await until("two progress events", () => events.split("event: progress").length > 2);
 
     stream.destroy();
     assert.equal(await loggedStatus(id), 499);
@@ -125,18 +127,41 @@ describe("three replicas behind HAProxy", { timeout: 600_000 }, () => {
     const id = "silent";
     const request = await hold(cluster.url, { ...ENDLESS_FIT, headers: { "x-request-id": id } });
     const reply = request.finish();
-    await until("the fit to start", async () => {
-      const pages = await Promise.all(cluster.replicas.map(({ url }) => send(url, { path: "/metrics" })));
-      return pages.some(({ body }) => /^fitd_slots_busy 1$/m.test(body));
-    });
+    await cluster.metricReaches("fitd_slots_busy", 1);
 
     request.hangUp();
     await assert.rejects(reply);
     assert.equal(await loggedStatus(id), 499);
   });
 
-  it("keep their metrics from clients, and queries out of the balancer's log", async () => {
-    assert.equal((await send(cluster.url, { path: "/metrics" })).status, 404);
+  it("stop a fit whose head and body came in one packet when its client hangs up", async () => {
+    const body = JSON.stringify(Array.from({ length: 2000 }, (_, row) => Math.round(999 * Math.sin(row))));
+    const head = `POST ${ENDLESS_FIT.path} HTTP/1.1\r\nHost: fitd\r\nX-Request-Id: whole\r\n`;
+    const socket = await sendRaw(cluster.url, `${head}Content-Length: ${body.length}\r\n\r\n${body}`);
+    await cluster.metricReaches("fitd_slots_busy", 1);
+
+    socket.destroy();
+    assert.equal(await loggedStatus("whole"), 499);
+  });
+
+  it("keep their metrics from clients, however the path is spelt", async () => {
+    for (const path of ["/metrics", "/metrics?a", "/%6detrics", "/metrics%00%", "http://fitd%2fmetrics%00/a"]) {
+      const request = `GET ${path} HTTP/1.1\r\nHost: fitd%2fmetrics%00\r\nConnection: close\r\n\r\n`;
+      assert.match(await text(await sendRaw(cluster.url, request)), /^HTTP\/1.1 40[04] /, path);
+    }
+    assertBalancersProblem(await send(cluster.url, { path: "/metrics" }), 404);
+    assert.equal((await send(cluster.url, { ...SMALL_FIT, path: "/v1/gmm/fit?seed=%31" })).status, 200);
+  });
+
+  it("get every head that they would take themselves, and name the limit on a larger one", async () => {
+    const withSeed = (/** @type {number} */ digits) => `/healthz?seed=${"0".repeat(digits)}`;
+    const headers = Object.fromEntries(Array.from({ length: 190 }, (_, index) => [`x-${index}`, "1"]));
+    assert.equal((await send(cluster.url, { path: withSeed(32_000) })).status, 200);
+    assert.equal((await send(cluster.url, { path: "/healthz", headers })).status, 200);
+    assert.equal(JSON.parse((await send(cluster.url, { path: withSeed(33_000) })).body).code, "header_limit");
+  });
+
+  it("keep queries out of the balancer's log", async () => {
     await send(cluster.url, {
       path: "/v1/gmm/fit?columns=salary",
       headers: { "x-request-id": "private" },
@@ -148,10 +173,9 @@ describe("three replicas behind HAProxy", { timeout: 600_000 }, () => {
 
   it("leave the balancer to send a problem document when none is left", async () => {
     await Promise.all(cluster.replicas.map((replica) => replica.stop("SIGKILL")));
-    const { status, headers, body } = await send(cluster.url, SMALL_FIT);
-    assert.equal(status, 503);
-    assert.equal(headers["content-type"], "application/problem+json");
-    assert.equal(headers["retry-after"], "1");
-    assert.equal(JSON.parse(body).code, "no_replica");
+    const reply = await send(cluster.url, SMALL_FIT);
+    assertBalancersProblem(reply, 503);
+    assert.equal(reply.headers["retry-after"], "1");
+    assert.equal(JSON.parse(reply.body).code, "no_replica");
   });
 });

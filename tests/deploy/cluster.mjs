@@ -1,6 +1,7 @@
 // Real replicas behind HAProxy with the shipped configuration, on loopback.
 //
 // As under Compose, the replicas share a port, each has its own address, and a name server lists them.
+import assert from "node:assert/strict";
 import { randomInt } from "node:crypto";
 import { createSocket } from "node:dgram";
 import { once } from "node:events";
@@ -27,6 +28,18 @@ async function startNameServer(addresses) {
   return socket;
 }
 
+/**
+ * Asserts that a reply is a problem document which a page of any origin may read.
+ * @param {import("../support/client.mjs").Reply} reply
+ * @param {number} status
+ */
+export function assertBalancersProblem(reply, status) {
+  assert.equal(reply.status, status);
+  assert.equal(reply.headers["content-type"], "application/problem+json");
+  assert.equal(reply.headers["access-control-allow-origin"], "*");
+  assert.equal(JSON.parse(reply.body).status, status);
+}
+
 export class Cluster {
   /** @type {Service[]} */
   replicas = [];
@@ -40,8 +53,16 @@ export class Cluster {
   /** @type {import("../support/service.mjs").Program | undefined} */
   balancer;
 
-  /** @param {number} count */
-  async start(count) {
+  /** @type {Record<string, string>} */
+  #flags = {};
+
+  /**
+   * @param {number} count
+   * @param {Record<string, string>} [flags] The replicas'.
+   * @param {Record<string, string>} [environment] The balancer's.
+   */
+  async start(count, flags = {}, environment = {}) {
+    this.#flags = flags;
     for (let index = 0; index < count; index++) await this.startReplica(index);
     this.#nameServer = await startNameServer(() => this.replicas.map(({ host }) => host));
     const address = `${this.#network}.200:${this.#port}`;
@@ -51,6 +72,7 @@ export class Cluster {
       BALANCER_LISTEN: address,
       BALANCER_REPLICAS: `fitd:${this.#port}`,
       BALANCER_NAMESERVER: `127.0.0.1:${this.#nameServer.address().port}`,
+      ...environment,
     });
     await this.balancer.logged(/valid DNS answer/);
     for (const replica of this.replicas) await this.inRotation(replica);
@@ -61,7 +83,8 @@ export class Cluster {
    * @param {number} index
    */
   async startReplica(index) {
-    const replica = await startService({ host: `${this.#network}.${index + 1}`, port: this.#port, threads: 1 });
+    const host = `${this.#network}.${index + 1}`;
+    const replica = await startService({ host, port: this.#port, threads: 1, ...this.#flags });
     this.#port = replica.port;
     this.replicas[index] = replica;
     return replica;
@@ -76,6 +99,19 @@ export class Cluster {
     await until(`the balancer to use ${replica.host}`, async () => {
       await send(this.url, { path: "/v1/gmm/fit", headers: { "x-request-id": id }, body: "[1,2,4]" });
       return replica.log.some((line) => line.includes(id));
+    });
+  }
+
+  /**
+   * Waits until a metric, summed over the replicas, has a value.
+   * @param {string} name
+   * @param {number} value
+   */
+  async metricReaches(name, value) {
+    await until(`${name} to be ${value}`, async () => {
+      const pages = await Promise.all(this.replicas.map(({ url }) => send(url, { path: "/metrics" })));
+      const values = pages.map(({ body }) => Number(body.match(new RegExp(`^${name} (.*)$`, "m"))?.[1]));
+      return values.reduce((sum, each) => sum + each) === value;
     });
   }
 

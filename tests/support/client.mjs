@@ -1,6 +1,7 @@
 // An HTTP client for tests in Node. Unlike fetch, it can hold a request half sent, and it never tries one again.
 import { once } from "node:events";
 import { request } from "node:http";
+import { connect } from "node:net";
 import { text } from "node:stream/consumers";
 
 /**
@@ -78,6 +79,19 @@ export async function hold(url, message) {
       return reply;
     },
   };
+}
+
+/**
+ * Opens a bare socket and sends these bytes in one write.
+ * @param {string} url
+ * @param {string} bytes
+ */
+export async function sendRaw(url, bytes) {
+  const { hostname, port } = new URL(url);
+  const socket = connect(Number(port), hostname);
+  await once(socket, "connect");
+  socket.write(bytes);
+  return socket;
 }
 
 /**
