@@ -13,7 +13,7 @@ def json_rows(cells: Array) -> bytes:
 
 def json_records(cells: Array) -> bytes:
     keys = names(cells)
-    return as_json([dict(zip(keys, row)) for row in cells.tolist()])
+    return as_json([dict(zip(keys, row.tolist())) for row in cells])
 
 
 def json_columns(cells: Array) -> bytes:

@@ -1,6 +1,9 @@
 # Formatting and static checks, on tests and benchmarks too. Other parts add to LINT_PACKAGES and LINT_TARGETS.
 
-LINT_PACKAGES := clang-format clang-tidy python3
+# Versions of clang-format disagree, so one is named that Debian 12 and 13 both have. libclang-rt-dev has the sanitizers'
+# headers, for clang-tidy.
+CLANG_FORMAT := clang-format-19
+LINT_PACKAGES := $(CLANG_FORMAT) clang-tidy libclang-rt-dev python3
 LINT_TARGETS := lint-format lint-layers lint-warnings lint-tidy
 
 C_FILES := $(sort $(shell find $(wildcard include src tests bench examples) -name node_modules -prune -o \
@@ -9,7 +12,8 @@ TIDY_FILES = $(filter-out bench/peers/%,$(filter %.c %.cpp,$(C_FILES)))
 
 .PHONY: format check-packages lint lint-format lint-layers lint-warnings lint-tidy
 format:
-	@clang-format -i $(C_FILES)
+	@scripts/need-packages $(CLANG_FORMAT)
+	@$(CLANG_FORMAT) -i $(C_FILES)
 
 check-packages:
 	@scripts/need-packages $(BUILD_PACKAGES) $(TEST_PACKAGES) $(LINT_PACKAGES)
@@ -18,7 +22,8 @@ lint: check-packages
 	@+$(SUBMAKE) $(LINT_TARGETS)
 
 lint-format:
-	@clang-format --dry-run --Werror $(C_FILES)
+	@scripts/need-packages $(CLANG_FORMAT)
+	@$(CLANG_FORMAT) --dry-run --Werror $(C_FILES)
 
 lint-layers:
 	@python3 scripts/check_layers.py

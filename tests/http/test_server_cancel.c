@@ -240,6 +240,7 @@ START_TEST(the_example_script_prints_the_reply_or_fails)
                  "no_proxy='*' examples/progress.sh examples/data/faithful.csv '127.0.0.1:%u%s' 2>&1", service.port,
                  PATHS[i]);
         FILE *script = popen(command, "r");
+        ck_assert_ptr_nonnull(script);
         ck_assert_uint_gt(fread(output, 1, sizeof output - 1, script), 0);
         http_reply plain = http_post(&service, PATHS[i], table);
         ck_assert_int_eq(pclose(script) == 0, plain.status == 200);

@@ -17,6 +17,7 @@ int wire_try_open(const test_service *service)
     struct sockaddr_in address = {
         .sin_family = AF_INET, .sin_port = htons(service->port), .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
     int wire = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    ck_assert_int_ge(wire, 0);
     if (connect(wire, (struct sockaddr *)&address, sizeof address) == 0)
         return wire;
     close(wire);

@@ -16,10 +16,7 @@ typedef struct reading_case {
     size_t body_size; /* 0 takes the body as a string */
 } reading_case;
 
-#define READS(text, result)                                                                                            \
-    {                                                                                                                  \
-        .body = (text), .expected = (result)                                                                           \
-    }
+#define READS(text, result) {.body = (text), .expected = (result)}
 
 void assert_reading(const reading_case *each);
 

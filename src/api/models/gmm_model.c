@@ -3,10 +3,7 @@
 
 enum { VERSION = 1 };
 
-#define CODE(code)                                                                                                     \
-    {                                                                                                                  \
-#code, 1u << FITD_##code                                                                                       \
-    }
+#define CODE(code) {#code, 1u << FITD_##code}
 
 const option_word GMM_STRUCTURE_WORDS[] = {
     {"auto", GMM_ALL_STRUCTURES},

@@ -12,7 +12,7 @@ static const family *const *families_of(const fitd_gmm *model)
     return GAUSSIAN;
 }
 
-#define for_each_family(each, model) for (const family *const *each = families_of(model); *(each); (each)++)
+#define for_each_family(each, model) for (const family *const *(each) = families_of(model); *(each); (each)++)
 
 fitd_status mixture_make(fitd_run *run, const fitd_gmm *like, fitd_gmm_structure structure, size_t components,
                          bool for_missing, mixture *self)

@@ -19,10 +19,10 @@ enum {
 };
 
 static const double FIRST_GUESS = 0.5; /* Σ γ × variance, so that the kernel between two rows is about 1 / e */
-static const double NARROWEST = 2; /* Σ γ (x − z)² between neighbours, past which rows tell nothing of each other */
-static const double PATTERN = 4;   /* standard errors */
-static const double HOPELESS = 2;  /* times the best loss */
-static const double BETTER = 0.998; /* of the best loss */
+static const double NARROWEST = 2;     /* Σ γ (x − z)² between neighbours, past which rows tell nothing of each other */
+static const double PATTERN = 4;       /* standard errors */
+static const double HOPELESS = 2;      /* times the best loss */
+static const double BETTER = 0.998;    /* of the best loss */
 
 /* Added to a regression's loss for the square of its vectors. It matters only for an exact target, whose last digits
  * would otherwise be bought with hundreds of vectors. */

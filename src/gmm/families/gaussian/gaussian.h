@@ -19,7 +19,7 @@ double *gaussian_cholesky(const mixture *self, size_t component);
 bool gaussian_prepare(fitd_run *run, mixture *self);
 /* The squared Mahalanobis distance of one point from a component. `work` holds a row. */
 double gaussian_distance(const mixture *self, size_t component, const double *point, double *work);
-void gaussian_draw(const mixture *self, size_t component, random_stream *stream, double *row);
+void gaussian_draw(const mixture *self, size_t k, random_stream *stream, double *row);
 
 /* density.c */
 void *gaussian_carve_space(const mixture *self, scratch *block);
@@ -33,7 +33,7 @@ void gaussian_impute(fitd_run *run, const mixture *self, tile rows, tile_space *
 
 /* moments.c */
 size_t gaussian_sums_size(const fitd_gmm *model);
-void gaussian_moments(const double *sums, const fitd_gmm *centres, fitd_gmm *moments);
+void gaussian_moments(const double *all, const fitd_gmm *centres, fitd_gmm *moments);
 fitd_status gaussian_partition_moments(fitd_run *run, const tiles *rows, const int32_t *labels, const fitd_gmm *whole,
                                        fitd_gmm *moments);
 bool gaussian_is_far_from_centres(const m_step_rules *rules, const fitd_gmm *moments, const fitd_gmm *centres,
