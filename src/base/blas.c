@@ -1,9 +1,13 @@
 /* Making GSL and OpenBLAS safe to call from many threads.
  *
  * Each call of a matrix routine takes a buffer from a table in OpenBLAS, which has two for each of the MAX_THREADS that
- * it was built for. Version 0.3.21 corrupts that table when it overflows, so a semaphore counts the buffers. */
+ * it was built for. Version 0.3.21 corrupts that table when it overflows, so we count the buffers.
+ *
+ * A semaphore around every call would slow a small fit by a tenth. So half of the buffers are reserved, each for the life
+ * of one thread, and only threads that come after those wait for the other half, call by call. */
 #include "base/blas.h"
 
+#include <pthread.h>
 #include <semaphore.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,7 +25,14 @@ char *openblas_get_corename(void);
 
 enum { SERIAL_BUILD, PTHREAD_BUILD, OPENMP_BUILD }; /* what openblas_get_parallel returns */
 
-static sem_t buffers;
+static sem_t reservable, shared;
+static pthread_key_t reservation; /* set in a thread that has one, so that its end gives the buffer back */
+static _Thread_local enum { NOT_YET_CALLED, HAS_RESERVED, SHARES } this_thread;
+
+static void give_back(void *semaphore)
+{
+    sem_post(semaphore);
+}
 
 /* OpenBLAS has started threads of its own before main, and each of those keeps a buffer. */
 static unsigned free_buffers(void)
@@ -37,7 +48,9 @@ static unsigned free_buffers(void)
 
 const char *fitd_init(void)
 {
-    sem_init(&buffers, 0, free_buffers());
+    unsigned buffers = free_buffers(), reserved = pthread_key_create(&reservation, give_back) == 0 ? buffers / 2 : 0;
+    sem_init(&reservable, 0, reserved);
+    sem_init(&shared, 0, buffers - reserved);
     gsl_set_error_handler_off(); /* the default aborts */
     openblas_set_num_threads(1); /* the pool owns the cores */
     switch (openblas_get_parallel()) {
@@ -57,11 +70,15 @@ const char *fitd_blas_core(void)
 
 void blas_enter(void)
 {
-    while (sem_wait(&buffers) != 0)
+    if (this_thread == NOT_YET_CALLED)
+        this_thread =
+            sem_trywait(&reservable) == 0 && pthread_setspecific(reservation, &reservable) == 0 ? HAS_RESERVED : SHARES;
+    while (this_thread == SHARES && sem_wait(&shared) != 0)
         continue; /* a signal interrupted it */
 }
 
 void blas_leave(void)
 {
-    sem_post(&buffers);
+    if (this_thread == SHARES)
+        sem_post(&shared);
 }
