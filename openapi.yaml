@@ -12,14 +12,17 @@ info:
     | body | where the table is | where the options are |
     |---|---|---|
     | JSON object | its member `data` | its other members, or the query string |
-    | JSON array, JSON Lines, delimited text | the whole body | the query string |
-    | `multipart/form-data` | its part `data`, as JSON or delimited text | its other parts, or the query string |
+    | JSON array, JSON Lines, delimited text, a `.npy` file | the whole body | the query string |
+    | `multipart/form-data` | its part `data`, as any of those | its other parts, or the query string |
+
+    A body or a part may be gzip, with or without `Content-Encoding: gzip`. It may unpack to `--max-body`.
 
     In a query string or a form, write a list with commas (`columns=x,y`; `include=` is the empty list) and an object as
     JSON text. An unknown option is an error, and so is one that is given twice, so a list is one parameter or one part.
 
-    `Accept` picks the form of the reply: JSON by default, `text/csv` for the per-row results alone, or
-    `text/event-stream` for a fit's progress. Errors are problem documents (RFC 9457), and an unknown path gets one with
+    `Accept` picks the form of the reply: JSON by default, `text/csv` for the per-row results alone,
+    `application/x-npz` for them as NumPy arrays, or `text/event-stream` for a fit's progress.
+    Errors are problem documents (RFC 9457), and an unknown path gets one with
     status 404. Every path also takes `OPTIONS`, and `HEAD` where it takes `GET`. Later releases may add members to
     replies, and codes to warnings and errors.
 servers:
@@ -64,6 +67,9 @@ paths:
         - $ref: '#/components/parameters/delimiter'
         - $ref: '#/components/parameters/decimal_mark'
         - $ref: '#/components/parameters/header'
+        - $ref: '#/components/parameters/missing'
+        - $ref: '#/components/parameters/skip_lines'
+        - $ref: '#/components/parameters/skip_footer'
       requestBody:
         required: true
         content:
@@ -84,11 +90,14 @@ paths:
               include: {explode: false}
               columns: {explode: false}
               exclude: {explode: false}
+              missing: {explode: false}
               keep: {explode: false}
           text/csv:
             schema: {$ref: '#/components/schemas/DelimitedText'}
           application/x-ndjson:
             schema: {$ref: '#/components/schemas/JsonLines'}
+          application/x-npy:
+            schema: {$ref: '#/components/schemas/NpyFile'}
       responses:
         '200':
           description: The result.
@@ -103,6 +112,8 @@ paths:
                 eruptions: {$ref: '#/components/examples/GmmFitReply'}
             text/csv:
               schema: {$ref: '#/components/schemas/CsvReply'}
+            application/x-npz:
+              schema: {$ref: '#/components/schemas/NpzReply'}
             text/event-stream:
               schema: {$ref: '#/components/schemas/EventStream'}
         '400': {$ref: '#/components/responses/Malformed'}
@@ -133,6 +144,9 @@ paths:
         - $ref: '#/components/parameters/delimiter'
         - $ref: '#/components/parameters/decimal_mark'
         - $ref: '#/components/parameters/header'
+        - $ref: '#/components/parameters/missing'
+        - $ref: '#/components/parameters/skip_lines'
+        - $ref: '#/components/parameters/skip_footer'
       requestBody:
         required: true
         content:
@@ -149,11 +163,14 @@ paths:
               include: {explode: false}
               columns: {explode: false}
               exclude: {explode: false}
+              missing: {explode: false}
               keep: {explode: false}
           text/csv:
             schema: {$ref: '#/components/schemas/DelimitedText'}
           application/x-ndjson:
             schema: {$ref: '#/components/schemas/JsonLines'}
+          application/x-npy:
+            schema: {$ref: '#/components/schemas/NpyFile'}
       responses:
         '200':
           description: The result.
@@ -168,6 +185,8 @@ paths:
                 eruptions: {$ref: '#/components/examples/GmmPredictReply'}
             text/csv:
               schema: {$ref: '#/components/schemas/CsvReply'}
+            application/x-npz:
+              schema: {$ref: '#/components/schemas/NpzReply'}
         '400': {$ref: '#/components/responses/Malformed'}
         '401': {$ref: '#/components/responses/Unauthorized'}
         '403': {$ref: '#/components/responses/CrossSite'}
@@ -214,6 +233,8 @@ paths:
                 eruptions: {$ref: '#/components/examples/GmmSampleReply'}
             text/csv:
               schema: {$ref: '#/components/schemas/CsvReply'}
+            application/x-npz:
+              schema: {$ref: '#/components/schemas/NpzReply'}
         '400': {$ref: '#/components/responses/Malformed'}
         '401': {$ref: '#/components/responses/Unauthorized'}
         '403': {$ref: '#/components/responses/CrossSite'}
@@ -248,6 +269,9 @@ paths:
         - $ref: '#/components/parameters/delimiter'
         - $ref: '#/components/parameters/decimal_mark'
         - $ref: '#/components/parameters/header'
+        - $ref: '#/components/parameters/missing'
+        - $ref: '#/components/parameters/skip_lines'
+        - $ref: '#/components/parameters/skip_footer'
       requestBody:
         required: true
         content:
@@ -266,10 +290,13 @@ paths:
               row_weights: {explode: false}
               columns: {explode: false}
               exclude: {explode: false}
+              missing: {explode: false}
           text/csv:
             schema: {$ref: '#/components/schemas/DelimitedText'}
           application/x-ndjson:
             schema: {$ref: '#/components/schemas/JsonLines'}
+          application/x-npy:
+            schema: {$ref: '#/components/schemas/NpyFile'}
       responses:
         '200':
           description: The result.
@@ -311,6 +338,9 @@ paths:
         - $ref: '#/components/parameters/delimiter'
         - $ref: '#/components/parameters/decimal_mark'
         - $ref: '#/components/parameters/header'
+        - $ref: '#/components/parameters/missing'
+        - $ref: '#/components/parameters/skip_lines'
+        - $ref: '#/components/parameters/skip_footer'
       requestBody:
         required: true
         content:
@@ -326,11 +356,14 @@ paths:
             encoding:
               columns: {explode: false}
               exclude: {explode: false}
+              missing: {explode: false}
               keep: {explode: false}
           text/csv:
             schema: {$ref: '#/components/schemas/DelimitedText'}
           application/x-ndjson:
             schema: {$ref: '#/components/schemas/JsonLines'}
+          application/x-npy:
+            schema: {$ref: '#/components/schemas/NpyFile'}
       responses:
         '200':
           description: The result.
@@ -345,6 +378,8 @@ paths:
                 sine: {$ref: '#/components/examples/RvmPredictReply'}
             text/csv:
               schema: {$ref: '#/components/schemas/CsvReply'}
+            application/x-npz:
+              schema: {$ref: '#/components/schemas/NpzReply'}
         '400': {$ref: '#/components/responses/Malformed'}
         '401': {$ref: '#/components/responses/Unauthorized'}
         '403': {$ref: '#/components/responses/CrossSite'}
@@ -371,6 +406,9 @@ paths:
         - $ref: '#/components/parameters/delimiter'
         - $ref: '#/components/parameters/decimal_mark'
         - $ref: '#/components/parameters/header'
+        - $ref: '#/components/parameters/missing'
+        - $ref: '#/components/parameters/skip_lines'
+        - $ref: '#/components/parameters/skip_footer'
       requestBody:
         required: true
         content:
@@ -387,10 +425,13 @@ paths:
               row_indexes: {explode: false}
               columns: {explode: false}
               exclude: {explode: false}
+              missing: {explode: false}
           text/csv:
             schema: {$ref: '#/components/schemas/DelimitedText'}
           application/x-ndjson:
             schema: {$ref: '#/components/schemas/JsonLines'}
+          application/x-npy:
+            schema: {$ref: '#/components/schemas/NpyFile'}
       responses:
         '200':
           description: The result.
@@ -561,6 +602,9 @@ components:
     delimiter: {name: delimiter, in: query, schema: {$ref: '#/components/schemas/Delimiter'}}
     decimal_mark: {name: decimal_mark, in: query, schema: {$ref: '#/components/schemas/DecimalMark'}}
     header: {name: header, in: query, schema: {$ref: '#/components/schemas/Header'}}
+    missing: {name: missing, in: query, explode: false, schema: {$ref: '#/components/schemas/Missing'}}
+    skip_lines: {name: skip_lines, in: query, schema: {$ref: '#/components/schemas/SkipLines'}}
+    skip_footer: {name: skip_footer, in: query, schema: {$ref: '#/components/schemas/SkipFooter'}}
     decimals: {name: decimals, in: query, schema: {$ref: '#/components/schemas/Decimals'}}
     seed: {name: seed, in: query, schema: {$ref: '#/components/schemas/Seed'}}
     row_weights: {name: row_weights, in: query, explode: false, schema: {$ref: '#/components/schemas/RowWeights'}}
@@ -599,7 +643,7 @@ components:
         X-Request-Id: {$ref: '#/components/headers/RequestId'}
         ETag: {$ref: '#/components/headers/ETag'}
     Malformed:
-      description: The body is empty, or is not well-formed JSON or text.
+      description: The body is empty, or is not well-formed JSON, text, gzip or `.npy`.
       headers:
         X-Request-Id: {$ref: '#/components/headers/RequestId'}
         Server-Timing: {$ref: '#/components/headers/ServerTiming'}
@@ -638,7 +682,7 @@ components:
         application/problem+json:
           schema: {$ref: '#/components/schemas/Problem'}
     Unsupported:
-      description: The body is of a kind that is not read, such as a workbook or a compressed file.
+      description: The body is of a kind that is not read, such as a workbook or a zip archive.
       headers:
         X-Request-Id: {$ref: '#/components/headers/RequestId'}
         Server-Timing: {$ref: '#/components/headers/ServerTiming'}
@@ -693,6 +737,9 @@ components:
         delimiter: {$ref: '#/components/schemas/Delimiter'}
         decimal_mark: {$ref: '#/components/schemas/DecimalMark'}
         header: {$ref: '#/components/schemas/Header'}
+        missing: {$ref: '#/components/schemas/Missing'}
+        skip_lines: {$ref: '#/components/schemas/SkipLines'}
+        skip_footer: {$ref: '#/components/schemas/SkipFooter'}
     GmmFitRequest:
       type: object
       allOf:
@@ -773,7 +820,8 @@ components:
     Cell:
       type: [number, string, boolean, 'null']
       description: >-
-        A string that holds a number is that number. `null`, an empty string, `NA`, `N/A`, `#N/A` and `NaN` are missing.
+        A string that holds a number is that number. `null`, an empty string, `NA`, `N/A`, `#N/A`, `NaN`, `?` and `.`
+        are missing.
     Cells:
       type: array
       items: {$ref: '#/components/schemas/Cell'}
@@ -783,7 +831,7 @@ components:
         - {title: Records, type: array, items: {type: object, additionalProperties: {$ref: '#/components/schemas/Cell'}}}
         - $ref: '#/components/schemas/Cells'
     Table:
-      description: Rows, records, a single column, or columns by name. In a form, it may also be a file of text.
+      description: Rows, records, a single column, or columns by name. In a form, it may also be a file.
       anyOf:
         - $ref: '#/components/schemas/TableArray'
         - {title: Columns, type: object, additionalProperties: {$ref: '#/components/schemas/Cells'}}
@@ -794,10 +842,14 @@ components:
       type: string
       description: >-
         Cells between tabs, semicolons, commas or runs of spaces, with or without a header, as a spreadsheet, pandas or R
-        saves them. It is UTF-8 unless `Content-Type` gives a `charset`.
+        saves them. It is UTF-8, or UTF-16 with a byte-order mark, unless `Content-Type` gives a `charset`.
     JsonLines:
       type: string
       description: A JSON row or record on each line.
+    NpyFile:
+      type: string
+      contentMediaType: application/x-npy
+      description: A vector or a matrix of floats, integers or booleans, in either order, as `numpy.save` writes it.
     MaxRows:
       type: integer
       minimum: 0
@@ -843,6 +895,26 @@ components:
     Header:
       type: boolean
       description: Whether delimited text opens with the columns' names. By default the text tells.
+    Missing:
+      description: >-
+        More texts or numbers that mean a missing cell. Without this option, a repeated number such as −999 far outside
+        its column is an error. The empty list says that there are none.
+      anyOf:
+        - {type: array, maxItems: 64, items: {type: [string, number]}}
+        - type: string
+        - type: number
+    SkipLines:
+      type: integer
+      minimum: 0
+      maximum: 2147483647
+      description: How many lines of delimited text stand above the header, or above the first row. By default the text tells.
+    SkipFooter:
+      type: integer
+      minimum: 0
+      maximum: 2147483647
+      description: >-
+        How many lines of delimited text stand below the last row. By default, last rows that hold the columns' totals or
+        statistics are left out.
     Decimals:
       type: integer
       minimum: 0
@@ -1275,7 +1347,11 @@ components:
       type: string
       description: >-
         A header, then a line for each row: the columns named by `keep`, then the per-row results. Text that a spreadsheet
-        would run as a formula gets a leading `'`.
+        would run as a formula gets a leading `'`. With `keep`, it has the input's delimiter, decimal mark and byte-order mark.
+    NpzReply:
+      type: string
+      contentMediaType: application/x-npz
+      description: A zip archive for `numpy.load`, with an array for each per-row result and the other members as `reply.json`.
     EventStream:
       type: string
       description: >-
@@ -1520,7 +1596,7 @@ components:
         title: Unprocessable Content
         status: 422
         code: bad_cell
-        detail: 'row 1 (line 3) of column "waiting": "5A" is not a number like the others; correct or empty the cell, or leave the column out with `exclude`'
+        detail: 'row 1 (line 3) of column "waiting": "5A" is not a number like the others; correct the cell, list the text in `missing` if it marks a missing cell, or leave the column out with `exclude`'
         field: data
         row: 1
         line: 3

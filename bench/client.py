@@ -13,7 +13,7 @@ from bench.service import Service
 
 FIT, PREDICT = "/v1/gmm/fit", "/v1/gmm/predict"
 RVM_FIT, RVM_PREDICT = "/v1/rvm/fit", "/v1/rvm/predict"
-JSON, CSV, FORM = "application/json", "text/csv", "multipart/form-data"
+JSON, CSV, FORM, NPY = "application/json", "text/csv", "multipart/form-data", "application/x-npy"
 PATIENCE_SECONDS = 60
 
 

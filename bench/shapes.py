@@ -1,4 +1,9 @@
-"""A table of numbers as text, in each shape that fitd reads."""
+"""A table of numbers in each shape that fitd reads."""
+import gzip
+from io import BytesIO
+
+import numpy as np
+
 from bench.client import as_json
 from bench.data import Array
 
@@ -43,3 +48,13 @@ def semicolons(cells: Array) -> bytes:
 
 def quoted(cells: Array) -> bytes:
     return b'"' + csv(cells).replace(b",", b'","').replace(b"\n", b'"\n"')[:-1]
+
+
+def packed_csv(cells: Array) -> bytes:
+    return gzip.compress(csv(cells), compresslevel=1)
+
+
+def npy(cells: Array) -> bytes:
+    file = BytesIO()
+    np.save(file, cells)
+    return file.getvalue()

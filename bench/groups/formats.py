@@ -3,9 +3,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
+import numpy as np
+
 from bench import data, report, service, shapes, timing
-from bench.client import CSV, FIT, FORM, JSON, PREDICT, Request, as_json, json_request
-from bench.context import Failure, Setup
+from bench.client import CSV, FIT, FORM, JSON, NPY, PREDICT, Request, as_json, json_request
+from bench.context import CORES, Failure, Setup
 from bench.data import Array
 from bench.peers import python_tables as python
 from bench.report import UNMEASURED, Row, Table, duration, megabytes
@@ -38,6 +40,7 @@ SHAPES = [
     Shape("spaces", shapes.spaces, CSV, partial(python.read_delimited, separator=r"\s+")),
     Shape("semicolons, decimal commas", shapes.semicolons, CSV,
           partial(python.read_delimited, separator=";", decimal=",")),
+    Shape("CSV in gzip", shapes.packed_csv, CSV, python.read_packed),
 ]
 
 
@@ -46,15 +49,28 @@ def beside(setup: Setup, size: int, ours: float, peer_work: Callable[[], object]
     return [megabytes(size), duration(ours), duration(theirs), *report.at_least(theirs / ours, target)]
 
 
+def time_reading(setup: Setup, cells: Array, file: bytes, content_type: str, threads: int = CORES) -> float:
+    request = Request(READ, setup.file(file), content_type)
+    with service.fitd(setup, threads) as fitd:
+        if abs(request.answer(fitd)["model"]["means"][0] - cells.mean(axis=0, dtype=np.float64)).max() > 1e-9:
+            raise Failure("the columns that fitd read have the wrong means")
+        return request.best_stage(fitd, "read")
+
+
 def read(setup: Setup, shape: Shape) -> list[str]:
     cells = data.noise(setup.rows(ROWS), shape.columns)
     text = shape.text_of(cells)
-    request = Request(READ, setup.file(text), shape.content_type)
-    with service.fitd(setup) as fitd:
-        if abs(request.answer(fitd)["model"]["means"][0] - cells.mean(axis=0)).max() > 1e-9:
-            raise Failure("the columns that fitd read have the wrong means")
-        ours = request.best_stage(fitd, "read")
+    ours = time_reading(setup, cells, text, shape.content_type)
     return beside(setup, len(text), ours, lambda: shape.peer_read(text), shape.target)
+
+
+def read_array(setup: Setup, dtype: str, by_columns: bool) -> list[str]:
+    cells = data.noise(setup.rows(ROWS), 8).astype(dtype, order="F" if by_columns else "C")
+    file = shapes.npy(cells)
+    speed = len(file) / 1e9 / time_reading(setup, cells, file, NPY, threads=1)
+    copying = len(file) / 1e9 / timing.best_call(lambda: cells.copy(order="K"))
+    return [megabytes(len(file)), f"{speed:.2f} GB/s", f"{copying:.2f} GB/s",
+            *report.at_least(speed / min(1, copying / 2), 1)]
 
 
 def write_json(setup: Setup) -> list[str]:
@@ -84,4 +100,11 @@ def tables(setup: Setup) -> list[Table]:
                   [*(Row(f"read {shape.name}, {shape.columns} columns", partial(read, setup, shape))
                      for shape in SHAPES),
                    Row("write JSON rows, 4 columns", partial(write_json, setup)),
-                   Row("write CSV predictions, 6 columns", partial(write_csv, setup))])]
+                   Row("write CSV predictions, 6 columns", partial(write_csv, setup))]),
+            Table("Reading .npy files",
+                  f"{ROWS:,} rows of 8 columns on one core, from the body in memory to a checked table of doubles. The "
+                  "ratio is to 1 GB/s or, if that is less, to half the speed at which numpy copies the array.",
+                  ["file", "fitd", "a copy", *report.VERDICT],
+                  [Row(f"read {dtype}, {'Fortran' if by_columns else 'C'} order",
+                       partial(read_array, setup, dtype, by_columns))
+                   for dtype, by_columns in [("float64", False), ("float64", True), ("float32", False)]])]

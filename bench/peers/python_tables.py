@@ -34,5 +34,9 @@ def read_delimited(text: bytes, separator: str = ",", decimal: str = ".") -> pan
     return pandas.read_csv(BytesIO(text), sep=separator, decimal=decimal)
 
 
+def read_packed(file: bytes) -> pandas.DataFrame:
+    return pandas.read_csv(BytesIO(file), compression="gzip")
+
+
 def write_csv(frame: pandas.DataFrame) -> str:
     return str(frame.to_csv(index=False))

@@ -22,6 +22,7 @@ typedef struct api_request {
     size_t query_count;
     char *body; /* a block of the run, never NULL; api_serve frees it, and sets this to NULL */
     size_t body_size;
+    size_t max_body; /* the limit of what a compressed body unpacks to, or 0 for none */
 } api_request;
 
 typedef struct api_reply {

@@ -30,8 +30,8 @@ void call_enter_stage(api_call *call, double *stage_ms)
 static void locate_failure(api_call *call)
 {
     fitd_error *error = fitd_error_of(call->run);
-    if (error->column < call->inputs.count) {
-        error->column = call->inputs.indexes[error->column];
+    error->column = error->column < call->inputs.count ? call->inputs.indexes[error->column] : FITD_NONE;
+    if (error->column != FITD_NONE) {
         size_t used = strlen(error->detail);
         snprintf(error->detail + used, sizeof error->detail - used, " (%s)",
                  table_column_label(&call->table, error->column).text);
@@ -49,7 +49,8 @@ static fitd_status serve(api_call *call)
     bool has_choice = (call->route->shared & ROUTE_DECIMALS) && !api_route_streams(call->route, request->accept);
     call->writer = has_choice ? accept_writer(request->accept) : &JSON_WRITER;
     span bytes = {request->body, request->body_size};
-    fitd_status status = body_split(call->run, request->content_type, request->content_encoding, bytes, &call->body);
+    fitd_status status = body_split(call->run, request->content_type, request->content_encoding, bytes,
+                                    request->max_body ? request->max_body : SIZE_MAX, &call->body);
     if (status == FITD_OK)
         status = call->route->serve(call);
     if (status != FITD_OK && call->inputs_taken)

@@ -13,10 +13,22 @@ static bool is_digit(char byte)
     return byte >= '0' && byte <= '9';
 }
 
+static bool is_run_of(span text, char byte)
+{
+    size_t same = 0;
+    while (same < text.size && text.bytes[same] == byte)
+        same++;
+    return same > 0 && same == text.size;
+}
+
 static double cell_of_word(span text)
 {
     static const char *const MISSING[] = {"", "NA", "NaN", "N/A", "#N/A", "null", "-nan", "<NA>"};
     static const char *const INFINITE[] = {"inf", "-inf", "+inf", "infinity", "-infinity", "+infinity"};
+    if (is_run_of(text, '?') || is_run_of(text, '.'))
+        return cell_missing();
+    if (is_run_of(text, '*'))
+        return cell_tagged(TABLE_TEXT | CELL_STARS_BIT);
     if (text.size > 0 && !strchr("nN#-+<iItTfF", text.bytes[0]))
         return cell_text();
     if (span_is_like(text, "true") || span_is_like(text, "false"))
@@ -92,8 +104,8 @@ typedef struct sign_and_unit {
 static bool take_unit(span *text, bool from_end, sign_and_unit *found)
 {
     /* In the order of their clues. */
-    static const char *const UNITS[] = {"%", "$", "£", "€",  "¥",  "₹",  "₩",  "₽",  "₺",   "₪",   "₫",   "₴",
-                                        "₱", "₦", "฿", "￥", "R$", "zł", "Kč", "kr", "CHF", "EUR", "USD", "GBP"};
+    static const char *const UNITS[] = {"%", "$", "£", "€",  "¥",  "₹",  "₩",  "₽", "₺",   "₪",   "₫",   "₴",
+                                        "₱", "₦", "฿", "￥", "R$", "zł", "Kč", "kr",  "CHF", "EUR", "USD", "GBP"};
     bool danish = !found->unit && take(text, "kr.", from_end);
     for (size_t i = COUNT(UNITS); !found->unit && i-- > 0;) {
         if (danish ? strcmp(UNITS[i], "kr") == 0 : take(text, UNITS[i], from_end)) {
@@ -219,7 +231,7 @@ double cell_read_formatted(span text, char mark, unsigned *clues)
     else
         *clues |= point ? CLUE_POINT : CLUE_COMMA;
     if (!(mark == '.' ? point : comma))
-        return cell_text();
+        return cell_tagged(TABLE_TEXT | CELL_OTHER_MARK_BIT);
     value = mark == '.' ? with_point : with_comma;
     return cell_number(found.negative ? -value : value);
 }

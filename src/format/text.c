@@ -44,7 +44,7 @@ static fitd_status convert(fitd_run *run, iconv_t converter, const char *charset
         used = (size_t)(to - converted);
         if (stuck)
             return fitd_fail_as(run, FITD_MALFORMED, "malformed_text", field,
-                                "byte %zu is not valid in the declared charset %s; declare the true one, or send UTF-8",
+                                "byte %zu is not valid in the charset %s; declare the true one, or send UTF-8",
                                 text->size - left, charset);
     }
     *text = (span){converted, used};
@@ -59,6 +59,8 @@ static bool is_plain_name(const char *name)
 
 fitd_status text_decode(fitd_run *run, span charset, const char *field, span *text)
 {
+    if (charset.size == 0 && (span_starts_like(*text, "\xFF\xFE") || span_starts_like(*text, "\xFE\xFF")))
+        charset = span_of(text->bytes[0] == '\xFF' ? "UTF-16LE" : "UTF-16BE"); /* these keep the mark */
     if (charset.size > 0 && !span_is_like(charset, "utf-8") && !span_is_like(charset, "utf8")) {
         span_shown name = span_show(charset);
         iconv_t converter = iconv_open("UTF-8", is_plain_name(name.text) ? name.text : "unknown");
@@ -70,8 +72,6 @@ fitd_status text_decode(fitd_run *run, span charset, const char *field, span *te
         convert(run, converter, name.text, field, text);
         iconv_close(converter);
     }
-    if (!fitd_failed(run))
-        *text = text_without_mark(*text);
     return fitd_status_of(run);
 }
 
@@ -147,6 +147,25 @@ const char *text_next_line(const char *at, const char *end)
 {
     at = text_line_end(at, end);
     return end - at >= 2 && at[0] == '\r' && at[1] == '\n' ? at + 2 : at + (at < end);
+}
+
+const char *text_after_lines(span text, size_t count)
+{
+    const char *at = text.bytes;
+    for (size_t i = 0; i < count && at < span_end(text); i++)
+        at = text_next_line(at, span_end(text));
+    return at;
+}
+
+const char *text_before_lines(span text, size_t count)
+{
+    const char *at = count > 0 ? span_end(span_trim(text)) : span_end(text);
+    for (size_t i = 0; i < count && at > text.bytes; i++) {
+        at -= i > 0 ? 1 + (at - text.bytes >= 2 && at[-2] == '\r' && at[-1] == '\n') : 0;
+        while (at > text.bytes && !text_ends_line(at[-1]))
+            at--;
+    }
+    return at;
 }
 
 typedef struct cutting {

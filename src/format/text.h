@@ -4,7 +4,8 @@
 
 #include "table/source.h"
 
-/* Converts from a declared charset to UTF-8, and drops a byte-order mark. `charset` is empty if none was declared. */
+/* Converts to UTF-8 from the declared charset, or from UTF-16 if none is declared and the text has its byte-order mark.
+ * The result is the text itself, or else the start of a new block. */
 fitd_status text_decode(fitd_run *run, span charset, const char *field, span *text);
 
 span text_without_mark(span text);
@@ -28,6 +29,10 @@ static inline bool text_ends_line(char byte)
 /* Where the line that holds `at` ends, and where the next begins. Each is `end` if there is none. */
 const char *text_line_end(const char *at, const char *end);
 const char *text_next_line(const char *at, const char *end);
+
+/* Where the text's first `count` lines end, and where its last `count` begin. Empty lines at its very end do not count. */
+const char *text_after_lines(span text, size_t count);
+const char *text_before_lines(span text, size_t count);
 
 typedef enum text_quotes { TEXT_IGNORE_QUOTES, TEXT_PAIR_QUOTES } text_quotes;
 

@@ -6,7 +6,13 @@
 
 #include "table/table.h"
 
-enum { CELL_KIND_BITS = 0xFF, CELL_TRUTH_BIT = 0x100, CELL_TRUE_BIT = 0x200 };
+enum {
+    CELL_KIND_BITS = 0xFF,
+    CELL_TRUTH_BIT = 0x100, /* a boolean, or the word for one */
+    CELL_TRUE_BIT = 0x200,
+    CELL_STARS_BIT = 0x400,      /* text of asterisks alone */
+    CELL_OTHER_MARK_BIT = 0x800, /* text that is a number with the other decimal mark */
+};
 
 static inline uint64_t cell_bits(double cell)
 {
@@ -58,15 +64,29 @@ static inline table_kind cell_kind(double cell)
     return kind ? (table_kind)kind : TABLE_MISSING;
 }
 
-/* Whether it is a boolean, or the word for one. */
+static inline bool cell_has(double cell, unsigned bit)
+{
+    return isnan(cell) && (cell_bits(cell) & bit);
+}
+
 static inline bool cell_has_truth(double cell)
 {
-    return isnan(cell) && (cell_bits(cell) & CELL_TRUTH_BIT);
+    return cell_has(cell, CELL_TRUTH_BIT);
 }
 
 static inline bool cell_is_true(double boolean)
 {
     return cell_bits(boolean) & CELL_TRUE_BIT;
+}
+
+/* The cell, or a missing one if it is among the codes, which may be NULL. A float32 array holds its code rounded. */
+static inline double cell_unless_code(const table_codes *codes, double cell, span text)
+{
+    for (size_t i = 0; codes && i < codes->count; i++)
+        if (cell == codes->numbers[i] || cell == (float)codes->numbers[i] ||
+            (isnan(cell) && span_equal(span_trim(text), codes->texts[i])))
+            return cell_missing();
+    return cell;
 }
 
 static inline double table_cell(const table *self, size_t row, size_t column)

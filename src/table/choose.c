@@ -14,7 +14,7 @@ static fitd_status refuse_no_inputs(fitd_run *run, const table *self, const tabl
                         "no column of numbers is left to use among the table's %zu, whose first cell is \"%s\"; text, "
                         "ids, row names and columns that other options name are left out. See `columns`%s",
                         self->columns, span_show(table_text_span(first[0])).text,
-                        self->source->has_lines ? ", `delimiter` and `decimal_mark`" : "");
+                        self->source->has_lines ? ", `delimiter`, `decimal_mark` and `skip_lines`" : "");
 }
 
 /* A model could not tell two inputs of one name apart. */
@@ -83,8 +83,11 @@ fitd_status table_choose(fitd_run *run, const table *self, const table_choice *c
         return fitd_status_of(run);
     bool has_numbers = finder_count_roles(self, chosen, 1u << TABLE_ROLE_INPUT) > 0;
     bool with_text = choice->rules & (has_numbers ? TABLE_ALL_TEXT : TABLE_NAMED_TEXT);
+    unsigned roles = finder_usable_roles(choice->rules, with_text);
+    if (finder_count_roles(self, chosen, roles) == 0)
+        roles |= 1u << TABLE_ROLE_COUNTER;
     if (!choice->columns.given)
-        finder_keep_roles(&find, finder_usable_roles(choice->rules, with_text), chosen);
+        finder_keep_roles(&find, roles, chosen);
 
     table_use *uses = fitd_alloc(run, chosen->count, sizeof *uses);
     for (size_t i = 0; uses && i < chosen->count; i++)

@@ -4,11 +4,16 @@
 
 #include "table/table.h"
 
-/* A column as the client names it: by name or, where no name matches, by an index from 0 written in digits. */
+/* What digits were sent as. They are a column's name if one matches, and otherwise an index from 0. This decides only
+ * where they are also the index of a column that has no name to itself. */
+typedef enum table_sent_as { TABLE_SENT_AS_TEXT, TABLE_SENT_AS_NUMBER, TABLE_SENT_AS_STRING } table_sent_as;
+
+/* Columns as the client names them. */
 typedef struct table_references {
     bool given;
     size_t count;
     const span *items;
+    const table_sent_as *sent_as; /* for each item; NULL if all are plain text */
 } table_references;
 
 /* What a model can take besides columns of measurements. */
@@ -17,6 +22,8 @@ enum {
     TABLE_BOOLEANS_AS_NUMBERS = 2, /* as 0 and 1 */
     TABLE_NAMED_TEXT = 4,          /* as levels, where an option names the column or the table has no numbers */
     TABLE_ALL_TEXT = 8,            /* text that repeats, and booleans, as levels */
+    TABLE_ALLOW_ABSENT =
+        16, /* a column that a model names and the table lacks is all missing; its index is FITD_NONE */
 };
 
 typedef struct table_choice {
@@ -27,7 +34,8 @@ typedef struct table_choice {
 } table_choice;
 
 /* One column, for the option `field`. */
-fitd_status table_find(fitd_run *run, const table *self, span reference, const char *field, size_t *column);
+fitd_status table_find(fitd_run *run, const table *self, span reference, table_sent_as sent_as, const char *field,
+                       size_t *column);
 
 /* Several, each at most once. A lone "*" is all of them. */
 fitd_status table_find_all(fitd_run *run, const table *self, table_references references, const char *field,

@@ -17,6 +17,14 @@ fitd_status table_check_width(fitd_run *run, const table *self, size_t columns)
                         TABLE_MAX_COLUMNS);
 }
 
+fitd_status table_check_height(fitd_run *run, const table *self, size_t rows)
+{
+    if (rows <= TABLE_MAX_ROWS)
+        return FITD_OK;
+    return fitd_fail_as(run, FITD_TOO_LARGE, "table_limit", self->field, "the table has more than the %d rows allowed",
+                        TABLE_MAX_ROWS);
+}
+
 fitd_status table_set_names(fitd_run *run, table *self, const span *names, size_t count)
 {
     size_t bytes = 0;
@@ -68,7 +76,9 @@ static fitd_status fill_piece(fitd_run *scope, void *context, size_t index, void
     (void)scratch;
     filling *work = context;
     const table_piece *piece = &work->source->pieces[index];
-    table_sink sink = {.run = scope, .table = work->table, .row = piece->first_row, .cells = work->table->cells};
+    bool has_codes = work->table->codes && work->table->codes->count > 0;
+    table_sink sink = {
+        .run = scope, .table = work->table, .row = piece->first_row, .cells = has_codes ? NULL : work->table->cells};
     fitd_status status = work->source->read(work->source, piece, &sink);
     if (status == FITD_OK)
         work->rows_read[index] = sink.row - piece->first_row;
@@ -108,9 +118,8 @@ static void name_row(fitd_run *run, const table_source *source, const size_t *ro
 
 static fitd_status make_room(fitd_run *run, table *self, size_t rows)
 {
-    if (rows > TABLE_MAX_ROWS)
-        return fitd_fail_as(run, FITD_TOO_LARGE, "table_limit", self->field,
-                            "the table has more than the %d rows allowed", TABLE_MAX_ROWS);
+    if (table_check_height(run, self, rows) != FITD_OK)
+        return fitd_status_of(run);
     fitd_free(self->cells);
     fitd_free(self->about);
     self->rows = rows;

@@ -60,14 +60,30 @@ fitd_status finder_refuse_unknown(fitd_run *run, const table *self, span name, c
                         whose, span_show(name).text, span_show(span_of(self->names[nearest])).text);
 }
 
+/* Whether a column can be picked only by its index. */
+static bool shares_its_name(const finder *find, size_t column)
+{
+    return column != FITD_NONE && find->table->names &&
+           column_named(find, span_of(find->table->names[column])) == REPEATED;
+}
+
 /* FITD_NONE after a failure. */
-static size_t resolve(const finder *find, span reference, const char *field)
+static size_t resolve(const finder *find, span reference, table_sent_as sent_as, const char *field)
 {
     size_t column = column_named(find, reference);
     if (column == FITD_NONE)
         column = column_named(find, span_trim(reference));
-    if (column == FITD_NONE)
-        column = column_numbered(find->table, reference);
+    size_t numbered = column_numbered(find->table, reference);
+    bool is_both = column != FITD_NONE && shares_its_name(find, numbered);
+    if (is_both && sent_as == TABLE_SENT_AS_TEXT) {
+        fitd_fail_as(find->run, FITD_UNUSABLE, "repeated_column", field,
+                     "%zu in `%s` is one column's name and the index of another, whose name is repeated; in JSON, "
+                     "write %zu for the index or \"%zu\" for the name",
+                     numbered, field, numbered, numbered);
+        return FITD_NONE;
+    }
+    if (column == FITD_NONE || (is_both && sent_as == TABLE_SENT_AS_NUMBER))
+        column = numbered;
     if (column < find->table->columns)
         return column;
     char whose[FITD_NAME_SIZE];
@@ -94,7 +110,9 @@ fitd_status finder_resolve_all(finder *find, table_references references, const 
     if (open_selection(find->run, self, found) != FITD_OK)
         return fitd_status_of(find->run);
     for (size_t i = 0; i < (all ? self->columns : references.count); i++) {
-        size_t column = all ? i : resolve(find, references.items[i], field);
+        size_t column = all ? i
+                            : resolve(find, references.items[i],
+                                      references.sent_as ? references.sent_as[i] : TABLE_SENT_AS_TEXT, field);
         if (column == FITD_NONE)
             return fitd_status_of(find->run);
         if (find->taken[column])
@@ -107,11 +125,12 @@ fitd_status finder_resolve_all(finder *find, table_references references, const 
     return FITD_OK;
 }
 
-fitd_status table_find(fitd_run *run, const table *self, span reference, const char *field, size_t *column)
+fitd_status table_find(fitd_run *run, const table *self, span reference, table_sent_as sent_as, const char *field,
+                       size_t *column)
 {
     finder find;
     if (finder_open(run, self, &find) == FITD_OK)
-        *column = resolve(&find, reference, field);
+        *column = resolve(&find, reference, sent_as, field);
     return fitd_status_of(run);
 }
 
@@ -127,7 +146,7 @@ fitd_status table_find_all(fitd_run *run, const table *self, table_references re
 fitd_status finder_allowed(finder *find, const table_choice *choice, table_selection *allowed)
 {
     static const span ALL = {"*", 1};
-    table_references wanted = choice->columns.given ? choice->columns : (table_references){true, 1, &ALL};
+    table_references wanted = choice->columns.given ? choice->columns : (table_references){.count = 1, .items = &ALL};
     bool named = wanted.count != 1 || !span_equal(wanted.items[0], ALL);
     table_selection excluded;
     if (finder_resolve_all(find, wanted, "columns", allowed) != FITD_OK ||
@@ -162,18 +181,21 @@ static void warn_ignored(fitd_run *run, const table *self, size_t column)
         [TABLE_ROLE_TEXT] = "holds no number and was left out",
         [TABLE_ROLE_ROW_NAMES] =
             "has no name of its own, and was left out as row names; to use it, name it in `columns`",
+        [TABLE_ROLE_COUNTER] = "numbers the rows, and was left out; to use it, name it in `columns`",
         [TABLE_ROLE_ID] = "looks like an id and was left out; to use it, name it in `columns`",
     };
     bool only_a_separator = self->about[column].kinds == TABLE_MISSING && self->names && !self->names[column][0];
+    bool has_numbers = self->about[column].role == TABLE_ROLE_TEXT && (self->about[column].kinds & TABLE_NUMBER);
     if (!only_a_separator)
         fitd_warn(run, "ignored_column", FITD_NONE, "%s %s", table_column_label(self, column).text,
-                  REASONS[self->about[column].role]);
+                  has_numbers ? "is mostly text and was left out" : REASONS[self->about[column].role]);
 }
 
 unsigned finder_usable_roles(unsigned rules, bool with_text)
 {
     unsigned roles = 1u << TABLE_ROLE_INPUT;
     roles |= with_text ? 1u << TABLE_ROLE_TEXT | 1u << TABLE_ROLE_BOOLEAN : 0;
+    roles |= rules & TABLE_COUNTERS ? 1u << TABLE_ROLE_COUNTER : 0;
     return roles | (rules & TABLE_BOOLEANS_AS_NUMBERS ? 1u << TABLE_ROLE_BOOLEAN : 0);
 }
 

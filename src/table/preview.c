@@ -1,16 +1,22 @@
 /* Finding the columns that are shown as text, and counting missing cells. */
 #include "table/preview.h"
 
-#include "table/cell.h"
+#include "table/source.h"
 
 enum { CELLS_BETWEEN_CHECKS = 1 << 16 };
+
+/* Numbers that can be read in two ways count as text until an option settles them. */
+static bool has_unclear_numbers(const table_column *about)
+{
+    return about->doubt && about->doubt->shows;
+}
 
 table_text table_preview_text(const table_preview *self, size_t row, size_t column)
 {
     if (self->places[column] == FITD_NONE)
         return (table_text){0};
     table_text text = self->texts[row * self->text_columns.count + self->places[column]];
-    bool is_number = text.kind == TABLE_NUMBER && !self->table->about[column].doubt;
+    bool is_number = text.kind == TABLE_NUMBER && !has_unclear_numbers(&self->table->about[column]);
     return is_number || text.kind == TABLE_MISSING ? (table_text){0} : text;
 }
 
@@ -39,8 +45,8 @@ fitd_status table_preview_open(fitd_run *run, const table *source, const bool *n
     unsigned kinds = 0;
     for (size_t column = 0; column < source->columns; column++) {
         const table_column *about = &source->about[column];
-        /* Numbers that can be read in two ways count as text until an option settles them. */
-        bool is_text = !(numeric && numeric[column]) && ((about->kinds & TABLE_NOT_NUMBERS) || about->doubt);
+        bool is_text =
+            !(numeric && numeric[column]) && ((about->kinds & TABLE_NOT_NUMBERS) || has_unclear_numbers(about));
         self->places[column] = is_text ? texts->count : FITD_NONE;
         if (is_text)
             texts->indexes[texts->count++] = column;

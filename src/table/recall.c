@@ -38,10 +38,17 @@ static const char *lasting_copy(table_sink *sink, span text)
 void table_offer_cell(table_sink *sink, size_t column, double cell, span text)
 {
     const table_query *query = sink->query;
+    cell = cell_unless_code(sink->table->codes, cell, text);
+    if (!query) {
+        table_store(sink->table, sink->row, column, cell);
+        return;
+    }
     if (!query->places || query->places[column] == FITD_NONE || sink->row < query->first_row ||
         sink->row >= query->end_row)
         return;
 
+    if (cell_has(cell, CELL_STARS_BIT) && !(sink->table->about[column].kinds & TABLE_TEXT))
+        cell = cell_missing(); /* as it was made after the table was filled */
     if (text.size == 0)
         text.bytes = "";
     else if (!span_within(text, sink->table->source->document))

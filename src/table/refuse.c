@@ -30,13 +30,15 @@ fitd_status table_refuse_cell(fitd_run *run, const table *self, size_t row, size
 
 static const char *complaint_of_text(const table *self, size_t row, const char *field)
 {
-    if (row == 0 && self->names && !self->from_records && self->source->has_lines)
-        return "is not a number like the others; correct or remove it or, if this line is the header, put an empty "
-               "line above it";
+    if (row == 0 && self->names && self->style.delimiter)
+        return "is not a number like the others; remove the line if it holds units, list the text in `missing` if it "
+               "marks a missing cell, or set `skip_lines` if this line is the header";
     if (strcmp(field, "data") == 0)
-        return "is not a number like the others; correct or empty the cell, or leave the column out with `exclude`";
+        return "is not a number like the others; correct the cell, list the text in `missing` if it marks a missing "
+               "cell, or leave the column out with `exclude`";
     if (strcmp(field, "target") == 0)
-        return "is not a number; correct it or, if the values are classes, set task=classification";
+        return "is not a number; correct it, list it in `missing` or, if the values are classes, set "
+               "task=classification";
     return "is not a number; correct it";
 }
 
@@ -61,6 +63,9 @@ static fitd_status refuse_kind(fitd_run *run, const table *self, size_t row, siz
 static fitd_status refuse_doubt(fitd_run *run, const table *self, size_t column)
 {
     const table_doubt *doubt = self->about[column].doubt;
+    if (!doubt->shows)
+        return table_refuse_cell(run, self, self->about[column].doubt_row, column, doubt->code, doubt->field,
+                                 doubt->reason);
     table_text *texts;
     if (table_column_texts(run, self, column, &texts) != FITD_OK)
         return fitd_status_of(run);

@@ -20,8 +20,8 @@ typedef struct table_sink {
     fitd_run *run; /* the task's scope */
     const table *table;
     size_t row;                /* the one being read; the reader counts it up */
-    double *cells;             /* NULL unless the table is being filled */
-    struct table_query *query; /* otherwise, what is to be found: see recall.c */
+    double *cells;             /* set if cells are to be stored just as they are read */
+    struct table_query *query; /* set if the table is full, and is being read again: see recall.c */
     char *spare;               /* room for copies of texts */
     size_t spare_size;
 } table_sink;
@@ -38,21 +38,23 @@ typedef struct table_source {
     table_piece *pieces;
 } table_source;
 
-/* Why a column's numbers cannot be trusted. The error quotes the first number that `shows` it. */
+/* Why a column's numbers cannot be trusted. The error quotes the first number that `shows` it or, if that is NULL,
+ * the column's `doubt_row`. */
 typedef struct table_doubt {
     const char *code, *field, *reason;
     bool (*shows)(span first_number, span number);
 } table_doubt;
 
-/* Reads every piece into a table that has its `columns`, `names` and `field`, and gives the pieces their true rows.
+/* Reads every piece into a table that has its `columns`, `names`, `field` and `codes`, and gives the pieces their true rows.
  * It may be called again, after a failure too. */
 fitd_status table_fill(fitd_run *run, table *self, table_source *source);
 
 /* Gives the table a copy of these names. */
 fitd_status table_set_names(fitd_run *run, table *self, const span *names, size_t count);
 
-/* Fails if there are more than TABLE_MAX_COLUMNS. */
+/* These fail past TABLE_MAX_COLUMNS and TABLE_MAX_ROWS. */
 fitd_status table_check_width(fitd_run *run, const table *self, size_t columns);
+fitd_status table_check_height(fitd_run *run, const table *self, size_t rows);
 
 /* Lowers each piece's bound on its rows to what its text could hold at one byte for each cell. */
 void table_bound_rows(table_source *source, size_t columns);
@@ -75,7 +77,7 @@ void table_offer_cell(table_sink *sink, size_t column, double cell, span text);
 
 static inline void table_begin_row(table_sink *sink, const char *begin)
 {
-    if (!sink->cells)
+    if (sink->query)
         table_offer_row(sink, begin);
 }
 
@@ -86,15 +88,19 @@ static inline void table_mark(_Atomic unsigned *set, unsigned bits)
         atomic_fetch_or_explicit(set, bits, memory_order_relaxed);
 }
 
+static inline void table_store(const table *self, size_t row, size_t column, double cell)
+{
+    self->cells[row * self->columns + column] = cell;
+    table_mark(&self->about[column].kinds, cell_kind(cell));
+}
+
 /* `text` is copied, where it is wanted, unless it lies in the document. */
 static inline void table_put(table_sink *sink, size_t column, double cell, span text)
 {
-    if (!sink->cells) {
+    if (sink->cells)
+        table_store(sink->table, sink->row, column, cell);
+    else
         table_offer_cell(sink, column, cell, text);
-        return;
-    }
-    sink->cells[sink->row * sink->table->columns + column] = cell;
-    table_mark(&sink->table->about[column].kinds, cell_kind(cell));
 }
 
 #endif

@@ -26,8 +26,9 @@ typedef enum table_role {
     TABLE_ROLE_INPUT,
     TABLE_ROLE_EMPTY,     /* every cell is missing */
     TABLE_ROLE_BOOLEAN,   /* it holds true and false, as such or as words */
-    TABLE_ROLE_TEXT,      /* it has no number */
+    TABLE_ROLE_TEXT,      /* it has few numbers, or none */
     TABLE_ROLE_ROW_NAMES, /* the first column, without a name */
+    TABLE_ROLE_COUNTER,   /* it numbers the rows, whatever its name */
     TABLE_ROLE_ID,        /* distinct whole numbers under a name such as id */
 } table_role;
 
@@ -37,7 +38,23 @@ typedef struct table_column {
     /* NULL, or why its numbers cannot be trusted, as when 1.234 may be a thousand. Using the column is then an
      * error. */
     const struct table_doubt *doubt;
+    size_t doubt_row; /* the cell to quote, for a doubt that has no `shows` */
 } table_column;
+
+/* The option `missing`: further texts and numbers that mean a missing cell. */
+enum { TABLE_MAX_CODES = 64 };
+
+typedef struct table_codes {
+    size_t count;
+    const span *texts;
+    double numbers[TABLE_MAX_CODES]; /* for each text its value, or NaN */
+} table_codes;
+
+/* How delimited text was written, so that a reply can be written alike. All zero for any other table. */
+typedef struct table_style {
+    char delimiter, decimal_mark;
+    bool byte_order_mark;
+} table_style;
 
 typedef struct table {
     size_t rows, columns; /* each at least 1 */
@@ -47,6 +64,8 @@ typedef struct table {
     const char *field;    /* what errors call the table: "data", "target" */
     double *cells;        /* row after row; NaN unless a number. NULL after table_take_matrix */
     table_column *about;  /* for each column */
+    table_style style;
+    const table_codes *codes; /* NULL unless the option is given */
     const struct table_source *source;
 } table;
 

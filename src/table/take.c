@@ -48,11 +48,15 @@ typedef struct copying {
 
 static bool is_plain(const table_selection *chosen, size_t input)
 {
+    if (chosen->indexes[input] == FITD_NONE)
+        return false;
     return !chosen->levels || (chosen->levels[input].count == 0 && chosen->levels[input].kind == TABLE_NUMBER);
 }
 
 static double input_cell(const copying *work, size_t row, size_t input)
 {
+    if (work->chosen->indexes[input] == FITD_NONE)
+        return NAN;
     const int32_t *labels = work->chosen->levels ? work->chosen->levels[input].labels : NULL;
     if (labels)
         return labels[row] < 0 ? NAN : (double)labels[row];
@@ -87,7 +91,7 @@ fitd_status table_check_inputs(fitd_run *run, const table *self, const table_sel
     for (size_t i = 0; i < chosen->count && !fitd_failed(run); i++) {
         if (is_plain(chosen, i))
             plain[count++] = chosen->indexes[i];
-        else if (gaps)
+        else if (gaps && chosen->indexes[i] != FITD_NONE)
             table_check_cells(run, self, &chosen->indexes[i], 1, gaps, self->field);
     }
     if (!fitd_failed(run))

@@ -128,17 +128,12 @@ static void check_words(const option *declared, const allowed *found)
 static void check_schema(const option *declared, const yaml_node_t *schema)
 {
     static const unsigned NEEDED[] = {
-        [OPTION_FLAG] = BOOLEAN,
-        [OPTION_COUNT] = INTEGER,
-        [OPTION_NUMBER] = NUMBER,
-        [OPTION_WORD] = STRING,
-        [OPTION_WORDS] = STRING | ARRAY,
-        [OPTION_COUNTS] = INTEGER | ARRAY,
-        [OPTION_NUMBERS] = NUMBER | ARRAY,
-        [OPTION_COLUMNS] = STRING | ARRAY,
-        [OPTION_PER_ROW] = STRING | ARRAY,
-        [OPTION_DOCUMENT] = OBJECT,
-        [OPTION_BY_COLUMN] = STRING | OBJECT,
+        [OPTION_FLAG] = BOOLEAN,           [OPTION_COUNT] = INTEGER,
+        [OPTION_NUMBER] = NUMBER,          [OPTION_WORD] = STRING,
+        [OPTION_WORDS] = STRING | ARRAY,   [OPTION_COUNTS] = INTEGER | ARRAY,
+        [OPTION_NUMBERS] = NUMBER | ARRAY, [OPTION_COLUMNS] = STRING | ARRAY,
+        [OPTION_PER_ROW] = STRING | ARRAY, [OPTION_DOCUMENT] = OBJECT,
+        [OPTION_CELLS] = STRING | ARRAY,   [OPTION_BY_COLUMN] = STRING | OBJECT,
     };
     allowed found = {.least = NAN, .most = NAN};
     gather(schema, &found);

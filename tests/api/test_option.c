@@ -43,7 +43,7 @@ static void close_run(void)
 static example read_one(const option *declared, bool is_json, const char *text)
 {
     example result = {.words = 99};
-    assert_ok(run, option_read(run, declared, (option_value){span_of(text), is_json}, &result));
+    assert_ok(run, option_read(run, declared, (option_value){span_of(text), .is_json = is_json}, &result));
     return result;
 }
 
@@ -117,7 +117,7 @@ static const struct {
 START_TEST(a_refusal_says_what_the_option_takes)
 {
     example result;
-    option_value value = {span_of(REFUSALS[_i].text), REFUSALS[_i].is_json};
+    option_value value = {span_of(REFUSALS[_i].text), .is_json = REFUSALS[_i].is_json};
     ck_assert_int_eq(option_read(run, REFUSALS[_i].declared, value, &result), FITD_UNUSABLE);
     ck_assert_str_eq(fitd_error_of(run)->code, "invalid_option");
     ck_assert_str_eq(fitd_error_of(run)->field, REFUSALS[_i].declared->name);
@@ -131,8 +131,8 @@ START_TEST(a_list_has_a_limit)
     for (size_t i = 0; i < sizeof text - 1; i++)
         text[i] = i % 2 ? ',' : '1';
     example result;
-    assert_ok(run, option_read(run, &COUNTS, (option_value){{text, sizeof text - 3}, TEXT}, &result));
-    ck_assert_int_eq(option_read(run, &COUNTS, (option_value){span_of(text), TEXT}, &result), FITD_UNUSABLE);
+    assert_ok(run, option_read(run, &COUNTS, (option_value){{text, sizeof text - 3}, .is_json = TEXT}, &result));
+    ck_assert_int_eq(option_read(run, &COUNTS, (option_value){span_of(text), .is_json = TEXT}, &result), FITD_UNUSABLE);
     ck_assert_ptr_nonnull(strstr(fitd_error_of(run)->detail, "4096"));
 }
 END_TEST

@@ -48,6 +48,19 @@ pageTest("an upload with semicolons and decimal commas is fitted without another
   assert.equal(await textOf(page, "#source-about"), "272 rows, 2 columns");
 });
 
+pageTest("the reading options settle a code for missing cells and a note below the table", async (page) => {
+  await upload(page, `${FAITHFUL}3,-999\n4,-999\nSource: the park\n`);
+  const settle = async (/** @type {string} */ words, /** @type {string} */ label, /** @type {string} */ value) => {
+    await page.getByRole("alert").filter({ hasText: words }).waitFor();
+    await page.getByLabel(label).fill(value);
+    await page.getByLabel(label).press("Enter");
+  };
+  await settle("skip_footer", "Lines below", "1");
+  await settle("code for a missing cell", "Missing marks", "-999");
+  await page.locator("#download-rows").waitFor();
+  assert.equal(await textOf(page, "#source-about"), "274 rows, 2 columns");
+});
+
 pageTest("a dropped file of JSON rows, which has no names, is fitted and labelled", async (page) => {
   const json = `[[${FAITHFUL.trim().split("\n").slice(1).join("],[")}]]`;
   const dataTransfer = await page.evaluateHandle((text) => {

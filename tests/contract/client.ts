@@ -4,7 +4,7 @@ import type { components, paths } from "./fitd.js";
 
 // openapi-fetch has only the specification's types, so it must be told that a list in a query has commas.
 const querySerializer = { array: { style: "form", explode: false } } as const;
-const connect = (baseUrl: string) => createClient<paths, `application/${string}`>({ baseUrl, querySerializer });
+const connect = (baseUrl: string) => createClient<paths, `application/${string}json`>({ baseUrl, querySerializer });
 
 export async function cluster(baseUrl: string, rows: number[][], newRows: number[][]) {
   const fitd = connect(baseUrl);

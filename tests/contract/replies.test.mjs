@@ -4,7 +4,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { describe, it } from "node:test";
-import { gzipSync } from "node:zlib";
+import { deflateSync } from "node:zlib";
 import { ENDLESS_FIT, hold, open, parseEvents, send } from "../support/client.mjs";
 import { until, withService } from "../support/service.mjs";
 import { Contract, operations } from "./contract.mjs";
@@ -31,11 +31,12 @@ describe("the service's replies", { timeout: 600_000 }, () => {
     return reply;
   }
 
-  it("to good requests, as JSON, as CSV and as events", () =>
+  it("to good requests, as JSON, as CSV, as arrays and as events", () =>
     withService({}, async ({ url }) => {
       for (const request of await goodRequests(url)) {
         await expect(200, url, request);
         await expect(200, url, withHeaders(request, { accept: "text/event-stream, application/json" }));
+        await expect(200, url, withHeaders(request, { accept: "application/x-npz" }));
         if (!request.path.endsWith("include=")) await expect(200, url, withHeaders(request, { accept: "text/csv" }));
       }
     }));
@@ -56,7 +57,7 @@ describe("the service's replies", { timeout: 600_000 }, () => {
         await expect(403, url, withHeaders(postJson(path, {}), { "sec-fetch-site": "cross-site" }));
         await expect(405, url, { path });
         await expect(413, url, postJson(path, Array(1000).fill(1)));
-        await expect(415, url, { path, body: gzipSync("1,2\n3,4\n") });
+        await expect(415, url, { path, body: deflateSync("1,2\n3,4\n") });
         await expect(422, url, postJson(path, { colour: "red" }));
         await expect(431, url, postJson(`${path}?${"a&".repeat(300)}`, {}));
       }

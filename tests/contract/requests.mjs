@@ -10,7 +10,7 @@ const BOUNDARY = "part";
 /** @param {string} name */
 const dataFile = (name) => readFileSync(`examples/data/${name}.csv`, "utf8");
 
-/** @type {(path: string, type: string, body: string) => Request} */
+/** @type {(path: string, type: string, body: string | Buffer) => Request} */
 export const post = (path, type, body) => ({ path, headers: { "content-type": type }, body });
 
 /** @type {(path: string, members: unknown) => Request} */
@@ -31,6 +31,16 @@ function postForm(path, members) {
 }
 
 /**
+ * A matrix as a .npy file.
+ * @param {number[][]} rows
+ */
+function npyFile(rows) {
+  const header = `{'descr': '<f8', 'fortran_order': False, 'shape': (${rows.length}, ${rows[0].length}), }`.padEnd(117);
+  const cells = Buffer.from(new Float64Array(rows.flat()).buffer);
+  return Buffer.concat([Buffer.from(`\x93NUMPY\x01\0\x76\0${header}\n`, "latin1"), cells]);
+}
+
+/**
  * One table and its options, sent in each of the ways that a table can be.
  * @param {string} path
  * @param {string} csv With a header, and no quotes.
@@ -42,13 +52,17 @@ function everyBody(path, csv, options) {
     .split("\n")
     .map((line) => line.split(","));
   const records = rows.map((row) => Object.fromEntries(names.map((name, column) => [name, row[column]])));
-  const query = `${path}?${new URLSearchParams(Object.entries(options).map(([name, each]) => [name, asText(each)]))}`;
+  const queryOf = (/** @type {Record<string, unknown>} */ members) =>
+    `${path}?${new URLSearchParams(Object.entries(members).map(([name, each]) => [name, asText(each)]))}`;
+  const query = queryOf(options);
+  const byIndex = "target" in options ? { target: names.indexOf(String(options.target)) } : {};
   return [
     postJson(path, { data: records, ...options }),
     postJson(query, records),
     postForm(path, { data: csv, ...options }),
     post(query, "text/csv", csv),
     post(query, "application/x-ndjson", records.map((record) => JSON.stringify(record)).join("\n")),
+    post(queryOf({ ...options, ...byIndex }), "application/x-npy", npyFile(rows.map((row) => row.map(Number)))),
   ];
 }
 

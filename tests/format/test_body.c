@@ -2,7 +2,9 @@
 
 #define PLAIN "a b: 1.5 2, 3 4"
 #define TYPED(type, text, result)                                                                                      \
-    {.body = (text), .body_size = sizeof(text) - 1, .expected = (result), .content_type = (type)}
+    {                                                                                                                  \
+        .body = (text), .body_size = sizeof(text) - 1, .expected = (result), .content_type = (type)                    \
+    }
 #define FORM(text, result) TYPED("multipart/form-data; boundary=\"x;y\"; charset=utf-8", text, result)
 #define PART(name) "--x;y\r\nContent-Disposition: form-data; filename=\"name=no\"; name=" name "\r\n"
 #define END "\r\n--x;y--\r\n"
@@ -108,11 +110,14 @@ static const reading_case KINDS[] = {
     TYPED("application/json", "a,b\n1,2\n", "400 malformed_json: text/csv"),
     TYPED("text/csv; charset=\"ISO-8859-1\"", "dur\xE9\n1\n", "duré: 1"),
     TYPED("text/plain;charset=UTF-16", "\xFF\xFE[\0001\0]\0", "1"),
-    TYPED(NULL, "\xFF\xFEx\0\n\0001\0", "400 malformed_text: charset=utf-16"),
+    TYPED(NULL, "\xFF\xFEx\0\n\0001\0", "x: 1"),
+    TYPED(NULL, "\xFE\xFF\0x\0\n\0001", "x: 1"),
+    TYPED(NULL, "x\0\n\0001\0", "400 malformed_text: charset=utf-16"),
+    TYPED(NULL, "\x80\x04\x95\x10\0", "415 -: pickle"),
     TYPED("text/csv; charset=ascii", "\xE9\n1\n", "400 malformed_text: ascii"),
     TYPED("text/csv; charset=klingon", "x\n1\n", "415 unsupported_charset: klingon"),
     TYPED("text/csv; charset=ascii//IGNORE", "x\n1\n", "415 unsupported_charset"),
-    TYPED("text/csv", "\x1F\x8B\x08\0", "415 -: gzip"),
+    TYPED("text/csv", "\x1F\x8B\x08\0", "400 malformed_gzip"),
     TYPED(NULL, "BZh51AY&SY", "415 -: bzip2"),
     TYPED(NULL, "PK\x03\x04\x14\0", "415 -: save the sheet as CSV"),
     TYPED("application/xml", "<a/>", "415 -: application/xml"),
@@ -126,7 +131,7 @@ static const reading_case FORMS[] = {
     FORM(PART("data") "\r\n{\"data\":[1],\"b\":[2]}" END, "data b: 1 2"),
     FORM(PART("data") "\r\n{\"data\":[[1,2]],\"components\":1}" END, "1 2"),
     FORM(PART("data") "Content-Type: text/csv; charset=cp1252\r\n\r\n\x80\n1" END, "€: 1"),
-    FORM(PART("data") "\r\n\x1F\x8B\x08" END, "415 -: gzip"),
+    FORM(PART("data") "\r\n\x1F\x8B\x08" END, "400 malformed_gzip"),
     FORM(PART("data") "Content-Transfer-Encoding: base64\r\n\r\nMQoy" END, "415 -: base64"),
     FORM(PART("data") END, "400 empty_body"),
     FORM(PART("data") "\r\n[1]\r\n" PART("data") "\r\n[2]" END, "422 repeated_option"),
@@ -187,8 +192,9 @@ START_TEST(members_come_as_spans_in_order)
 {
     fitd_run *run = test_run_open(1);
     request_body body;
-    assert_ok(run, body_split(run, NULL, NULL,
-                              span_of("{\"a\\n\": {\"b\": \"}\", \"c\": [1] } , \"data\": [1], \"d\": 2}"), &body));
+    assert_ok(run,
+              body_split(run, NULL, NULL, span_of("{\"a\\n\": {\"b\": \"}\", \"c\": [1] } , \"data\": [1], \"d\": 2}"),
+                         SIZE_MAX, &body));
     ck_assert_uint_eq(body.field_count, 2);
     ck_assert(span_is(body.fields[0].name, "a\n") && span_is(body.fields[1].value, "2"));
     json_member *members;

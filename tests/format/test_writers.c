@@ -23,7 +23,10 @@ static const char *write_rows(fitd_run *run, const row_plan *plan, double *total
     output out = output_open(run, run);
     if (!plan->writer->by_rows)
         json_begin_object(&out, NULL);
-    assert_ok(run, row_write(&out, plan, total));
+    row_pieces printed;
+    assert_ok(run, row_write(&out, plan, &printed));
+    if (total)
+        *total = printed.total;
     if (!plan->writer->by_rows)
         json_end_object(&out);
     return text_of(&out);
@@ -43,8 +46,9 @@ START_TEST(json_is_one_line_with_commas_in_their_places)
     json_put_flag(&out, NULL, true);
     json_end_array(&out);
     json_end_object(&out);
-    ck_assert_str_eq(text_of(&out),
-                     "{\"a\":[[[1,0.5]],[[null,-2]]],\"b\":[],\"c\":[100000,0],\"d\":[\"\\\\\\t日本🙂\",null,true]}");
+    ck_assert_str_eq(
+        text_of(&out),
+        "{\"a\":[[[1,0.5]],[[null,-2]]],\"b\":[],\"c\":[100000,0],\"d\":[\"\\\\\\t日本🙂\",null,true]}");
     test_run_close(run);
 }
 END_TEST

@@ -53,7 +53,8 @@ static void check_cells(fitd_run *run, const table *read)
     table_selection all;
     table_text *texts;
     require(read->rows > 0 && read->columns > 0);
-    if (!succeeded(run, table_find_all(run, read, (table_references){true, 1, &(span){"*", 1}}, "keep", &all)) ||
+    if (!succeeded(run,
+                   table_find_all(run, read, (table_references){.count = 1, .items = &(span){"*", 1}}, "keep", &all)) ||
         !succeeded(run, table_texts(run, read, &all, &texts)))
         return;
     for (size_t column = 0; column < read->columns; column++) {
@@ -99,9 +100,11 @@ static void use_field(fitd_run *run, body_field field)
     json_member *members;
     json_numbers numbers;
     const char *text;
-    require(is_utf8(field.name) && is_utf8(field.value));
-    if (succeeded(run, body_read_column(run, field.value, field.is_json, "target", &column)))
+    require(is_utf8(field.name) && (is_utf8(field.value) || sniff_is_npy(field.value)));
+    if (succeeded(run, body_read_column(run, field.value, field.is_json, "target", NULL, &column)))
         use_table(run, &column);
+    if (sniff_is_npy(field.value))
+        return;
     succeeded(run, delimited_split_list(run, field.value, "columns", &items, &count));
     if (!succeeded(run, json_check(run, &json, "model"))) {
         require(!field.is_json);
@@ -115,11 +118,12 @@ static void use_field(fitd_run *run, body_field field)
 
 void fuzz_read_body(const char *content_type, span bytes, dialect_options options)
 {
+    enum { MOST_UNPACKED = 1 << 16 };
     fitd_run run;
     fuzz_open(&run);
     request_body body;
     table read;
-    bool split = succeeded(&run, body_split(&run, content_type, NULL, bytes, &body));
+    bool split = succeeded(&run, body_split(&run, content_type, NULL, bytes, MOST_UNPACKED, &body));
     for (size_t i = 0; split && i < body.field_count; i++)
         use_field(&run, body.fields[i]);
     bool has_table = split && succeeded(&run, body_read_table(&run, &body, &options, &read));

@@ -84,8 +84,8 @@ START_TEST(a_form_predicts_by_name_and_returns_cells_as_typed)
                             .form = {model, "data=é\tname\tcode\t重さ\n60\tZoë\t007\t99\n6\tAl\t1e3\t1\n"}};
     http_reply labelled = http_send(&service, request);
     assert_status(&labelled, 200);
-    ck_assert_ptr_nonnull(strstr(labelled.body, "\n007,Zoë,1"));
-    ck_assert_ptr_nonnull(strstr(labelled.body, "\n1e3,Al,0"));
+    ck_assert_ptr_nonnull(strstr(labelled.body, "\n007\tZoë\t1"));
+    ck_assert_ptr_nonnull(strstr(labelled.body, "\n1e3\tAl\t0"));
     free(model);
     http_free(&fit);
     http_free(&labelled);
@@ -93,15 +93,15 @@ START_TEST(a_form_predicts_by_name_and_returns_cells_as_typed)
 }
 END_TEST
 
-START_TEST(a_compressed_body_is_named)
+START_TEST(another_compression_is_named)
 {
     test_service service = service_start(NULL);
-    http_request requests[] = {{.path = ONE_GAUSSIAN, .body = "\x1F\x8B\x08"},
-                               {.path = ONE_GAUSSIAN, .body = "?", .headers = {"Content-Encoding: gzip"}}};
+    http_request requests[] = {{.path = ONE_GAUSSIAN, .body = "\x28\xB5\x2F\xFD"},
+                               {.path = ONE_GAUSSIAN, .body = "?", .headers = {"Content-Encoding: zstd"}}};
     for (int i = 0; i < COUNT_OF(requests); i++) {
         http_reply reply = http_send(&service, requests[i]);
         assert_problem(&reply, 415, NULL);
-        ck_assert_ptr_nonnull(strstr(http_text(&reply, "detail"), "gzip"));
+        ck_assert_ptr_nonnull(strstr(http_text(&reply, "detail"), "zstd"));
         http_free(&reply);
     }
     service_stop(&service);
@@ -114,5 +114,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_stray_word_is_located);
     tcase_add_test(tests, the_option_that_an_error_asks_for_settles_the_reading);
     tcase_add_test(tests, a_form_predicts_by_name_and_returns_cells_as_typed);
-    tcase_add_test(tests, a_compressed_body_is_named);
+    tcase_add_test(tests, another_compression_is_named);
 }

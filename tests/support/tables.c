@@ -16,7 +16,7 @@ fitd_status test_read_table(fitd_run *run, const reading_case *each, table *resu
     free(last_copy);
     last_copy = memcpy(malloc(size + (size == 0)), each->body, size);
     request_body body;
-    fitd_status status = body_split(run, each->content_type, NULL, (span){last_copy, size}, &body);
+    fitd_status status = body_split(run, each->content_type, NULL, (span){last_copy, size}, SIZE_MAX, &body);
     return status == FITD_OK ? body_read_table(run, &body, &each->options, result) : status;
 }
 

@@ -25,6 +25,10 @@ static const struct choice_case {
     {"[[1,2]]", "has no names", .columns = "a"},
     {"a,a,b\n1,2,3\n", "more than one column is named \"a\"", .columns = "a"},
     {"a,a,b\n1,2,3\n", "1 2", .exclude = "0"},
+    {"a,a,1\n1,2,3\n", "write 1 for the index or \"1\" for the name", .exclude = "1"},
+    {"0,1\n1,2\n", "0 1", .model = "a,b"},
+    {",0,1\n0,1,2\n", "1 2", .model = "a,b"},
+    {"0,1\n1,2\n", "1 0", .model = "1,0"},
     {"id,Customer ID,userId,index,grid,price_index\n9,1,5,0,1,1\n2,2,3,1,2,2\n", .expected = "4 5"},
     {"id,site_id,run_id\n3,1,1.5\n1,1,2\n3,2,3\n", .expected = "0 1 2"},
     {"id,x\n1,1\n2,2\n", "0 1", .columns = "id,x"},
@@ -51,14 +55,14 @@ static table_references references(fitd_run *run, const char *list)
     size_t count = 0;
     if (list)
         assert_ok(run, delimited_split_list(run, span_of(list), "list", &items, &count));
-    return (table_references){list != NULL, count, items};
+    return (table_references){.given = list != NULL, .count = count, .items = items};
 }
 
 static fitd_status choose(fitd_run *run, const struct choice_case *each, const table *data, table_selection *chosen)
 {
     size_t claimed = FITD_NONE;
     if (each->claimed)
-        assert_ok(run, table_find(run, data, span_of(each->claimed), "target", &claimed));
+        assert_ok(run, table_find(run, data, span_of(each->claimed), TABLE_SENT_AS_TEXT, "target", &claimed));
     table_choice choice = {.columns = references(run, each->columns),
                            .exclude = references(run, each->exclude),
                            .claimed = &claimed,

@@ -21,7 +21,7 @@ START_TEST(classes_are_sorted_and_keep_their_type)
     fitd_run *run = test_run_open(1);
     table column;
     table_classes classes;
-    assert_ok(run, body_read_column(run, span_of(CLASSES[_i].values), false, "target", &column));
+    assert_ok(run, body_read_column(run, span_of(CLASSES[_i].values), false, "target", NULL, &column));
     assert_ok(run, table_take_classes(run, &column, 0, "target", TABLE_ALLOW_MISSING, &classes));
     char values[64] = "", labels[64] = "";
     for (size_t i = 0; i < classes.count; i++) {
@@ -45,7 +45,7 @@ START_TEST(classes_that_differ_only_in_their_look_get_a_warning)
     fitd_run *run = test_run_open(1);
     table column;
     table_classes classes;
-    assert_ok(run, body_read_column(run, span_of("yes,no,Yes,no.,ｎｏ,maybe"), false, "target", &column));
+    assert_ok(run, body_read_column(run, span_of("yes,no,Yes,no.,ｎｏ,maybe"), false, "target", NULL, &column));
     assert_ok(run, table_take_classes(run, &column, 0, "target", TABLE_ALLOW_MISSING, &classes));
     ck_assert_uint_eq(classes.count, 6);
     ck_assert_uint_eq(fitd_warning_count(run), 3);
@@ -64,7 +64,7 @@ START_TEST(a_bad_weight_is_named)
     fitd_run *run = test_run_open(1);
     table column;
     double *weights;
-    assert_ok(run, body_read_column(run, span_of(cases[_i][0]), false, "row_weights", &column));
+    assert_ok(run, body_read_column(run, span_of(cases[_i][0]), false, "row_weights", NULL, &column));
     ck_assert_int_eq(table_take_weights(run, &column, 0, "row_weights", &weights), FITD_UNUSABLE);
     ck_assert_msg(strstr(fitd_error_of(run)->detail, cases[_i][1]), "%s", fitd_error_of(run)->detail);
     ck_assert_str_eq(fitd_error_of(run)->field, "row_weights");

@@ -54,7 +54,7 @@ static rank rank_of(const char *accept, const char *name)
 
 const row_writer *accept_writer(const char *accept)
 {
-    static const row_writer *const WRITERS[] = {&JSON_WRITER, &CSV_WRITER, NULL};
+    static const row_writer *const WRITERS[] = {&JSON_WRITER, &CSV_WRITER, &NPZ_WRITER, NULL};
     const row_writer *best = WRITERS[0];
     for (const row_writer *const *each = WRITERS + 1; *each; each++) {
         rank found = rank_of(accept, (*each)->media_type);

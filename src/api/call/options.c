@@ -37,6 +37,10 @@ static const struct {
     {ROUTE_TABLE, {SHARED(delimiter, OPTION_WORD), .words = DELIMITERS, .elsewhere = "sep separator delim"}},
     {ROUTE_TABLE, {SHARED(decimal_mark, OPTION_WORD), .words = DECIMAL_MARKS, .elsewhere = "dec decimal"}},
     {ROUTE_TABLE, {SHARED(header, OPTION_FLAG), .elsewhere = "has_header col_names"}},
+    {ROUTE_TABLE, {SHARED(missing, OPTION_CELLS), .elsewhere = "na_values na.strings na missing_values nodata"}},
+    {ROUTE_TABLE,
+     {SHARED(skip_lines, OPTION_COUNT), .most = TABLE_MAX_ROWS, .elsewhere = "skiprows skip skip_header skip_rows"}},
+    {ROUTE_TABLE, {SHARED(skip_footer, OPTION_COUNT), .most = TABLE_MAX_ROWS, .elsewhere = "skipfooter"}},
 };
 
 /* Not an option, but a name that clients may be reaching for. */
@@ -178,11 +182,12 @@ fitd_status call_read_options(api_call *call, void *own)
         const api_parameter *each = &call->request->query[i];
         span text = each->value ? (span){each->value, each->value_size} : span_of("");
         if (each->name_size > 0 || text.size > 0) /* not the nothing in "?a=1&&b=2" */
-            status = read_option(call, (span){each->name, each->name_size}, (option_value){text, false}, own, &seen);
+            status = read_option(call, (span){each->name, each->name_size}, (option_value){text, .is_json = false}, own,
+                                 &seen);
     }
     for (size_t i = 0; i < call->body.field_count && status == FITD_OK; i++) {
         const body_field *each = &call->body.fields[i];
-        status = read_option(call, each->name, (option_value){each->value, each->is_json}, own, &seen);
+        status = read_option(call, each->name, (option_value){each->value, .is_json = each->is_json}, own, &seen);
     }
     return status == FITD_OK ? check_presence(call) : status;
 }

@@ -13,6 +13,7 @@ row_plan call_plan_rows(const api_call *call, size_t rows, row_source source, co
         .context = context,
         .writer = call->writer,
         .decimals = call_has_option(call, "decimals") ? (int)call->shared.decimals : NUMBER_EXACT,
+        .style = call->kept.count > 0 ? call->table.style : (table_style){0},
         .kept = call->kept,
         .kept_texts = call->kept_texts,
     };
@@ -97,18 +98,20 @@ fitd_status call_end_reply(api_call *call, const row_plan *plan, const char *tot
         put_warnings(call);
     else
         list_warning_codes(call->run, call->reply->warnings);
-    double sum = 0;
-    if (plan && (call->writer->by_rows || plan->field_count > 0) && row_write(out, plan, &sum) != FITD_OK)
+    row_pieces rows = {0};
+    if (plan && (call->writer->by_rows || plan->field_count > 0) && row_write(out, plan, &rows) != FITD_OK)
         return fitd_status_of(call->run);
     if (call->writer->has_members) {
-        if (total && !isfinite(sum))
+        if (total && !isfinite(rows.total))
             return fitd_fail(call->run, FITD_UNUSABLE, "data",
                              "the rows are so far from the model that %s is too large to compute; check their units",
                              total);
         if (total)
-            json_put_number(out, total, sum);
+            json_put_number(out, total, rows.total);
         json_end_object(out);
     }
+    if (call->writer->wrap)
+        call->writer->wrap(out, &rows);
     fitd_status status = output_finish(out);
     call->reply->pieces = out->pieces;
     call->reply->piece_count = out->piece_count;

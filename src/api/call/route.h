@@ -7,9 +7,9 @@
 
 /* Options that several routes take. Each bit stands for one or more of them. */
 enum {
-    ROUTE_TABLE = 1,            /* the table `data`, with delimiter, decimal_mark, header, columns and exclude */
+    ROUTE_TABLE = 1,            /* the table `data`, with the options that say how to read it, columns and exclude */
     ROUTE_KEEP = 2,             /* keep */
-    ROUTE_DECIMALS = 4,         /* decimals. These routes have per-row results, and so may reply in CSV */
+    ROUTE_DECIMALS = 4,         /* decimals. These routes have per-row results, and so may reply in CSV or .npz */
     ROUTE_SEED = 8,             /* seed */
     ROUTE_ROW_WEIGHTS = 16,     /* row_weights */
     ROUTE_MODEL = 32,           /* model, which is required */
@@ -20,6 +20,8 @@ enum {
 typedef struct shared_options {
     unsigned delimiter, decimal_mark;
     bool header;
+    size_t skip_lines, skip_footer;
+    table_references missing;
     table_references columns, exclude, keep, categorical;
     option_by_column transform;
     size_t decimals;

@@ -1,22 +1,42 @@
 /* A call's table: reading it, finding the columns that options name, and taking the inputs from it. */
 #include "api/call/call.h"
+#include "format/cell_text.h"
 
 /* A smaller body is kept to the end, so that the library's errors can still be given a line. */
 enum { LARGE_BODY = 4 << 20 };
 
+static const table_codes *read_codes(fitd_run *run, table_references given)
+{
+    table_codes *codes = given.given ? fitd_alloc(run, 1, sizeof *codes) : NULL;
+    if (!codes)
+        return NULL;
+    *codes = (table_codes){.count = given.count, .texts = given.items};
+    for (size_t i = 0; i < given.count; i++)
+        codes->numbers[i] = cell_read_plain(given.items[i]);
+    return codes;
+}
+
 fitd_status call_read_table(api_call *call)
 {
     const shared_options *shared = &call->shared;
-    dialect_options options = {.delimiter = (char)shared->delimiter, .decimal_mark = (char)shared->decimal_mark};
+    dialect_options options = {
+        .delimiter = (char)shared->delimiter,
+        .decimal_mark = (char)shared->decimal_mark,
+        .skip_lines = {call_has_option(call, "skip_lines"), shared->skip_lines},
+        .skip_footer = {call_has_option(call, "skip_footer"), shared->skip_footer},
+        .codes = read_codes(call->run, shared->missing),
+        .for_prediction = call->route->shared & ROUTE_MODEL,
+    };
     if (call_has_option(call, "header"))
         options.header = shared->header ? DIALECT_HEADER_YES : DIALECT_HEADER_NO;
-    return body_read_table(call->run, &call->body, &options, &call->table);
+    return fitd_failed(call->run) ? fitd_status_of(call->run)
+                                  : body_read_table(call->run, &call->body, &options, &call->table);
 }
 
 /* Text is a list of values if it looks like one and is not a column's name. */
 static bool holds_values(const table *data, option_value value)
 {
-    if (value.is_json)
+    if (value.is_json || sniff_is_npy(value.text))
         return true;
     for (size_t i = 0; data->names && i < data->columns; i++)
         if (span_is(value.text, data->names[i]))
@@ -33,12 +53,12 @@ fitd_status call_read_per_row(api_call *call, const char *field, option_value va
         return FITD_OK;
     if (!holds_values(&call->table, value)) {
         found->table = &call->table;
-        fitd_status status = table_find(run, &call->table, span_trim(value.text), field, &found->column);
+        fitd_status status = table_find(run, &call->table, span_trim(value.text), value.sent_as, field, &found->column);
         call->claimed[call->claimed_count++] = found->column;
         return status;
     }
     table *array = fitd_alloc(run, 1, sizeof *array);
-    if (!array || body_read_column(run, value.text, value.is_json, field, array) != FITD_OK)
+    if (!array || body_read_column(run, value.text, value.is_json, field, call->table.codes, array) != FITD_OK)
         return fitd_status_of(run);
     found->table = array;
     return table_check_length(run, array, &call->table);
@@ -140,7 +160,8 @@ fitd_status call_take_inputs(api_call *call, table_missing missing, fitd_table *
         return fitd_status_of(call->run);
     call->inputs_taken = true;
     call->table_warnings = fitd_warning_count(call->run);
-    if (!call->kept_texts && call->request->body_size >= LARGE_BODY) {
+    if (!call->kept_texts && (call->request->body_size >= LARGE_BODY || call->body.document.size >= LARGE_BODY)) {
+        fitd_free(call->body.copy);
         fitd_free(call->request->body);
         call->request->body = NULL;
     }

@@ -181,7 +181,7 @@ fitd_status model_read_word(const model_document *document, const char *name, co
         return fitd_status_of(document->run);
     short_text path = path_of(document, name);
     option declared = {.name = path.text, .type = OPTION_WORD, .words = words};
-    return adopt(document, option_read(document->run, &declared, (option_value){text, true}, value));
+    return adopt(document, option_read(document->run, &declared, (option_value){text, .is_json = true}, value));
 }
 
 /* The elements of a value within the member `name`; none if it is absent. A single value is a list of one. */

@@ -16,6 +16,7 @@ enum { MAX_WORDS = 32, PHRASE_SIZE = 320 };
 typedef struct item {
     span text;
     json_type type;
+    table_sent_as sent_as;
 } item;
 
 typedef struct item_list {
@@ -59,6 +60,7 @@ static phrase what_it_takes(const option *self)
     static const char *const FIXED[] = {
         [OPTION_FLAG] = "true or false",
         [OPTION_COLUMNS] = "a list of columns, each a name or an index from 0",
+        [OPTION_CELLS] = "a list of texts and numbers",
         [OPTION_PER_ROW] = "a column's name, or an array with a value for each row",
         [OPTION_DOCUMENT] = "a JSON object, such as a fit's model (curl sends a file with -F NAME=@FILE)",
     };
@@ -112,7 +114,9 @@ fitd_status option_demand(fitd_run *run, const option *self)
 
 static fitd_status to_item(fitd_run *run, const option *self, option_value value, item *result)
 {
-    *result = (item){value.text, value.is_json ? json_type_of(value.text) : JSON_STRING};
+    *result = (item){value.text, value.is_json ? json_type_of(value.text) : JSON_STRING, TABLE_SENT_AS_TEXT};
+    if (value.is_json)
+        result->sent_as = result->type == JSON_STRING ? TABLE_SENT_AS_STRING : TABLE_SENT_AS_NUMBER;
     if (!value.is_json || result->type != JSON_STRING)
         return FITD_OK;
     const char *text;
@@ -130,7 +134,7 @@ static fitd_status notice_json_array(fitd_run *run, const option *self, option_v
         return FITD_OK;
     fitd_status status = json_check(run, &text, self->name);
     if (status == FITD_OK)
-        *value = (option_value){text, true};
+        *value = (option_value){text, .is_json = true};
     else if (status == FITD_MALFORMED || status == FITD_UNUSABLE)
         fitd_recover(run);
     return fitd_status_of(run);
@@ -140,6 +144,7 @@ static fitd_status notice_json_array(fitd_run *run, const option *self, option_v
 static fitd_status to_items(fitd_run *run, const option *self, option_value value, item_list *list)
 {
     size_t most = self->type == OPTION_COLUMNS || self->type == OPTION_NUMBERS ? TABLE_MAX_COLUMNS : OPTION_MAX_ITEMS;
+    most = self->type == OPTION_CELLS ? TABLE_MAX_CODES : most;
     span *parts = &value.text;
     *list = (item_list){.count = 1};
     fitd_status status = notice_json_array(run, self, &value);
@@ -156,7 +161,7 @@ static fitd_status to_items(fitd_run *run, const option *self, option_value valu
     if (!list->items)
         return fitd_status_of(run);
     for (size_t i = 0; i < list->count && status == FITD_OK; i++)
-        status = to_item(run, self, (option_value){parts[i], value.is_json}, &list->items[i]);
+        status = to_item(run, self, (option_value){parts[i], .is_json = value.is_json}, &list->items[i]);
     return status;
 }
 
@@ -238,7 +243,7 @@ static fitd_status read_words(fitd_run *run, const option *self, item_list list,
 static fitd_status read_numbers(fitd_run *run, const option *self, item_list list, option_list *result)
 {
     if (list.count == 0)
-        return refuse(run, self, (item){span_of("an empty list"), JSON_ARRAY});
+        return refuse(run, self, (item){.text = span_of("an empty list"), .type = JSON_ARRAY});
     *result = (option_list){0};
     if (list.count == 1 && as_word(self->words, list.items[0], &result->word))
         return FITD_OK;
@@ -256,17 +261,19 @@ static fitd_status read_numbers(fitd_run *run, const option *self, item_list lis
     return FITD_OK;
 }
 
-static fitd_status read_columns(fitd_run *run, const option *self, item_list list, table_references *references)
+static fitd_status read_references(fitd_run *run, const option *self, item_list list, table_references *references)
 {
     span *names = fitd_alloc(run, list.count, sizeof *names);
-    if (!names)
+    table_sent_as *sent_as = fitd_alloc(run, list.count, sizeof *sent_as);
+    if (!names || !sent_as)
         return fitd_status_of(run);
     for (size_t i = 0; i < list.count; i++) {
         if (list.items[i].type != JSON_STRING && list.items[i].type != JSON_NUMBER)
             return refuse(run, self, list.items[i]);
         names[i] = list.items[i].text;
+        sent_as[i] = list.items[i].sent_as;
     }
-    *references = (table_references){.given = true, .count = list.count, .items = names};
+    *references = (table_references){.given = true, .count = list.count, .items = names, .sent_as = sent_as};
     return FITD_OK;
 }
 
@@ -278,7 +285,8 @@ static fitd_status read_list(fitd_run *run, const option *self, option_value val
         return status;
     if (self->type == OPTION_WORDS)
         return read_words(run, self, list, place);
-    return self->type == OPTION_COLUMNS ? read_columns(run, self, list, place) : read_numbers(run, self, list, place);
+    return self->type == OPTION_COLUMNS || self->type == OPTION_CELLS ? read_references(run, self, list, place)
+                                                                      : read_numbers(run, self, list, place);
 }
 
 /* Leaves a JSON array as it is, and makes text of the rest. */
@@ -289,7 +297,7 @@ static fitd_status read_per_row(fitd_run *run, const option *self, option_value 
         return fitd_status_of(run);
     if (given.type == JSON_BOOLEAN || given.type == JSON_OBJECT)
         return refuse(run, self, given);
-    *place = (option_value){given.text, given.type == JSON_ARRAY};
+    *place = (option_value){given.text, given.type == JSON_ARRAY, given.sent_as};
     return FITD_OK;
 }
 
@@ -324,7 +332,7 @@ static fitd_status read_by_column(fitd_run *run, const option *self, option_valu
     place->words = fitd_alloc(run, count, sizeof *place->words);
     for (size_t i = 0; i < count && !fitd_failed(run); i++) {
         names[i] = members[i].name;
-        if (to_item(run, self, (option_value){members[i].value, true}, &given) == FITD_OK &&
+        if (to_item(run, self, (option_value){members[i].value, .is_json = true}, &given) == FITD_OK &&
             !as_word(self->words, given, &place->words[i]))
             return refuse(run, self, given);
     }
@@ -334,6 +342,8 @@ static fitd_status read_by_column(fitd_run *run, const option *self, option_valu
 fitd_status option_read(fitd_run *run, const option *self, option_value value, void *options)
 {
     void *place = (char *)options + self->offset;
+    if (self->type != OPTION_PER_ROW && sniff_is_npy(value.text))
+        return refuse(run, self, (item){.text = span_of("a .npy file"), .type = JSON_ARRAY});
     switch (self->type) {
     case OPTION_PER_ROW:
         return read_per_row(run, self, value, place);
@@ -345,6 +355,7 @@ fitd_status option_read(fitd_run *run, const option *self, option_value value, v
     case OPTION_COUNTS:
     case OPTION_NUMBERS:
     case OPTION_COLUMNS:
+    case OPTION_CELLS:
         return read_list(run, self, value, place);
     default:
         return read_single(run, self, value, place);

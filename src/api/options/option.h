@@ -23,6 +23,7 @@ typedef enum option_type {
     OPTION_NUMBERS,   /* option_list: one of the words, or one or more numbers in the range */
     OPTION_BY_COLUMN, /* option_by_column: one of the words, or an object that gives one to each of some columns */
     OPTION_COLUMNS,   /* table_references */
+    OPTION_CELLS,     /* table_references: a list of texts and numbers */
     OPTION_PER_ROW,   /* option_value: a column, or a value for each row; see call_read_per_row */
     OPTION_DOCUMENT,  /* span: a checked JSON object */
 } option_type;
@@ -51,7 +52,8 @@ typedef struct option {
 /* An option's value as the client wrote it. `text.bytes` is NULL if there is none. */
 typedef struct option_value {
     span text;
-    bool is_json; /* checked JSON; otherwise text from a query string or a form */
+    bool is_json;          /* checked JSON; otherwise text from a query string or a form, or a .npy file */
+    table_sent_as sent_as; /* of an OPTION_PER_ROW that names a column */
 } option_value;
 
 typedef struct option_list {

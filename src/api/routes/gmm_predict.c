@@ -7,6 +7,12 @@ static const option OPTIONS[] = {
     {0},
 };
 
+/* A column that is left out is an error, unless the client asks to have it filled in. */
+static unsigned rules_of(const gmm_results *rows)
+{
+    return TABLE_BOOLEANS_AS_NUMBERS | (rows->include & GMM_IMPUTED ? TABLE_ALLOW_ABSENT : 0);
+}
+
 static fitd_status serve(api_call *call)
 {
     gmm_model model;
@@ -16,7 +22,7 @@ static fitd_status serve(api_call *call)
     if (call_read_options(call, &rows) != FITD_OK ||
         gmm_model_read(call->run, call->shared.model, &model, &rows.scorer) != FITD_OK ||
         call_read_table(call) != FITD_OK ||
-        call_match_inputs(call, 0, model.names, NULL, model.mixture.columns) != FITD_OK ||
+        call_match_inputs(call, rules_of(&rows), model.names, NULL, model.mixture.columns) != FITD_OK ||
         call_take_inputs(call, TABLE_ALLOW_MISSING, &data) != FITD_OK)
         return fitd_status_of(call->run);
 

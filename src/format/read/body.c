@@ -2,7 +2,9 @@
 #include "format/read/body.h"
 
 #include "format/read/form.h"
+#include "format/read/gzip.h"
 #include "format/read/json_table.h"
+#include "format/read/npy.h"
 #include "format/text.h"
 
 static fitd_status refuse_second_table(fitd_run *run)
@@ -104,21 +106,41 @@ static fitd_status split_json(fitd_run *run, const char *part, request_body *bod
                                                           : fitd_status_of(run);
 }
 
-/* Any kind of text */
+/* Any kind of file */
+
+static fitd_status unpack(fitd_run *run, const char *part, request_body *body, span *bytes)
+{
+    fitd_status status = gzip_unpack(run, part, body->unpack_room, bytes);
+    body->unpack_room -= status == FITD_OK ? bytes->size : 0;
+    return status;
+}
+
+/* Unpacks a file and, unless it is a .npy file, turns it into UTF-8. */
+static fitd_status open_file(fitd_run *run, span content_type, const char *part, request_body *body, span *bytes)
+{
+    if (gzip_opens(*bytes) && unpack(run, part, body, bytes) != FITD_OK)
+        return fitd_status_of(run);
+    if (!sniff_is_npy(*bytes) && sniff_refuse_foreign(run, *bytes, header_value(content_type), part) == FITD_OK)
+        text_decode(run, header_parameter(content_type, "charset"), part, bytes);
+    return fitd_status_of(run);
+}
 
 /* The whole body, or the `part` of a form that holds the table. */
 static fitd_status split_document(fitd_run *run, span content_type, span text, const char *part, request_body *body)
 {
     span media_type = header_value(content_type);
-    if (sniff_refuse_foreign(run, text, media_type, part) != FITD_OK ||
-        text_decode(run, header_parameter(content_type, "charset"), part, &text) != FITD_OK)
+    const char *sent = text.bytes;
+    if (open_file(run, content_type, part, body, &text) != FITD_OK)
         return fitd_status_of(run);
+    body->copy = text.bytes != sent ? (char *)text.bytes : body->copy;
+    body->byte_order_mark = text_without_mark(text).size < text.size;
+    text = text_without_mark(text);
     if (span_trim(text).size == 0)
         return fitd_fail_as(run, FITD_MALFORMED, "empty_body", part,
                             "%s is empty; send JSON such as {\"data\": [[1, 2], [3, 4]]}, or a CSV file",
                             part ? "the part data" : "the body");
     body->document = text;
-    file_type format = sniff_text_type(media_type, text);
+    file_type format = sniff_file_type(media_type, text);
     if (format != FILE_JSON) {
         body->format = format;
         return FITD_OK;
@@ -145,14 +167,16 @@ static fitd_status add_part(fitd_run *run, const form_part *part, request_body *
     span_shown field = span_show(part->name);
     span value = part->content;
     if (text_check(run, part->name, part->name, field.text) != FITD_OK ||
-        sniff_refuse_foreign(run, value, header_value(part->content_type), field.text) != FITD_OK ||
-        text_decode(run, header_parameter(part->content_type, "charset"), field.text, &value) != FITD_OK ||
-        text_check(run, value, value, field.text) != FITD_OK)
+        open_file(run, part->content_type, field.text, body, &value) != FITD_OK)
         return fitd_status_of(run);
-    while (value.size > 0 && text_ends_line(span_end(value)[-1])) /* as a value from a file has */
-        value.size--;
+    if (!sniff_is_npy(value)) {
+        value = text_without_mark(value);
+        while (value.size > 0 && text_ends_line(span_end(value)[-1])) /* as a value from a file has */
+            value.size--;
+        text_check(run, value, value, field.text);
+    }
     add_field(body, (body_field){part->name, value, false});
-    return FITD_OK;
+    return fitd_status_of(run);
 }
 
 static fitd_status split_form(fitd_run *run, span content_type, span bytes, request_body *body)
@@ -167,18 +191,23 @@ static fitd_status split_form(fitd_run *run, span content_type, span bytes, requ
     return fitd_status_of(run);
 }
 
-fitd_status body_split(fitd_run *run, const char *content_type, const char *content_encoding, span bytes,
+fitd_status body_split(fitd_run *run, const char *content_type, const char *content_encoding, span bytes, size_t most,
                        request_body *body)
 {
-    *body = (request_body){.fields = fitd_alloc(run, BODY_MAX_FIELDS, sizeof *body->fields)};
+    *body = (request_body){.fields = fitd_alloc(run, BODY_MAX_FIELDS, sizeof *body->fields), .unpack_room = most};
     span type = span_of(content_type ? content_type : "");
     span encoding = span_trim(span_of(content_encoding ? content_encoding : ""));
     if (!body->fields)
         return fitd_status_of(run);
-    if (encoding.size > 0 && !span_is_like(encoding, "identity"))
+    if (span_is_like(encoding, "gzip") || span_is_like(encoding, "x-gzip")) {
+        if (unpack(run, NULL, body, &bytes) != FITD_OK)
+            return fitd_status_of(run);
+        body->copy = (char *)bytes.bytes;
+    } else if (encoding.size > 0 && !span_is_like(encoding, "identity")) {
         return fitd_fail(run, FITD_UNSUPPORTED, NULL,
-                         "the body is compressed (Content-Encoding: %s); send it uncompressed",
+                         "the body is compressed (Content-Encoding: %s); send it as gzip, or uncompressed",
                          span_show(encoding).text);
+    }
     if (bytes.size > 0 && span_is_like(header_value(type), "multipart/form-data"))
         split_form(run, type, bytes, body);
     else
@@ -204,36 +233,50 @@ static fitd_status read_nothing(fitd_run *run, const request_body *body, const d
 
 static fitd_status read_json(fitd_run *run, const request_body *body, const dialect_options *options, table *result)
 {
-    (void)options;
-    fitd_status status = json_table_read(run, body->document, body->data, body->outline, result);
+    fitd_status status = json_table_read(run, body->document, body->data, body->outline, options, result);
     return status == FITD_UNUSABLE ? blame_first_fault(run, body->document) : status;
 }
 
 static fitd_status read_lines(fitd_run *run, const request_body *body, const dialect_options *options, table *result)
 {
-    (void)options;
-    return json_table_read_lines(run, body->document, result);
+    return json_table_read_lines(run, body->document, options->codes, result);
 }
 
 static fitd_status read_text(fitd_run *run, const request_body *body, const dialect_options *options, table *result)
 {
-    return delimited_read(run, body->document, options, result);
+    return delimited_read(run, body->document, body->byte_order_mark, options, result);
 }
 
-static fitd_status (*const READERS[])(fitd_run *, const request_body *, const dialect_options *, table *) = {
-    [FILE_NONE] = read_nothing, [FILE_JSON] = read_json, [FILE_JSON_LINES] = read_lines, [FILE_DELIMITED] = read_text};
+static fitd_status read_npy(fitd_run *run, const request_body *body, const dialect_options *options, table *result)
+{
+    return npy_read(run, body->document, "data", options->codes, result);
+}
+
+static fitd_status (*const READERS[])(fitd_run *, const request_body *, const dialect_options *,
+                                      table *) = {[FILE_NONE] = read_nothing,
+                                                  [FILE_JSON] = read_json,
+                                                  [FILE_JSON_LINES] = read_lines,
+                                                  [FILE_DELIMITED] = read_text,
+                                                  [FILE_NPY] = read_npy};
 
 fitd_status body_read_table(fitd_run *run, const request_body *body, const dialect_options *options, table *result)
 {
-    fitd_status status = READERS[body->format](run, body, options, result);
-    return status == FITD_OK ? sniff_roles(run, result) : status;
+    if (READERS[body->format](run, body, options, result) != FITD_OK || sniff_missing(run, result) != FITD_OK)
+        return fitd_status_of(run);
+    return sniff_roles(run, result);
 }
 
-fitd_status body_read_column(fitd_run *run, span value, bool is_json, const char *field, table *result)
+fitd_status body_read_column(fitd_run *run, span value, bool is_json, const char *field, const table_codes *codes,
+                             table *result)
 {
-    if (!is_json && !span_starts_like(span_trim(value), "["))
-        return delimited_read_list(run, value, field, result);
-    if (!is_json && json_check(run, &value, field) != FITD_OK)
-        return fitd_status_of(run);
-    return json_table_read_column(run, value, field, result);
+    if (sniff_is_npy(value))
+        npy_read(run, value, field, codes, result);
+    else if (!is_json && !span_starts_like(span_trim(value), "["))
+        delimited_read_list(run, value, field, codes, result);
+    else if (is_json || json_check(run, &value, field) == FITD_OK)
+        json_table_read_column(run, value, field, codes, result);
+    if (!fitd_failed(run) && result->columns != 1)
+        fitd_fail(run, FITD_UNUSABLE, field, "%s must have one value for each row, and has %zu", field,
+                  result->columns);
+    return fitd_failed(run) ? fitd_status_of(run) : sniff_missing(run, result);
 }

@@ -43,7 +43,8 @@ static bool refuse_ragged(field_scanner *scanner, const table_sink *sink, const 
     const table *into = sink->table;
     fitd_fail_as(scanner->run, FITD_UNUSABLE, "ragged_row", "data",
                  "\"%s\" has %zu cell%s where the %s has %zu; give each row a cell for each column, and quote a cell "
-                 "that holds the delimiter. If the text was misjudged, set `delimiter` or `decimal_mark`",
+                 "that holds the delimiter. For notes around the table set `skip_lines` or `skip_footer`, and if the "
+                 "text was misjudged, `delimiter` or `decimal_mark`",
                  span_show(span_between(begin, text_line_end(begin, scanner->end))).text, cells, cells == 1 ? "" : "s",
                  into->names ? "header" : "table", into->columns);
     fitd_locate(scanner->run, sink->row, table_line_at(into->source->document, begin), FITD_NONE);
@@ -75,6 +76,24 @@ static bool read_row(field_scanner *scanner, const delimited_source *self, table
     return (filled == columns && scanner->line_ended) || refuse_ragged(scanner, sink, begin, count);
 }
 
+/* pandas writes a row of missing cells as delimiters alone or, for one column, as "". A spreadsheet pads with such lines. */
+static bool pass_empty_line(field_scanner *scanner, const dialect *text, piece_notes *notes)
+{
+    const char *begin = scanner->at;
+    if (!fields_pass_empty_line(scanner, text->columns > 1))
+        return false;
+    size_t cells = 1;
+    for (const char *at = begin; at < scanner->at && text->delimiter != ' '; at++)
+        cells += *at == text->delimiter;
+    if (cells > 1 && cells == text->columns && text->given.for_prediction && !text->from_spreadsheet) {
+        scanner->at = begin;
+        return false;
+    }
+    notes->first_empty_line = notes->empty_lines++ ? notes->first_empty_line : begin;
+    notes->to_last_delimiter = cells > 1 ? notes->empty_lines : notes->to_last_delimiter;
+    return true;
+}
+
 fitd_status delimited_read_piece(const table_source *source, const table_piece *piece, table_sink *sink)
 {
     enum { LINES_BETWEEN_CHECKS = 1 << 12 };
@@ -85,22 +104,18 @@ fitd_status delimited_read_piece(const table_source *source, const table_piece *
         const char *begin = scanner.at;
         if (line % LINES_BETWEEN_CHECKS == 0 && fitd_check(sink->run) != FITD_OK)
             break;
-        /* In a table of one column, pandas writes a missing cell as "". */
         bool opens_number = *begin >= '-' && *begin <= '9';
-        if (!opens_number && fields_pass_empty_line(&scanner, sink->table->columns > 1)) {
-            notes.first_empty_line = notes.empty_lines++ ? notes.first_empty_line : begin;
-            notes.last_empty_lines++;
+        if (!opens_number && pass_empty_line(&scanner, &self->dialect, &notes))
             continue;
-        }
         table_begin_row(sink, begin);
         if (!read_row(&scanner, self, sink))
             break;
         sink->row++;
-        notes.last_row = begin;
-        notes.last_empty_lines = 0;
+        notes.has_rows = true;
+        notes.above_last_row = notes.empty_lines;
     }
     fields_close(&scanner);
-    if (sink->cells)
+    if (!sink->query)
         self->notes[piece - source->pieces] = notes;
     return fitd_status_of(sink->run);
 }

@@ -5,10 +5,13 @@
 #include "format/fields.h"
 #include "format/sniff/dialect.h"
 
-/* Where a piece has its empty lines and its last row. */
+/* The lines of a piece that were passed over as empty. */
 typedef struct piece_notes {
-    size_t empty_lines, last_empty_lines; /* all, and those below its last row */
-    const char *first_empty_line, *last_row;
+    bool has_rows;
+    size_t empty_lines;
+    size_t above_last_row;    /* how many of them */
+    size_t to_last_delimiter; /* how many, up to and with the last that has a delimiter */
+    const char *first_empty_line;
 } piece_notes;
 
 typedef struct delimited_source {

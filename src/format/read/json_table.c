@@ -5,9 +5,10 @@
 #include "format/sniff/sniff.h"
 #include "format/text.h"
 
-static json_source *open_source(fitd_run *run, span document, const char *field, table *result)
+static json_source *open_source(fitd_run *run, span document, const char *field, const table_codes *codes,
+                                table *result)
 {
-    *result = (table){.field = field};
+    *result = (table){.field = field, .codes = codes};
     json_source *self = fitd_alloc(run, 1, sizeof *self);
     if (self)
         *self = (json_source){.base = {.read = json_read_piece, .document = document}};
@@ -206,13 +207,18 @@ static fitd_status read_columns(fitd_run *run, json_source *self, span object, t
     return table_fill(run, result, &self->base);
 }
 
-fitd_status json_table_read(fitd_run *run, span document, span value, json_outline outline, table *result)
+fitd_status json_table_read(fitd_run *run, span document, span value, json_outline outline,
+                            const dialect_options *options, table *result)
 {
-    json_source *self = open_source(run, document, "data", result);
+    json_source *self = open_source(run, document, "data", options->codes, result);
     if (!self)
         return fitd_status_of(run);
-    if (json_type_of(value) == JSON_OBJECT)
-        return read_columns(run, self, value, result);
+    if (json_type_of(value) == JSON_OBJECT) {
+        /* In a prediction, the model's names show a table that lies on its side. */
+        if (read_columns(run, self, value, result) != FITD_OK || options->for_prediction)
+            return fitd_status_of(run);
+        return sniff_refuse_transposed(json_cursor_on(run, value, document, result->field), result);
+    }
     if (json_type_of(value) != JSON_ARRAY)
         return fitd_fail(run, FITD_UNUSABLE, "data",
                          "data must be a table, such as [[1, 2], [3, 4]], and is %s; send delimited text as the body "
@@ -223,18 +229,19 @@ fitd_status json_table_read(fitd_run *run, span document, span value, json_outli
     return read_items(run, self, result);
 }
 
-fitd_status json_table_read_lines(fitd_run *run, span document, table *result)
+fitd_status json_table_read_lines(fitd_run *run, span document, const table_codes *codes, table *result)
 {
-    json_source *self = open_source(run, document, "data", result);
+    json_source *self = open_source(run, document, "data", codes, result);
     if (!self || text_cut_lines(run, document, TEXT_IGNORE_QUOTES, &self->base) != FITD_OK)
         return fitd_status_of(run);
     self->base.has_lines = true;
     return read_items(run, self, result);
 }
 
-fitd_status json_table_read_column(fitd_run *run, span array, const char *field, table *result)
+fitd_status json_table_read_column(fitd_run *run, span array, const char *field, const table_codes *codes,
+                                   table *result)
 {
-    json_source *self = open_source(run, array, field, result);
+    json_source *self = open_source(run, array, field, codes, result);
     json_cursor cursor = json_cursor_on(run, array, array, field);
     json_outline outline = {0};
     if (json_type_of(array) != JSON_ARRAY)
@@ -243,8 +250,5 @@ fitd_status json_table_read_column(fitd_run *run, span array, const char *field,
         return fitd_status_of(run);
     self->base.pieces = outline.pieces;
     self->base.piece_count = outline.piece_count;
-    if (read_items(run, self, result) != FITD_OK || result->columns == 1)
-        return fitd_status_of(run);
-    return fitd_fail(run, FITD_UNUSABLE, field, "%s must have one value for each row, and has %zu", field,
-                     result->columns);
+    return read_items(run, self, result);
 }

@@ -3,15 +3,17 @@
 #define FORMAT_READ_JSON_TABLE_H
 
 #include "format/json/json.h"
-#include "table/table.h"
+#include "format/sniff/dialect.h"
 
 /* Rows, one column, records or columns. `value` lies in `document`, and `outline` is its own if it is an array. */
-fitd_status json_table_read(fitd_run *run, span document, span value, json_outline outline, table *result);
+fitd_status json_table_read(fitd_run *run, span document, span value, json_outline outline,
+                            const dialect_options *options, table *result);
 
 /* Rows, single values or records, one to a line. */
-fitd_status json_table_read_lines(fitd_run *run, span document, table *result);
+fitd_status json_table_read_lines(fitd_run *run, span document, const table_codes *codes, table *result);
 
-/* The values of a checked array, as one column. */
-fitd_status json_table_read_column(fitd_run *run, span array, const char *field, table *result);
+/* The values of a checked array, which should make one column. */
+fitd_status json_table_read_column(fitd_run *run, span array, const char *field, const table_codes *codes,
+                                   table *result);
 
 #endif

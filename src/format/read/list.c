@@ -66,9 +66,9 @@ static fitd_status read_list(const table_source *source, const table_piece *piec
     return fitd_status_of(sink->run);
 }
 
-fitd_status delimited_read_list(fitd_run *run, span text, const char *field, table *result)
+fitd_status delimited_read_list(fitd_run *run, span text, const char *field, const table_codes *codes, table *result)
 {
-    *result = (table){.field = field, .columns = 1};
+    *result = (table){.field = field, .columns = 1, .codes = codes};
     list_source *self = fitd_alloc(run, 1, sizeof *self);
     size_t rows = count_items(run, text, field);
     if (!self || fitd_failed(run))

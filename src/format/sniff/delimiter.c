@@ -37,14 +37,14 @@ static bool is_better(const sample *next, const sample *best)
     return best->delimiter == ',' && beats_commas(next, best);
 }
 
-static fitd_status try_delimiters(fitd_run *run, span text, sample *best)
+static fitd_status try_delimiters(fitd_run *run, const dialect *self, span text, sample *best)
 {
     *best = (sample){.width = 1};
     for (const char *delimiter = DIALECT_DELIMITERS; *delimiter && !(best->has_numbers && best->clean); delimiter++) {
         sample next;
         if (!is_worth_trying(text, *delimiter))
             continue;
-        if (sample_take(run, text, *delimiter, &next) != FITD_OK)
+        if (sample_take(run, self, text, *delimiter, &next) != FITD_OK)
             break;
         sample loser = next;
         if (is_better(&next, best)) {
@@ -80,6 +80,34 @@ static bool has_number_parts(const sample *cut)
     return false;
 }
 
+/* How much lines such as `53,404.53` look like one number with its thousands set off. */
+typedef enum certainty { UNLIKELY, POSSIBLE, CERTAIN } certainty;
+
+/* The last three digits of amounts run from 000 to 999. So they start with 0 in a tenth of the lines, which is all but
+ * sure to show in MANY_LINES, and they spread more widely than a column of heights or the like. */
+static certainty has_grouped_digits(const sample *cut)
+{
+    enum { GROUP = 3, MANY_LINES = 64, WIDE_SPREAD = 300 };
+    double least = INFINITY, most = -INFINITY;
+    size_t lines = 0;
+    bool certain = has_uncut_number(cut);
+    for (const sample_line *line = cut->lines; line < cut->lines + cut->line_count; line++) {
+        if (!line->votes || line->numbers < 2)
+            continue;
+        const sample_cell *first = sample_cell_at(cut, line, 0), *last = sample_cell_at(cut, line, line->count - 1);
+        bool has_point = last->text.size > GROUP && last->text.bytes[GROUP] == '.';
+        if (last->text.size != GROUP && !has_point)
+            return UNLIKELY;
+        certain |= (has_point && last->text.bytes[0] == '0') || (first->clues & CLUE_CURRENCIES);
+        least = fmin(least, last->value);
+        most = fmax(most, last->value);
+        lines++;
+    }
+    if (lines == 0 || cut->delimiter != ',')
+        return UNLIKELY;
+    return certain ? CERTAIN : lines < MANY_LINES && most - least >= WIDE_SPREAD ? POSSIBLE : UNLIKELY;
+}
+
 static fitd_status ask_for_delimiter(fitd_run *run, const dialect *self, const sample *cut)
 {
     const sample_line *example = cut->lines;
@@ -98,14 +126,15 @@ static fitd_status ask_for_delimiter(fitd_run *run, const dialect *self, const s
 static fitd_status consider_one_column(fitd_run *run, const dialect *self, span text, sample *cut)
 {
     bool named = cut->header && !cut->header->broken && cut->header->count < cut->width;
-    bool parted = has_number_parts(cut), told = cut->delimiter == self->given.decimal_mark;
+    certainty grouped = has_header(cut) ? UNLIKELY : has_grouped_digits(cut);
+    bool parted = grouped != UNLIKELY || has_number_parts(cut), told = cut->delimiter == self->given.decimal_mark;
     bool lone_units = cut->delimiter == ' ' && !cut->clean;
     if (!told && !named && !lone_units && (!parted || has_header(cut)))
         return FITD_OK;
     sample whole;
-    if (sample_take(run, text, FIELDS_NO_DELIMITER, &whole) != FITD_OK || !whole.has_numbers || !whole.clean)
+    if (sample_take(run, self, text, FIELDS_NO_DELIMITER, &whole) != FITD_OK || !whole.has_numbers || !whole.clean)
         return fitd_status_of(run);
-    if (!told && !lone_units && !(named && (parted || !cut->clean || has_uncut_number(cut))))
+    if (!told && !lone_units && grouped != CERTAIN && !(named && (parted || !cut->clean || has_uncut_number(cut))))
         return ask_for_delimiter(run, self, cut);
     *cut = whole;
     return FITD_OK;
@@ -114,11 +143,11 @@ static fitd_status consider_one_column(fitd_run *run, const dialect *self, span 
 fitd_status sniff_delimiter(fitd_run *run, const dialect *self, span text, sample *result)
 {
     if (self->given.delimiter)
-        return sample_take(run, text, self->given.delimiter, result);
-    if (try_delimiters(run, text, result) != FITD_OK)
+        return sample_take(run, self, text, self->given.delimiter, result);
+    if (try_delimiters(run, self, text, result) != FITD_OK)
         return fitd_status_of(run);
     if (result->width == 1)
-        return sample_take(run, text, FIELDS_NO_DELIMITER, result);
+        return sample_take(run, self, text, FIELDS_NO_DELIMITER, result);
     if (result->delimiter == ',' || result->delimiter == ' ')
         return consider_one_column(run, self, text, result);
     return FITD_OK;

@@ -2,7 +2,7 @@
 #include "format/sniff/sniff.h"
 #include "format/text.h"
 
-static const char UNPACK[] = "unpack it and send the CSV or JSON within";
+static const char UNPACK[] = "unpack it and send the file within, as it is or as gzip";
 static const char EXPORT[] = "save the table as CSV and send that";
 
 typedef struct signature {
@@ -10,11 +10,14 @@ typedef struct signature {
     const char *what, *advice;
 } signature;
 
-#define START(text) {text, sizeof(text) - 1}
+#define START(text)                                                                                                    \
+    {                                                                                                                  \
+        text, sizeof(text) - 1                                                                                         \
+    }
 
 /* Each has a byte, or a length, that keeps it from being the start of a real header. */
 static const signature SIGNATURES[] = {
-    {START("\x1F\x8B"), "compressed with gzip", UNPACK},
+    {START("\x1F\x8B"), "compressed with gzip twice", UNPACK},
     {START("\x28\xB5\x2F\xFD"), "compressed with zstd", UNPACK},
     {START("\xFD\x37zXZ"), "compressed with xz", UNPACK},
     {START("BZh?1AY&SY"), "compressed with bzip2", UNPACK},
@@ -22,12 +25,12 @@ static const signature SIGNATURES[] = {
     {START("\x78\x9C"), "compressed with zlib (deflate)", UNPACK},
     {START("7z\xBC\xAF"), "a 7z archive", UNPACK},
     {START("Rar!\x1A"), "a RAR archive", UNPACK},
-    {START("PK\x03\x04"), "a zip archive or a workbook (Excel .xlsx, .ods)",
+    {START("PK\x03\x04"), "a zip archive or a workbook (.npz, Excel .xlsx, .ods)",
      "unpack it, or save the sheet as CSV, and send that"},
     {START("\xD0\xCF\x11\xE0"), "an Excel workbook (.xls)", "save the sheet as CSV and send that"},
     {START("PAR1\x15"), "a Parquet file", EXPORT},
     {START("ARROW1\0"), "an Arrow (Feather) file", EXPORT},
-    {START("\x93NUMPY"), "a NumPy array file", EXPORT},
+    {START("\x80?\x95"), "a Python pickle", "save the table with numpy.save, or as CSV, and send that"},
     {START("\x89HDF"), "an HDF5 file", EXPORT},
     {START("SQLite format 3\0"), "an SQLite database", EXPORT},
     {START("%PDF-"), "a PDF document", EXPORT},
@@ -86,8 +89,15 @@ bool sniff_opens_as_json(span text)
     return span_starts_like(text, "{") || span_starts_like(text, "[");
 }
 
-file_type sniff_text_type(span media_type, span text)
+bool sniff_is_npy(span bytes)
 {
+    return starts_with(bytes, span_of("\x93NUMPY"));
+}
+
+file_type sniff_file_type(span media_type, span text)
+{
+    if (sniff_is_npy(text))
+        return FILE_NPY;
     if (type_has(media_type, "ndjson") || type_has(media_type, "jsonl") || type_has(media_type, "json-lines"))
         return FILE_JSON_LINES;
     if (type_has(media_type, "json"))

@@ -46,3 +46,25 @@ fitd_status sniff_refuse_frame(json_cursor object, const table *result)
     fitd_status status = refuse_if_split_frame(object, result);
     return status == FITD_OK ? refuse_if_keyed_by_row(object, result) : status;
 }
+
+static bool opens_with_digit(span text)
+{
+    return text.size > 0 && isdigit((unsigned char)text.bytes[0]);
+}
+
+/* With labelled rows, orient="index" and the default look alike, so the shape must tell: a table to be fitted seldom
+ * has more columns than rows. Under pandas' own labels 0, 1, 2 it is believed until the columns pass the rows' square. */
+fitd_status sniff_refuse_transposed(json_cursor object, const table *result)
+{
+    span key, label;
+    if (result->columns <= result->rows || !json_next(&object, 0, '}') || !json_pass_name(&object, &key) ||
+        json_peek(&object) != '{' || !json_next(&object, 0, '}') || !json_pass_name(&object, &label))
+        return fitd_status_of(object.run);
+    key = span_of(result->names[0]);
+    if (opens_with_digit(label) && !opens_with_digit(key) && result->columns <= result->rows * result->rows)
+        return FITD_OK;
+    return fitd_fail_as(object.run, FITD_UNUSABLE, "ambiguous_table", result->field,
+                        "\"%s\" may be one of %zu columns or, as with orient=\"index\", a row whose first column is "
+                        "\"%s\"; write the table with orient=\"records\", or as CSV",
+                        span_show(key).text, result->columns, span_show(label).text);
+}

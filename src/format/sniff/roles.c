@@ -1,4 +1,4 @@
-/* Telling measurements from text, row names and ids. */
+/* Telling measurements from text, row names, ids and counters. */
 #include <ctype.h>
 
 #include "base/hash_set.h"
@@ -32,6 +32,7 @@ static bool has_same_cell(const void *context, size_t row)
     return table_cell(place->table, row, place->column) == table_cell(place->table, place->row, place->column);
 }
 
+/* A fraction ends the search too. */
 static bool has_repeats(fitd_run *run, const table *self, size_t column)
 {
     hash_set rows;
@@ -42,7 +43,7 @@ static bool has_repeats(fitd_run *run, const table *self, size_t column)
             continue;
         cell_place place = {self, row, column};
         uint32_t *slot = hash_set_slot(&rows, hash_doubles(&rows, &cell, 1, 1), has_same_cell, &place);
-        repeats = *slot || (row % (1 << 16) == 0 && fitd_check(run) != FITD_OK);
+        repeats = *slot || cell != floor(cell) || (row % (1 << 16) == 0 && fitd_check(run) != FITD_OK);
         *slot = (uint32_t)row + 1;
     }
     fitd_free(rows.slots);
@@ -53,7 +54,7 @@ static bool holds_distinct_whole_numbers(fitd_run *run, const table *self, size_
 {
     bool ascending = true;
     double previous = -INFINITY;
-    for (size_t row = 0; row < self->rows; row++) {
+    for (size_t row = 0; row < self->rows && ascending; row++) {
         double cell = table_cell(self, row, column);
         if (isnan(cell))
             continue;
@@ -75,25 +76,78 @@ static bool holds_booleans(const table *self, size_t column)
     return true;
 }
 
-static table_role role_of(fitd_run *run, const table *self, size_t column)
+/* A column of remarks may hold a number here and there. */
+static bool is_mostly_words(const table *self, size_t column)
+{
+    size_t words = 0, numbers = 0;
+    for (size_t row = 0; row < self->rows; row++) {
+        double cell = table_cell(self, row, column);
+        bool is_word = cell_kind(cell) == TABLE_TEXT && !cell_has(cell, CELL_OTHER_MARK_BIT);
+        words += is_word;
+        numbers += !is_word && cell_kind(cell) != TABLE_MISSING;
+    }
+    return words >= 2 * numbers;
+}
+
+/* 0, 1, 2 or 1, 2, 3 from the first row to the last. */
+static bool counts_in_order(const table *self, size_t column)
+{
+    double first = table_cell(self, 0, column);
+    size_t row = 0;
+    while (row < self->rows && table_cell(self, row, column) == first + (double)row)
+        row++;
+    return row == self->rows && (first == 0 || first == 1);
+}
+
+/* Row numbers that were sorted, shuffled or filtered are whole, and differ where measurements would tie: n draws from
+ * 0 to m all differ with a chance of about exp(−n² / 2m) at most. */
+static bool counts_in_any_order(fitd_run *run, const table *self, size_t column)
+{
+    const double ONE_IN_A_MILLION = 13.8; /* as minus its log */
+    double rows = (double)self->rows, largest = rows * (rows - 1) / 2 / ONE_IN_A_MILLION;
+    if (!holds_distinct_whole_numbers(run, self, column))
+        return false;
+    size_t row = 0;
+    while (row < self->rows && table_cell(self, row, column) >= 0 && table_cell(self, row, column) <= largest)
+        row++;
+    return row == self->rows;
+}
+
+/* A bare array is what a program chose to send, and a few rows may count up by chance. `leading` says that no
+ * measurement stands to the column's left. */
+static bool is_counter(fitd_run *run, const table *self, size_t column, bool leading)
+{
+    enum { FEWEST_ROWS = 10 };
+    if (self->about[column].kinds != TABLE_NUMBER || self->rows < FEWEST_ROWS ||
+        !(self->names || self->style.delimiter))
+        return false;
+    return counts_in_order(self, column) || (leading && counts_in_any_order(run, self, column));
+}
+
+static table_role role_of(fitd_run *run, const table *self, size_t column, bool leading)
 {
     unsigned kinds = self->about[column].kinds;
     const char *name = self->names ? self->names[column] : NULL;
-    /* "Unnamed: 0" is what pandas calls its own index when it reads that back. */
-    if (name && column == 0 && self->columns > 1 && (!name[0] || strcmp(name, "Unnamed: 0") == 0))
+    /* pandas calls its own index "Unnamed: 0" when it reads that back, and "Unnamed: 0.1" the next time. */
+    if (name && self->columns > 1 && (name[0] ? span_starts_like(span_of(name), "Unnamed: 0") : column == 0))
         return TABLE_ROLE_ROW_NAMES;
     if (kinds == TABLE_MISSING)
         return TABLE_ROLE_EMPTY;
     if (!(kinds & TABLE_NUMBER) && kinds & (TABLE_TEXT | TABLE_BOOLEAN))
         return holds_booleans(self, column) ? TABLE_ROLE_BOOLEAN : TABLE_ROLE_TEXT;
+    if ((kinds & TABLE_TEXT) && is_mostly_words(self, column))
+        return TABLE_ROLE_TEXT;
     if (name && is_id_name(span_of(name)) && holds_distinct_whole_numbers(run, self, column))
         return TABLE_ROLE_ID;
-    return TABLE_ROLE_INPUT;
+    return is_counter(run, self, column, leading) ? TABLE_ROLE_COUNTER : TABLE_ROLE_INPUT;
 }
 
 fitd_status sniff_roles(fitd_run *run, table *self)
 {
-    for (size_t column = 0; column < self->columns && !fitd_failed(run); column++)
-        self->about[column].role = role_of(run, self, column);
+    bool leading = true;
+    for (size_t column = 0; column < self->columns && fitd_check(run) == FITD_OK; column++) {
+        self->about[column].role = role_of(run, self, column, leading);
+        leading &= self->about[column].role != TABLE_ROLE_INPUT;
+    }
     return fitd_status_of(run);
 }

@@ -17,6 +17,9 @@ static bool add_cell(field_scanner *scanner, sample *self, sample_line *line, te
     cell.value = cell_read_formatted(field.text, '.', &cell.clues);
     if (cell.clues & CLUE_COMMA)
         cell.value = cell_read_formatted(field.text, ',', &cell.clues);
+    if (cell_kind(cell.value) == TABLE_TEXT) /* a code that is a number shows a row as well as any */
+        cell.value = cell_has(cell.value, CELL_STARS_BIT) ? cell_missing()
+                                                          : cell_unless_code(self->codes, cell.value, field.text);
     if (!span_within(field.text, span_between(line->text.bytes, scanner->end)))
         cell.text.bytes = span_copy(scanner->run, field.text);
     self->cells = list_grow(scanner->run, self->cells, self->cell_count, sizeof cell);
@@ -120,9 +123,9 @@ static void summarise(sample *self)
     }
 }
 
-fitd_status sample_take(fitd_run *run, span text, char delimiter, sample *result)
+fitd_status sample_take(fitd_run *run, const dialect *found, span text, char delimiter, sample *result)
 {
-    *result = (sample){.delimiter = delimiter};
+    *result = (sample){.delimiter = delimiter, .codes = found->given.codes};
     field_scanner scanner = fields_open(run, text, delimiter);
     size_t others = 0, empty_lines = 0;
     while (scanner.at < scanner.end && result->line_count < MOST_LINES && result->cell_count < MOST_CELLS &&

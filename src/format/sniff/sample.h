@@ -24,6 +24,7 @@ typedef struct sample_line {
 
 typedef struct sample {
     char delimiter;
+    const table_codes *codes;
     size_t line_count, cell_count;
     sample_line *lines; /* all but the empty ones */
     sample_cell *cells;
@@ -38,7 +39,7 @@ typedef struct sample {
     bool loose_commas; /* a word holds a comma outside quotes */
 } sample;
 
-fitd_status sample_take(fitd_run *run, span text, char delimiter, sample *result);
+fitd_status sample_take(fitd_run *run, const dialect *found, span text, char delimiter, sample *result);
 
 static inline const sample_cell *sample_cell_at(const sample *self, const sample_line *line, size_t column)
 {

@@ -1,10 +1,10 @@
 /* Text as a cell of CSV. */
 #include "format/write/csv_writer.h"
 
-/* Semicolons and tabs count too: a spreadsheet may be set to split at them. */
+/* Semicolons, tabs and pipes count too: a spreadsheet may be set to split at them. */
 static bool needs_quotes(span text)
 {
-    static const bool SPECIAL[256] = {[','] = 1, ['"'] = 1, ['\n'] = 1, ['\r'] = 1, [';'] = 1, ['\t'] = 1};
+    static const bool SPECIAL[256] = {[','] = 1, ['"'] = 1, ['\n'] = 1, ['\r'] = 1, [';'] = 1, ['\t'] = 1, ['|'] = 1};
     bool special = false;
     for (size_t i = 0; i < text.size; i++)
         special |= SPECIAL[(unsigned char)text.bytes[i]];
@@ -26,9 +26,8 @@ static bool opens_like_a_formula(span text)
     return false;
 }
 
-static char *print_cell(char *to, const char *prefix, span text)
+static char *print_cell(char *to, const char *prefix, span text, bool quoted)
 {
-    bool quoted = needs_quotes(text);
     if (quoted)
         *to++ = '"';
     while (*prefix)
@@ -46,10 +45,10 @@ static char *print_cell(char *to, const char *prefix, span text)
 
 char *csv_print_text(char *to, const char *prefix, span text)
 {
-    return print_cell(to, !*prefix && opens_like_a_formula(text) ? "'" : prefix, text);
+    return print_cell(to, !*prefix && opens_like_a_formula(text) ? "'" : prefix, text, needs_quotes(text));
 }
 
-char *csv_print_typed_number(char *to, span text)
+char *csv_print_typed_number(char *to, span text, char delimiter)
 {
-    return print_cell(to, "", text);
+    return print_cell(to, "", text, memchr(text.bytes, delimiter, text.size));
 }

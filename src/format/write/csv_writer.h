@@ -16,6 +16,6 @@ static inline size_t csv_text_room(size_t size)
 char *csv_print_text(char *to, const char *prefix, span text);
 
 /* A number as someone typed it, such as -1,5. It may need quotes, but a ' would turn it into text. */
-char *csv_print_typed_number(char *to, span text);
+char *csv_print_typed_number(char *to, span text, char delimiter);
 
 #endif

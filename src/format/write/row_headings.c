@@ -20,7 +20,7 @@ static void write_heading(heading_line *line, const char *prefix, span name)
     if (!to)
         return;
     if (line->written++ > 0)
-        *to++ = ',';
+        *to++ = row_delimiter(line->plan);
     line->out->at = *prefix || name.size ? csv_print_text(to, prefix, name) : mempcpy(to, "\"\"", 2);
 }
 

@@ -7,6 +7,7 @@
 #include "table/levels.h"
 
 enum {
+    QUOTES = 2,
     LONGEST_INDEX = 10, /* INT32_MAX */
     ROW_PUNCTUATION = 3 /* two brackets and a comma, or "" and a line end */
 };
@@ -25,11 +26,37 @@ span row_class_text(const table_classes *classes, size_t index, char digits[NUMB
     return span_of(classes->texts[index]);
 }
 
-/* Prints each class once, rather than once for each row. Returns NULL if there is no memory. */
-static span *print_classes(fitd_run *run, const table_classes *classes, const row_writer *writer)
+/* Gives numbers with points and commas the plan's own decimal mark and delimiter. */
+static char *restyle(char *begin, char *end, const row_plan *plan)
+{
+    char delimiter = row_delimiter(plan), mark = plan->style.decimal_mark == ',' ? ',' : '.';
+    for (char *at = begin; (delimiter != ',' || mark != '.') && at < end; at++)
+        *at = *at == ',' ? delimiter : *at == '.' ? mark : *at;
+    return end;
+}
+
+/* Each is quoted where the decimal mark is the delimiter too. */
+static char *print_run(char *to, const row_plan *plan, const double *values, size_t count, int decimals)
+{
+    if (plan->style.decimal_mark != row_delimiter(plan))
+        return restyle(to, number_print_run(to, values, count, decimals, plan->writer->missing), plan);
+    for (size_t i = 0; i < count; i++) {
+        *to++ = '"';
+        to = mempcpy(restyle(to, number_print_run(to, &values[i], 1, decimals, ""), plan), "\",", 2);
+    }
+    return to - 1;
+}
+
+static char *print_numbers(char *to, const row_plan *plan, const double *values, size_t count)
+{
+    return print_run(to, plan, values, count, plan->decimals);
+}
+
+/* Classes are printed once, rather than once for each row. */
+span *row_print_classes(fitd_run *run, const row_plan *plan, const table_classes *classes)
 {
     char digits[NUMBER_TEXT_ROOM];
-    size_t room = 0;
+    size_t room = 2 * NUMBER_TEXT_ROOM;
     for (size_t i = 0; i < classes->count; i++)
         room += json_text_room(row_class_text(classes, i, digits)) + csv_text_room(0);
     span *printed = fitd_alloc(run, classes->count + 1, sizeof *printed);
@@ -38,11 +65,13 @@ static span *print_classes(fitd_run *run, const table_classes *classes, const ro
         return NULL;
     for (size_t i = 0; i < classes->count; i++) {
         span text = row_class_text(classes, i, digits);
-        char *end = classes->kind == TABLE_TEXT ? writer->print_text(to, text) : mempcpy(to, text.bytes, text.size);
+        char *end = classes->kind == TABLE_TEXT     ? plan->writer->print_text(to, text)
+                    : classes->kind == TABLE_NUMBER ? print_run(to, plan, &classes->numbers[i], 1, NUMBER_EXACT)
+                                                    : mempcpy(to, text.bytes, text.size);
         printed[i] = span_between(to, end);
         to = end;
     }
-    printed[classes->count] = span_of(writer->missing);
+    printed[classes->count] = span_of(plan->writer->missing);
     return printed;
 }
 
@@ -60,7 +89,7 @@ static fitd_status print_levels(fitd_run *run, row_printer *printer, size_t f)
     const row_field *field = &printer->plan->fields[f];
     span **printed = printer->levels[f] = fitd_alloc_zero(run, field->width, sizeof(span *));
     for (size_t i = 0; i < field->width && !fitd_failed(run); i++) {
-        printed[i] = field->levels[i].count ? print_classes(run, &field->levels[i], printer->plan->writer) : NULL;
+        printed[i] = field->levels[i].count ? row_print_classes(run, printer->plan, &field->levels[i]) : NULL;
         printer->row_room += printed[i] ? longest_of(printed[i], field->levels[i].count) : 0;
     }
     return fitd_status_of(run);
@@ -73,14 +102,15 @@ fitd_status row_printer_open(fitd_run *run, const row_plan *plan, row_printer *p
         const row_field *field = &plan->fields[f];
         if (!field->member)
             continue;
-        size_t longest = field->type == ROW_INDEXES ? LONGEST_INDEX : NUMBER_TEXT_LONGEST;
+        size_t longest = field->type == ROW_INDEXES ? LONGEST_INDEX : NUMBER_TEXT_LONGEST + QUOTES;
         if (field->type == ROW_CLASSES) {
-            printer->classes[f] = print_classes(run, field->classes, plan->writer);
+            printer->classes[f] = plan->writer->print_classes(run, plan, field->classes);
             if (!printer->classes[f])
                 return fitd_status_of(run);
             longest = longest_of(printer->classes[f], field->classes->count + 1);
         }
-        if (table_has_levels(field->levels, field->width) && print_levels(run, printer, f) != FITD_OK)
+        if (!plan->writer->number_size && table_has_levels(field->levels, field->width) &&
+            print_levels(run, printer, f) != FITD_OK)
             return fitd_status_of(run);
         printer->row_room += row_values(field) * (longest + 1) + ROW_PUNCTUATION;
     }
@@ -109,17 +139,6 @@ static char *print_index(char *to, int32_t index)
     return to + 1;
 }
 
-static char *print_class(char *to, const span *printed, size_t classes, int32_t index)
-{
-    span text = printed[(size_t)index < classes ? (size_t)index : classes];
-    return mempcpy(to, text.bytes, text.size);
-}
-
-static char *print_numbers(char *to, const row_plan *plan, const double *values, size_t count)
-{
-    return number_print_run(to, values, count, plan->decimals, plan->writer->missing);
-}
-
 static char *print_cell(char *to, const row_plan *plan, const row_cell *cell)
 {
     if (!cell->text.bytes)
@@ -132,7 +151,7 @@ static char *print_level(char *to, const row_printer *printer, size_t f, size_t 
     size_t count = printer->plan->fields[f].levels[column].count;
     if (count == 0)
         return print_numbers(to, printer->plan, value, 1);
-    return print_class(to, printer->levels[f][column], count, *value >= 0 && *value < count ? (int32_t)*value : -1);
+    return row_print_class(to, printer->levels[f][column], count, *value >= 0 && *value < count ? (int32_t)*value : -1);
 }
 
 char *row_print_values(char *to, const row_printer *printer, const row_block *block, size_t f, size_t first,
@@ -146,12 +165,12 @@ char *row_print_values(char *to, const row_printer *printer, const row_block *bl
         if (field->type == ROW_INDEXES)
             to = print_index(to, indexes[i]);
         else if (field->type == ROW_CLASSES)
-            to = print_class(to, printer->classes[f], field->classes->count, indexes[i]);
+            to = row_print_class(to, printer->classes[f], field->classes->count, indexes[i]);
         else if (field->type == ROW_NUMBERS)
             to = print_level(to, printer, f, i % field->width, (const double *)block->values[f] + i);
         else
             to = print_cell(to, printer->plan, (const row_cell *)block->values[f] + i);
-        *to++ = ',';
+        *to++ = row_delimiter(printer->plan);
     }
     return to - 1;
 }

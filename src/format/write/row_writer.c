@@ -25,7 +25,7 @@ typedef struct row_job {
     fitd_run *owner; /* of the slabs */
     row_printer printer;
     fitd_blocks blocks;
-    struct iovec *pieces; /* as the writer's `assemble` takes them */
+    struct iovec *pieces; /* as in row_pieces */
     double *sums;         /* for each block */
     pthread_mutex_t lock;
     slab *spare;
@@ -34,6 +34,7 @@ typedef struct row_job {
 size_t row_estimate(const row_plan *plan)
 {
     size_t number = plan->decimals == NUMBER_EXACT ? USUAL_NUMBER : (size_t)plan->decimals + 3;
+    number = plan->writer->number_size ? plan->writer->number_size : number;
     size_t row = plan->kept.count * USUAL_INDEX;
     for (size_t f = 0; f < plan->field_count; f++) {
         const row_field *field = &plan->fields[f];
@@ -131,7 +132,7 @@ static fitd_blocks cut_rows(const row_printer *printer)
     return fitd_cut(printer->plan->rows, rows, SIZE_MAX);
 }
 
-fitd_status row_write(output *out, const row_plan *plan, double *total)
+fitd_status row_write(output *out, const row_plan *plan, row_pieces *printed)
 {
     fitd_run *run = out->run;
     row_job job = {.owner = out->owner, .lock = PTHREAD_MUTEX_INITIALIZER};
@@ -143,11 +144,10 @@ fitd_status row_write(output *out, const row_plan *plan, double *total)
     job.sums = fitd_alloc(run, job.blocks.count, sizeof *job.sums);
     if (fitd_failed(run) || fitd_parallel(run, job.blocks.count, bytes, write_block, &job) != FITD_OK)
         return fitd_status_of(run);
-    plan->writer->assemble(out, &job.printer, job.pieces, job.blocks.count);
-    if (total) {
-        *total = 0;
-        for (size_t i = 0; i < job.blocks.count; i++)
-            *total += job.sums[i];
-    }
+    *printed = (row_pieces){.plan = plan, .blocks = job.blocks.count, .pieces = job.pieces};
+    for (size_t i = 0; i < job.blocks.count; i++)
+        printed->total += job.sums[i];
+    if (plan->writer->append)
+        plan->writer->append(out, printed);
     return fitd_status_of(run);
 }

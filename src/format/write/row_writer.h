@@ -1,4 +1,4 @@
-/* Per-row results as JSON members or as CSV.
+/* Per-row results as JSON members, as CSV or as NumPy arrays.
  *
  * Blocks of rows are worked out and printed in parallel, straight into the reply's memory, so the results of all rows
  * are never held as numbers. */
@@ -51,20 +51,33 @@ typedef fitd_status (*row_source)(fitd_run *scope, const void *context, row_bloc
 
 struct row_printer;
 
+/* The printed blocks of a plan. */
+typedef struct row_pieces {
+    const struct row_plan *plan;
+    size_t blocks;
+    struct iovec *pieces; /* block by block for each field or, if the writer goes `by_rows`, for all at once */
+    double total;         /* the blocks' sums, added in an order that does not depend on threads */
+} row_pieces;
+
 /* A format of reply. */
 typedef struct row_writer {
     const char *media_type, *content_type;
     bool has_members;    /* the reply holds the route's JSON object too, and not the per-row results alone */
     bool by_rows;        /* each row's results stand together, after the kept columns; otherwise each field's do */
+    size_t number_size;  /* the bytes of every number, or 0 for text */
     const char *missing; /* the text of a missing value */
     char *(*print_text)(char *to, span text);
+    /* Each class as it is printed, and then a missing one. NULL if there is no memory. */
+    span *(*print_classes)(fitd_run *run, const struct row_plan *plan, const table_classes *classes);
     /* Prints one field of a block or, if `by_rows`, all of them. Returns the end of what it printed. */
     char *(*print_block)(char *to, const struct row_printer *printer, const row_block *block, size_t field);
-    /* Puts the printed blocks in order. They come field by field, unless `by_rows`. */
-    void (*assemble)(output *out, const struct row_printer *printer, const struct iovec *pieces, size_t blocks);
+    /* A writer has one of these. The first adds the rows to the output, within any JSON object that is open. The second
+     * comes after that object is closed, and makes the whole reply from it and the rows. */
+    void (*append)(output *out, const row_pieces *rows);
+    void (*wrap)(output *out, const row_pieces *rows);
 } row_writer;
 
-extern const row_writer JSON_WRITER, CSV_WRITER;
+extern const row_writer JSON_WRITER, CSV_WRITER, NPZ_WRITER;
 
 typedef struct row_plan {
     size_t rows;
@@ -75,6 +88,7 @@ typedef struct row_plan {
 
     const row_writer *writer;
     int decimals;                 /* NUMBER_EXACT, or the places to which ROW_NUMBERS are rounded */
+    table_style style;            /* of CSV; all zero is commas and points */
     table_selection kept;         /* the input columns that stand first in CSV */
     const table_text *kept_texts; /* rows × kept.count */
 } row_plan;
@@ -89,8 +103,7 @@ static inline size_t row_add(row_plan *plan, row_field field)
 /* About how many bytes the text will take. */
 size_t row_estimate(const row_plan *plan);
 
-/* Writes a whole CSV document, or members of the JSON object that is open. Unless `total` is NULL, it gets the blocks'
- * sums, added in an order that does not depend on threads. */
-fitd_status row_write(output *out, const row_plan *plan, double *total);
+/* Works out and prints the rows, and has the writer append them. */
+fitd_status row_write(output *out, const row_plan *plan, row_pieces *printed);
 
 #endif

@@ -18,13 +18,13 @@ static char *print_block(char *to, const row_printer *printer, const row_block *
     return to - 1;
 }
 
-static void assemble(output *out, const row_printer *printer, const struct iovec *pieces, size_t blocks)
+static void append(output *out, const row_pieces *rows)
 {
-    const row_plan *plan = printer->plan;
+    const row_plan *plan = rows->plan;
     for (size_t f = 0; f < plan->field_count; f++) {
         if (plan->fields[f].member) {
             json_begin_array(out, plan->fields[f].member);
-            output_attach(out, pieces + f * blocks, blocks);
+            output_attach(out, rows->pieces + f * rows->blocks, rows->blocks);
             json_end_array(out);
         }
     }
@@ -36,6 +36,7 @@ const row_writer JSON_WRITER = {
     .has_members = true,
     .missing = "null",
     .print_text = json_print_text,
+    .print_classes = row_print_classes,
     .print_block = print_block,
-    .assemble = assemble,
+    .append = append,
 };

@@ -91,6 +91,7 @@ static bool describe_job(server_exchange *exchange)
     job->streams = api_route_streams(job->route, job->request.accept);
     job->request.content_type = copy_of_header(exchange, "Content-Type");
     job->request.content_encoding = copy_of_header(exchange, "Content-Encoding");
+    job->request.max_body = exchange->server->config.max_body;
     size_t count = (size_t)MHD_get_connection_values_n(exchange->http, MHD_GET_ARGUMENT_KIND, NULL, NULL);
     if (count > 0 && (job->request.query = fitd_alloc(&job->run, count, sizeof(api_parameter))))
         MHD_get_connection_values_n(exchange->http, MHD_GET_ARGUMENT_KIND, add_parameter, job);

@@ -53,7 +53,7 @@ function rowsOf(reply) {
 /**
  * @param {Client} client
  * @param {Source} source
- * @param {Record<string, string>} reading Any of `charset`, `delimiter`, `decimal_mark` and `header`.
+ * @param {Record<string, string>} reading `charset`, and any of the options that say how a table is read.
  * @param {AbortSignal} signal
  * @returns {Promise<Table>}
  */

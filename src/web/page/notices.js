@@ -12,6 +12,7 @@ const WARNING_PLACES = {
   similar_classes: "target",
   empty_rows: "data",
   ignored_row: "data",
+  possible_code: "missing",
   not_converged: "history",
 };
 
