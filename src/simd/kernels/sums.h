@@ -74,15 +74,15 @@ static tile gather(tile rows, const scalar *responsibilities, scalar *packed, sc
         count += (size_t)__builtin_popcount(vec_greater_bits(vec_load(responsibilities + row), vec_all(0)));
     if (count * (rows.columns + 4 + GATHERING) > rows.rows * (rows.columns + 4))
         return rows;
-    uint8_t kept[UINT8_MAX + 1], *next = kept; /* more than TILE_ROWS, or GCC 14 warns of an overflow */
+    uint8_t kept[TILE_ROWS], *next = kept;
     for (size_t row = 0; row < rows.rows; row += LANES)
         for (unsigned bits = vec_greater_bits(vec_load(responsibilities + row), vec_all(0)); bits; bits &= bits - 1)
             *next++ = (uint8_t)(row + (size_t)__builtin_ctz(bits));
     size_t padded = (count + LANES - 1) / LANES * LANES;
-    for (size_t i = 0; i < padded; i++) {
-        kept[i] = i < count ? kept[i] : kept[0];
+    for (size_t i = count; i < padded; i++)
+        kept[i] = kept[0];
+    for (size_t i = 0; i < padded; i++)
         packed[i] = i < count ? responsibilities[kept[i]] : 0;
-    }
     for (size_t j = 0; j < rows.columns; j++) {
         for (size_t i = 0; i < padded; i += LANES) {
             vec x;
