@@ -104,8 +104,8 @@ typedef struct sign_and_unit {
 static bool take_unit(span *text, bool from_end, sign_and_unit *found)
 {
     /* In the order of their clues. */
-    static const char *const UNITS[] = {"%", "$", "£", "€",  "¥",  "₹",  "₩",  "₽", "₺",   "₪",   "₫",   "₴",
-                                        "₱", "₦", "฿", "￥", "R$", "zł", "Kč", "kr",  "CHF", "EUR", "USD", "GBP"};
+    static const char *const UNITS[] = {"%", "$", "£", "€",  "¥",  "₹",  "₩",  "₽",  "₺",   "₪",   "₫",   "₴",
+                                        "₱", "₦", "฿", "￥", "R$", "zł", "Kč", "kr", "CHF", "EUR", "USD", "GBP"};
     bool danish = !found->unit && take(text, "kr.", from_end);
     for (size_t i = COUNT(UNITS); !found->unit && i-- > 0;) {
         if (danish ? strcmp(UNITS[i], "kr") == 0 : take(text, UNITS[i], from_end)) {

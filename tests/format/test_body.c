@@ -2,9 +2,7 @@
 
 #define PLAIN "a b: 1.5 2, 3 4"
 #define TYPED(type, text, result)                                                                                      \
-    {                                                                                                                  \
-        .body = (text), .body_size = sizeof(text) - 1, .expected = (result), .content_type = (type)                    \
-    }
+    {.body = (text), .body_size = sizeof(text) - 1, .expected = (result), .content_type = (type)}
 #define FORM(text, result) TYPED("multipart/form-data; boundary=\"x;y\"; charset=utf-8", text, result)
 #define PART(name) "--x;y\r\nContent-Disposition: form-data; filename=\"name=no\"; name=" name "\r\n"
 #define END "\r\n--x;y--\r\n"

@@ -46,9 +46,8 @@ START_TEST(json_is_one_line_with_commas_in_their_places)
     json_put_flag(&out, NULL, true);
     json_end_array(&out);
     json_end_object(&out);
-    ck_assert_str_eq(
-        text_of(&out),
-        "{\"a\":[[[1,0.5]],[[null,-2]]],\"b\":[],\"c\":[100000,0],\"d\":[\"\\\\\\t日本🙂\",null,true]}");
+    ck_assert_str_eq(text_of(&out),
+                     "{\"a\":[[[1,0.5]],[[null,-2]]],\"b\":[],\"c\":[100000,0],\"d\":[\"\\\\\\t日本🙂\",null,true]}");
     test_run_close(run);
 }
 END_TEST

@@ -10,10 +10,7 @@ typedef struct signature {
     const char *what, *advice;
 } signature;
 
-#define START(text)                                                                                                    \
-    {                                                                                                                  \
-        text, sizeof(text) - 1                                                                                         \
-    }
+#define START(text) {text, sizeof(text) - 1}
 
 /* Each has a byte, or a length, that keeps it from being the start of a real header. */
 static const signature SIGNATURES[] = {
