@@ -108,6 +108,11 @@ fitd_status table_row_texts(fitd_run *run, const table *self, size_t row, table_
     return recall_texts(run, self, NULL, row, 1, texts);
 }
 
+fitd_status table_rows_texts(fitd_run *run, const table *self, size_t first_row, size_t rows, table_text **texts)
+{
+    return recall_texts(run, self, NULL, first_row, rows, texts);
+}
+
 /* This works in a scope, since the run has usually failed by now. */
 size_t table_line(fitd_run *run, const table *self, size_t row)
 {

@@ -67,9 +67,10 @@ static inline size_t table_line_at(span document, const char *at)
     return 1 + span_line_ends(span_between(document.bytes, at));
 }
 
-/* As table_texts, for one row or one column. */
+/* As table_texts, for one column, one row or several. */
 fitd_status table_column_texts(fitd_run *run, const table *self, size_t column, table_text **texts);
 fitd_status table_row_texts(fitd_run *run, const table *self, size_t row, table_text **texts);
+fitd_status table_rows_texts(fitd_run *run, const table *self, size_t first_row, size_t rows, table_text **texts);
 
 /* For the functions below alone. */
 void table_offer_row(table_sink *sink, const char *begin);

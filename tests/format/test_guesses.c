@@ -99,6 +99,7 @@ typedef double (*statistic)(const double *values, size_t stride, size_t count);
 static const statistic FOOTERS[][6] = {
     {gsl_stats_mean},
     {sum_of},
+    {gsl_stats_min, gsl_stats_max},
     {gsl_stats_mean, gsl_stats_sd},
     {sum_of, gsl_stats_mean, gsl_stats_variance},
     {gsl_stats_min, gsl_stats_max, median_of, gsl_stats_mean, gsl_stats_sd},
@@ -162,7 +163,8 @@ static const struct {
 } EXTREMES[] = {
     {-999, 1, 2, true},     {-200, 1, 3, true},   {9999, 1, 3, true},   {999.9, 1, 40, true}, {-999.25, 1, 2, true},
     {-9999, 1000, 2, true}, {-32768, 1, 2, true}, {65535, 1, 2, true},  {1e20, 1, 2, true},   {-999, 1, 1, false},
-    {0, 1000, 60, false},   {99, 1, 5, false},    {1000, 1, 30, false}, {-1, 1, 30, false},   {-200, 1000, 3, false},
+    {0, 1000, 60, false},   {99, 1, 5, false},    {1000, 1, 30, false}, {-1, 1, 30, false},   {-200, 1000, 3, true},
+    {8888, 1, 2, true},     {77, 1, 4, false},
 };
 
 START_TEST(a_repeated_code_is_asked_about_and_a_point_mass_is_not)

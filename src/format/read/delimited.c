@@ -42,8 +42,9 @@ static fitd_status fill(fitd_run *run, table_source *source, table *result)
     return fill(run, source, result);
 }
 
-/* Warns of empty lines between rows, and of last lines of delimiters alone, which may have been meant as rows. */
-static void warn_of_empty_lines(fitd_run *run, const delimited_source *self)
+/* Warns of empty lines between rows, and of last lines of delimiters alone, which may have been meant as rows.
+ * Those past `last_line` only set off the summaries. */
+static void warn_of_empty_lines(fitd_run *run, const delimited_source *self, size_t last_line)
 {
     const char *first = NULL;
     size_t so_far = 0, lost = 0;
@@ -56,10 +57,11 @@ static void warn_of_empty_lines(fitd_run *run, const delimited_source *self)
             lost = so_far + notes->to_last_delimiter;
         so_far += notes->empty_lines;
     }
-    if (lost > 0)
+    size_t line = lost > 0 ? table_line_at(self->base.document, first) : FITD_NONE;
+    if (line < last_line)
         fitd_warn(run, "empty_rows", FITD_NONE,
                   "%zu empty line%s, from line %zu, %s not counted; for a row of missing cells, write NA", lost,
-                  lost == 1 ? "" : "s", table_line_at(self->base.document, first), lost == 1 ? "was" : "were");
+                  lost == 1 ? "" : "s", line, lost == 1 ? "was" : "were");
 }
 
 fitd_status delimited_read(fitd_run *run, span text, bool byte_order_mark, const dialect_options *options,
@@ -95,6 +97,8 @@ fitd_status delimited_read(fitd_run *run, span text, bool byte_order_mark, const
         result->about[column].doubt = self->dialect.styles[column].doubt;
     result->style = dialect_style(&self->dialect);
     result->style.byte_order_mark = byte_order_mark;
-    warn_of_empty_lines(run, self);
-    return dialect_drop_summaries(run, &self->dialect, result);
+    size_t rows = result->rows;
+    if (dialect_drop_summaries(run, &self->dialect, result) == FITD_OK)
+        warn_of_empty_lines(run, self, result->rows < rows ? table_line(run, result, result->rows - 1) : FITD_NONE);
+    return fitd_status_of(run);
 }

@@ -84,13 +84,15 @@ static bool has_number_parts(const sample *cut)
 typedef enum certainty { UNLIKELY, POSSIBLE, CERTAIN } certainty;
 
 /* The last three digits of amounts run from 000 to 999. So they start with 0 in a tenth of the lines, which is all but
- * sure to show in MANY_LINES, and they spread more widely than a column of heights or the like. */
+ * sure to show in MANY_LINES, and they spread more widely than a column of heights or the like. If they hardly
+ * spread, the thousands are the same in every line. */
 static certainty has_grouped_digits(const sample *cut)
 {
-    enum { GROUP = 3, MANY_LINES = 64, WIDE_SPREAD = 300 };
+    enum { GROUP = 3, FEW_LINES = 5, MANY_LINES = 64, WIDE_SPREAD = 300 };
     double least = INFINITY, most = -INFINITY;
     size_t lines = 0;
-    bool certain = has_uncut_number(cut);
+    const sample_cell *previous = NULL;
+    bool constant = true, certain = has_uncut_number(cut);
     for (const sample_line *line = cut->lines; line < cut->lines + cut->line_count; line++) {
         if (!line->votes || line->numbers < 2)
             continue;
@@ -99,13 +101,17 @@ static certainty has_grouped_digits(const sample *cut)
         if (last->text.size != GROUP && !has_point)
             return UNLIKELY;
         certain |= (has_point && last->text.bytes[0] == '0') || (first->clues & CLUE_CURRENCIES);
+        constant &= !previous || span_equal(previous->text, first->text);
+        previous = first;
         least = fmin(least, last->value);
         most = fmax(most, last->value);
         lines++;
     }
     if (lines == 0 || cut->delimiter != ',')
         return UNLIKELY;
-    return certain ? CERTAIN : lines < MANY_LINES && most - least >= WIDE_SPREAD ? POSSIBLE : UNLIKELY;
+    return certain                                                                                   ? CERTAIN
+           : (lines < MANY_LINES && most - least >= WIDE_SPREAD) || (constant && lines >= FEW_LINES) ? POSSIBLE
+                                                                                                     : UNLIKELY;
 }
 
 static fitd_status ask_for_delimiter(fitd_run *run, const dialect *self, const sample *cut)

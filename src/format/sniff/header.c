@@ -40,7 +40,7 @@ static void pass_units(fitd_run *run, const survey *self, sample_top *top)
     top->first_row++;
 }
 
-/* Fails if text of another width stands between the line `first`, where the rows were to begin, and the first clear row. */
+/* Fails if text of another width, or a later header, stands between the line `first`, where the rows were to begin, and the first clear row. */
 static fitd_status check_for_prose(fitd_run *run, const survey *self, size_t first)
 {
     const sample *all = self->sample;
@@ -48,13 +48,15 @@ static fitd_status check_for_prose(fitd_run *run, const survey *self, size_t fir
     for (; line < end && !line_is_clearly_row(self, line); line++)
         if (!prose && !line->broken && line->words > line->numbers && !sample_fits(line, self->width))
             prose = line;
+    if (!prose && self->header != FITD_NONE && self->header > first)
+        prose = all->lines + first;
     if (!prose || line == end)
         return FITD_OK;
     size_t rows_begin = table_line_at(self->dialect->document, line->text.bytes);
     line -= line_is_plain_header(self, line - 1);
     return sample_ask(run, self->dialect, prose, "skip_lines",
-                      "is not like the rows, which begin on line %zu; correct it or, to pass over the text above the "
-                      "table, set skip_lines=%zu",
+                      "is not like the rows, which begin on line %zu; correct it or, to pass over notes or units above "
+                      "the table, set skip_lines=%zu",
                       rows_begin, table_line_at(self->dialect->document, line->text.bytes) - 1);
 }
 

@@ -34,13 +34,13 @@ static void clear_stars(table *self, size_t column)
             table_store(self, row, column, cell_missing());
 }
 
-/* Whether the whole part is 99, 999 and so on, perhaps with 7 or 8 last; or is −9. */
+/* Whether the whole part is 99, 999 and so on, perhaps with 7 or 8 last; or 88, 777 and the like; or is −9. */
 static bool is_nines(double value)
 {
-    double whole = floor(fabs(value)), power = 100;
-    while (power < whole)
-        power *= 10;
-    return (whole < power && whole >= power - 3) || value == -9;
+    double whole = floor(fabs(value)), ones = 11;
+    while (9 * ones < whole)
+        ones = 10 * ones + 1;
+    return whole >= 9 * ones - 2 || whole == 8 * ones || whole == 7 * ones || value == -9;
 }
 
 /* Instruments write the limit of their integers, and climate files 1e20 or 9.97e36. */
@@ -57,11 +57,11 @@ typedef struct extreme {
     double value;
 } extreme;
 
-/* −99 and its like are far from any column that is never negative. */
+/* A code below ROUND_CODE is far from any column that is never negative. */
 static bool is_far(double value, double least, double most)
 {
     double gap = value < least ? least - value : value - most;
-    return gap > FAR * (most - least) || (value <= -99 && least >= 0 && is_nines(value));
+    return gap > FAR * (most - least) || (value <= ROUND_CODE && least >= 0);
 }
 
 /* Other values of nines are no part of the rest, since a column may have both −999 and 999. Most columns are cleared

@@ -32,12 +32,12 @@ static bool has_same_cell(const void *context, size_t row)
     return table_cell(place->table, row, place->column) == table_cell(place->table, place->row, place->column);
 }
 
-/* A fraction ends the search too. */
-static bool has_repeats(fitd_run *run, const table *self, size_t column)
+/* Among the first `count` rows. A fraction ends the search too. */
+static bool has_repeats(fitd_run *run, const table *self, size_t column, size_t count)
 {
     hash_set rows;
-    bool repeats = hash_set_make(run, self->rows, &rows) != FITD_OK;
-    for (size_t row = 0; row < self->rows && !repeats; row++) {
+    bool repeats = hash_set_make(run, count, &rows) != FITD_OK;
+    for (size_t row = 0; row < count && !repeats; row++) {
         double cell = table_cell(self, row, column);
         if (isnan(cell))
             continue;
@@ -63,7 +63,11 @@ static bool holds_distinct_whole_numbers(fitd_run *run, const table *self, size_
         ascending &= cell > previous;
         previous = cell;
     }
-    return ascending || !has_repeats(run, self, column);
+    if (ascending)
+        return true;
+    enum { FIRST_LOOK = 1024 }; /* measurements tie early, which spares them a set for all rows */
+    return (self->rows <= FIRST_LOOK || !has_repeats(run, self, column, FIRST_LOOK)) &&
+           !has_repeats(run, self, column, self->rows);
 }
 
 static bool holds_booleans(const table *self, size_t column)

@@ -10,15 +10,16 @@
 
 enum {
     MOST_ROWS = 12,
-    MOST_UNLABELLED =
-        10000, /* rows of a table in which summaries without labels are looked for; people make those by hand */
+    MOST_COLUMNS = 256, /* that are looked at; more would only cost time */
+    SMALL_TABLE = 5000, /* rows; summaries without a plain label are made by hand, under tables no larger */
 };
 
 /* A labelled footer is left out below SURE, and one without labels is asked about below its square. A row that matches
  * pays for the choice among the statistics, and one that does not pays more. */
 static const double SURE = 1e-3, CHOICE = 8, UNEXPLAINED = 100;
 
-/* Those before LEAST can show a footer. The others, which rows of data often equal, only explain more of its rows. */
+/* Those before LEAST can show a footer, and so can LEAST and MOST together. Rows of data often equal any one of the
+ * others, so those only explain more of a footer's rows. */
 typedef enum statistic {
     SUM,
     MEAN,
@@ -34,93 +35,123 @@ typedef enum statistic {
     STATISTICS
 } statistic;
 
-/* Of a column's numbers above a footer, by Welford's update. */
-typedef struct moments {
-    double count, nonzero, size, mean, scatter, least, most;
-} moments;
+/* Of some of a column's numbers. The sums are about the first of them, which keeps the variance of large values. */
+typedef struct sums {
+    double first, count, nonzero, size, sum, squares, least, most;
+} sums;
+
+/* A column at the height of one footer. */
+typedef struct column_at {
+    sums above;
+    double values[QUARTILE]; /* the statistics of the numbers above */
+    double root;             /* of their count */
+    double rounding;         /* of the footer's own first cell */
+} column_at;
 
 typedef struct footer_search {
     fitd_run *run;
     const table *table;
-    size_t most_rows;
-    moments **columns; /* for each column NULL until it is needed, and then for each height of footer */
+    size_t most_rows, width; /* of the footers that are tried */
+    column_at **columns;     /* for each column NULL until it is needed, and then for each height */
+    table_text *labels;      /* the cells of the rows from `first_label` on; NULL if the last rows have no text */
+    size_t first_label;
 } footer_search;
+
+/* A cell of a footer. */
+typedef struct footer_cell {
+    size_t column, height;
+    double number, rounding;
+    const column_at *at;
+} footer_cell;
 
 /* Arithmetic */
 
-static void add_number(moments *self, double number)
+static inline void add_number(sums *self, double number)
 {
     if (isnan(number))
         return;
-    double step = number - self->mean;
-    self->mean += step / ++self->count;
-    self->scatter += step * (number - self->mean);
+    self->first = self->count++ == 0 ? number : self->first;
+    self->sum += number - self->first;
+    self->squares += (number - self->first) * (number - self->first);
     self->nonzero += number != 0;
     self->size += fabs(number);
     self->least = number < self->least ? number : self->least;
     self->most = number > self->most ? number : self->most;
 }
 
-/* Has a count of 0 after a failure. */
-static const moments *moments_of(const footer_search *self, size_t column, size_t height)
-{
-    static const moments NONE = {.least = INFINITY, .most = -INFINITY};
-    moments **found = &self->columns[column];
-    if (!*found && fitd_check(self->run) == FITD_OK &&
-        (*found = fitd_alloc(self->run, self->most_rows + 1, sizeof **found))) {
-        moments so_far = NONE;
-        for (size_t row = 0, left = self->table->rows; left > 0; row++, left--) {
-            if (left <= self->most_rows)
-                (*found)[left] = so_far;
-            add_number(&so_far, table_cell(self->table, row, column));
-        }
-    }
-    return *found ? &(*found)[height] : &NONE;
-}
-
-static double sd_of(const moments *self)
-{
-    return sqrt(self->scatter / (self->count - 1));
-}
-
-static double value_of(const moments *self, statistic which)
-{
-    double sd = sd_of(self), variance = sd * sd, n = self->count;
-    const double values[] = {[SUM] = n * self->mean,
-                             [MEAN] = self->mean,
-                             [SD] = sd,
-                             [POPULATION_SD] = sqrt(self->scatter / n),
-                             [VARIANCE] = variance,
-                             [STANDARD_ERROR] = sd / sqrt(n),
-                             [PERCENT_CV] = 100 * sd / self->mean,
-                             [LEAST] = self->least,
-                             [MOST] = self->most,
-                             [COUNT] = n};
-    return values[which];
-}
-
-/* Half of the last decimal place that a number needs. */
+/* Half of the last place that a number needs. Zeros after three digits, as in 70900, may be rounding too. */
 static double rounding_of(double number)
 {
     const double DOUBLES_ERROR = 1e-13;
     double scale = 1;
-    while (fabs(number * scale - round(number * scale)) > DOUBLES_ERROR * fabs(number * scale) &&
+    while (fabs(number * scale) >= 1000 && fmod(number, 10 / scale) == 0)
+        scale /= 10;
+    while (fabs(number * scale - rint(number * scale)) > DOUBLES_ERROR * fabs(number * scale) &&
            scale < 1 / DOUBLES_ERROR)
         scale *= 10;
     return 0.5 / scale;
 }
 
-/* A sheet works on its cells before it rounds them for show, so a statistic of what is shown differs by their rounding. */
-static double tolerance_of(const moments *above, statistic which, double number)
+static column_at describe(sums above, double next)
+{
+    double n = above.count, mean = above.first + above.sum / n, scatter = above.squares - above.sum * above.sum / n;
+    double sd = sqrt(fmax(scatter, 0) / (n - 1)), root = sqrt(n);
+    return (column_at){above,
+                       {[SUM] = n * mean,
+                        [MEAN] = mean,
+                        [SD] = sd,
+                        [POPULATION_SD] = sd * sqrt(n - 1) / root,
+                        [VARIANCE] = sd * sd,
+                        [STANDARD_ERROR] = sd / root,
+                        [PERCENT_CV] = 100 * sd / mean,
+                        [LEAST] = above.least,
+                        [MOST] = above.most,
+                        [COUNT] = n},
+                       root,
+                       rounding_of(next)};
+}
+
+static column_at *describe_column(const footer_search *self, size_t column)
+{
+    column_at *heights =
+        fitd_check(self->run) == FITD_OK ? fitd_alloc(self->run, self->most_rows + 1, sizeof *heights) : NULL;
+    sums above = {.least = INFINITY, .most = -INFINITY};
+    size_t row = 0;
+    for (; heights && row < self->table->rows - self->most_rows; row++)
+        add_number(&above, table_cell(self->table, row, column));
+    for (size_t height = self->most_rows; heights && height > 0; height--, row++) {
+        heights[height] = describe(above, table_cell(self->table, row, column));
+        add_number(&above, table_cell(self->table, row, column));
+    }
+    return heights;
+}
+
+/* False if the cell has no number to judge. That goes for a column of labels too, where 25% would be read as a number,
+ * and for one that goes on numbering the rows. */
+static inline bool find_cell(const footer_search *self, size_t row, size_t column, size_t height, footer_cell *found)
+{
+    double number = table_cell(self->table, row, column);
+    column_at **heights = &self->columns[column];
+    if (isnan(number) || (!*heights && !(*heights = describe_column(self, column))))
+        return false;
+    *found = (footer_cell){column, height, number, (*heights)[self->table->rows - row].rounding, &(*heights)[height]};
+    const sums *above = &found->at->above;
+    bool counts_on = above->most - above->least + 1 == above->count && number == above->least + (double)row;
+    return above->count > 0 && !counts_on;
+}
+
+/* A sheet works on its cells before it rounds them for show, so the statistics of what is shown differ a little. */
+static inline double tolerance_of(const footer_cell *cell, statistic which)
 {
     const double DOUBLES_ERROR = 1e-9, LARGEST_SHARE = 0.005;
-    double rounding = rounding_of(number), root = sqrt(above->count);
+    const column_at *at = cell->at;
     if (which == SUM)
-        return DOUBLES_ERROR * above->size + fmin(rounding * (1 + 2 * root), LARGEST_SHARE * above->size);
+        return DOUBLES_ERROR * at->above.size +
+               fmin(cell->rounding * (1 + 2 * at->root), LARGEST_SHARE * at->above.size);
     if (which >= LEAST)
-        return which == QUARTILE ? rounding : 0;
-    double gain = which == VARIANCE ? 2 * sd_of(above) : which == PERCENT_CV ? 100 / fabs(above->mean) : 1;
-    return DOUBLES_ERROR * fabs(number) + rounding * (1 + 2 * gain / root);
+        return which == QUARTILE ? cell->rounding : 0;
+    double gain = which == VARIANCE ? 2 * at->values[SD] : which == PERCENT_CV ? 100 / fabs(at->values[MEAN]) : 1;
+    return DOUBLES_ERROR * fabs(cell->number) + cell->rounding * (1 + 2 * gain / at->root);
 }
 
 /* How many of the rows above a footer lie below a number, and how many are within the tolerance of it. */
@@ -128,13 +159,14 @@ typedef struct rank {
     double below, near;
 } rank;
 
-static rank rank_of(const footer_search *self, size_t column, size_t height, double number, double tolerance)
+static rank rank_of(const footer_search *self, const footer_cell *cell, double tolerance)
 {
     rank found = {0};
-    for (size_t row = 0; row < self->table->rows - height; row++) {
-        double cell = table_cell(self->table, row, column);
-        found.below += cell < number - tolerance;
-        found.near += fabs(cell - number) <= tolerance;
+    size_t rows = fitd_check(self->run) == FITD_OK ? self->table->rows - cell->height : 0;
+    for (size_t row = 0; row < rows; row++) {
+        double other = table_cell(self->table, row, cell->column);
+        found.below += other < cell->number - tolerance;
+        found.near += fabs(other - cell->number) <= tolerance;
     }
     return found;
 }
@@ -145,61 +177,48 @@ static bool is_quantile(rank found, double count, double share)
     return found.below <= share * count + 1 && found.below + found.near >= share * count - 1;
 }
 
-static bool cell_matches(const footer_search *self, size_t column, size_t height, double number, statistic which)
+static bool cell_matches(const footer_search *self, const footer_cell *cell, statistic which)
 {
-    const moments *above = moments_of(self, column, height);
-    double tolerance = tolerance_of(above, which, number);
-    if (above->count < 2 || which != QUARTILE)
-        return above->count >= 2 && fabs(value_of(above, which) - number) <= tolerance;
-    if (number < above->least || number > above->most)
+    const sums *above = &cell->at->above;
+    if (which != QUARTILE)
+        return above->count > 1 && fabs(cell->at->values[which] - cell->number) <= tolerance_of(cell, which);
+    if (cell->number < above->least || cell->number > above->most)
         return false;
-    rank found = rank_of(self, column, height, number, tolerance);
-    return fitd_check(self->run) == FITD_OK &&
-           (is_quantile(found, above->count, 0.25) || is_quantile(found, above->count, 0.5) ||
-            is_quantile(found, above->count, 0.75));
+    rank found = rank_of(self, cell, tolerance_of(cell, which));
+    return is_quantile(found, above->count, 0.25) || is_quantile(found, above->count, 0.5) ||
+           is_quantile(found, above->count, 0.75);
 }
 
 /* That a row of data lands within the tolerance: by Student's t fitted to the column, or by the share of rows that do
  * if that is more. A value that many rows have says nothing, since columns may well take it together. */
-static double cell_chance(const footer_search *self, size_t column, size_t height, double number, statistic which)
+static double cell_chance(const footer_search *self, const footer_cell *cell, statistic which)
 {
     const double PEAK = 0.4, COMMON = 0.1;
     const double QUARTILE_ROWS = 9; /* the ranks that is_quantile takes, for three quartiles */
-    const moments *above = moments_of(self, column, height);
-    double tolerance = fmax(tolerance_of(above, which, number), rounding_of(number)), sd = sd_of(above);
-    double z = (number - above->mean) / sd, freedom = fmin(above->count - 1, 3);
+    double tolerance = fmax(tolerance_of(cell, which), cell->rounding), count = cell->at->above.count;
+    double sd = cell->at->values[SD], z = (cell->number - cell->at->values[MEAN]) / sd, freedom = fmin(count - 1, 3);
     double fitted = 2 * tolerance / sd * PEAK * pow(1 + z * z / freedom, -(freedom + 1) / 2);
-    double share = rank_of(self, column, height, number, tolerance).near / above->count;
-    share += which == QUARTILE ? QUARTILE_ROWS / above->count : 0;
-    return share > COMMON || !(fitted < 1) || fitd_check(self->run) != FITD_OK ? 1 : fmax(fitted, share);
-}
-
-/* NaN in a column of labels too, where 25% would be read as a number, and in one that goes on numbering the rows. */
-static double number_at(const footer_search *self, size_t row, size_t column, size_t height)
-{
-    double number = table_cell(self->table, row, column);
-    if (isnan(number))
-        return NAN;
-    const moments *above = moments_of(self, column, height);
-    bool counts_on = above->most - above->least + 1 == above->count && number == above->least + (double)row;
-    return above->count == 0 || counts_on ? NAN : number;
+    if (!(fitted < 1) || cell->number == 0) /* sparse tables have rows of zeros */
+        return 1;
+    double share = (rank_of(self, cell, tolerance).near + (which == QUARTILE ? QUARTILE_ROWS : 0)) / count;
+    return share > COMMON ? 1 : fmax(fitted, share);
 }
 
 /* Infinite unless the row has numbers, and they all match. */
 static double row_chance(const footer_search *self, size_t row, size_t height, statistic which)
 {
-    const table *cells = self->table;
-    size_t numbers = 0;
-    for (size_t column = 0; column < cells->columns; column++) {
-        double number = number_at(self, row, column, height);
-        if (!isnan(number) && !cell_matches(self, column, height, number, which))
+    footer_cell cell;
+    double chance = INFINITY;
+    for (size_t column = 0; column < self->width; column++) {
+        if (!find_cell(self, row, column, height, &cell))
+            continue;
+        if (!cell_matches(self, &cell, which))
             return INFINITY;
-        numbers += !isnan(number);
+        chance = 1;
     }
-    double chance = numbers > 0 ? 1 : INFINITY;
-    for (size_t column = 0; column < cells->columns && chance > pow(SURE, 3); column++)
-        if (!isnan(number_at(self, row, column, height)))
-            chance *= cell_chance(self, column, height, table_cell(cells, row, column), which);
+    for (size_t column = 0; column < self->width && chance > SURE * SURE * SURE; column++)
+        if (find_cell(self, row, column, height, &cell))
+            chance *= cell_chance(self, &cell, which);
     return chance;
 }
 
@@ -215,6 +234,8 @@ static bool opens_with_total(span text)
         "Общий итог", "Σύνολο", "المجموع", "合計", "合计", "总计", "総計", "總計", "합계", "총계", "Σ"};
     /* clang-format on */
     for (size_t i = 0; i < sizeof WORDS / sizeof *WORDS; i++) {
+        if ((text.bytes[0] | ' ') != (WORDS[i][0] | ' '))
+            continue;
         size_t size = strlen(WORDS[i]);
         if (span_starts_like(text, WORDS[i]) && (text.size == size || !isalnum((unsigned char)text.bytes[size])))
             return true;
@@ -233,22 +254,27 @@ static bool is_total_label(span text)
     return false;
 }
 
-static bool has_label(const table *self, size_t row)
+static table_text label_at(const footer_search *self, size_t row, size_t column)
+{
+    return self->labels ? self->labels[(row - self->first_label) * self->table->columns + column] : (table_text){0};
+}
+
+/* The column of a row's first text, or FITD_NONE. */
+static size_t label_column(const table *self, size_t row)
 {
     for (size_t column = 0; column < self->columns; column++)
         if (cell_kind(table_cell(self, row, column)) == TABLE_TEXT)
-            return true;
-    return false;
+            return column;
+    return FITD_NONE;
 }
 
-static bool has_total_label(fitd_run *run, const table *self, size_t row)
+static bool has_total_label(const footer_search *self, size_t row)
 {
-    table_text *texts = NULL;
     bool found = false;
-    if (has_label(self, row) && table_row_texts(run, self, row, &texts) == FITD_OK)
-        for (size_t column = 0; column < self->columns; column++)
-            found |= texts[column].kind == TABLE_TEXT && is_total_label(table_text_span(texts[column]));
-    fitd_free(texts);
+    for (size_t column = 0; column < self->width; column++) {
+        table_text text = label_at(self, row, column);
+        found |= text.kind == TABLE_TEXT && is_total_label(table_text_span(text));
+    }
     return found;
 }
 
@@ -264,21 +290,18 @@ static bool is_plain_word(table_text text)
  * long runs of one word. A label that other rows have too counts against the footer. */
 static double label_chance(const footer_search *self, size_t row)
 {
-    const table *cells = self->table;
-    size_t column = 0, alike = 1;
-    while (column < cells->columns && cell_kind(table_cell(cells, row, column)) != TABLE_TEXT)
-        column++;
-    table_text *texts;
-    if (column == cells->columns || table_column_texts(self->run, cells, column, &texts) != FITD_OK)
+    size_t column = label_column(self->table, row), alike = 1;
+    if (column == FITD_NONE)
         return 1;
-    bool is_word = is_plain_word(texts[row]), is_new = true;
-    for (size_t i = 0; i < cells->rows; i++) {
-        is_new &= i == row || !span_equal(table_text_span(texts[i]), table_text_span(texts[row]));
-        alike += i < row && is_plain_word(texts[i]) &&
-                 (i == 0 || !span_equal(table_text_span(texts[i]), table_text_span(texts[i - 1])));
+    span label = table_text_span(label_at(self, row, column)), previous = {0};
+    for (size_t i = self->first_label; i < self->table->rows; i++) {
+        table_text other = label_at(self, i, column);
+        if (i != row && span_equal(table_text_span(other), label))
+            return UNEXPLAINED;
+        alike += i < row && is_plain_word(other) && !span_equal(table_text_span(other), previous);
+        previous = table_text_span(other);
     }
-    fitd_free(texts);
-    return !is_new ? UNEXPLAINED : is_word ? (double)alike / (double)(row + 1) : 1;
+    return is_plain_word(label_at(self, row, column)) ? (double)alike / (double)(row - self->first_label + 1) : 1;
 }
 
 /* Footers */
@@ -299,7 +322,7 @@ static double best_chance(const footer_search *self, size_t row, size_t height, 
     unsigned taken = 0;
     for (statistic which = first; which < end; which++) {
         double chance = *used >> which & 1 ? INFINITY : row_chance(self, row, height, which);
-        if (which == SUM && isfinite(chance) && has_total_label(self->run, self->table, row))
+        if (which == SUM && isfinite(chance) && has_total_label(self, row))
             chance *= SURE * SURE;
         if (chance < best) {
             best = chance;
@@ -314,13 +337,15 @@ static footer weigh_footer(const footer_search *self, size_t height)
 {
     footer found = {.height = height, .score = 1, .clear = true};
     size_t first = self->table->rows - height;
-    double chances[MOST_ROWS], best = INFINITY;
+    double chances[MOST_ROWS], best = INFINITY, least = INFINITY, most = INFINITY;
     unsigned used = 0;
     for (size_t i = 0; i < height; i++) {
         chances[i] = best_chance(self, first + i, height, SUM, LEAST, &used);
         best = fmin(best, chances[i]);
+        least = fmin(least, row_chance(self, first + i, height, LEAST));
+        most = fmin(most, row_chance(self, first + i, height, MOST));
     }
-    if (best * CHOICE >= 1)
+    if (fmin(best, fmax(least, most)) * CHOICE >= 1)
         return (footer){.score = INFINITY};
     for (size_t i = 0; i < height; i++) {
         bool by_moments = isfinite(chances[i]);
@@ -329,7 +354,7 @@ static footer weigh_footer(const footer_search *self, size_t height)
         found.score *= isfinite(chances[i]) ? chances[i] * CHOICE : UNEXPLAINED;
         found.clear &= isfinite(chances[i]) && (i > 0 || by_moments || chances[i] * UNEXPLAINED < 1);
     }
-    found.labelled = has_label(self->table, first);
+    found.labelled = label_column(self->table, first) != FITD_NONE;
     if (found.labelled && found.score < 1)
         found.score *= label_chance(self, first);
     return found;
@@ -338,21 +363,20 @@ static footer weigh_footer(const footer_search *self, size_t height)
 /* A row labelled as a total may hold sums in only some columns, or half the sums where subtotals stand above it. */
 static bool is_partial_total(const footer_search *self, size_t height)
 {
-    enum { MOST_COLUMNS = 16 }; /* enough to show it, and each costs a pass */
-    size_t row = self->table->rows - height, numbers = 0, sums = 0, halves = 0;
-    if (!has_label(self->table, row))
+    size_t row = self->table->rows - height, numbers = 0, totals = 0, halves = 0;
+    if (!has_total_label(self, row))
         return false;
-    for (size_t column = 0; column < self->table->columns && numbers < MOST_COLUMNS; column++) {
-        double number = table_cell(self->table, row, column);
-        if (isnan(number))
+    for (size_t column = 0; column < self->width; column++) {
+        footer_cell cell;
+        if (!find_cell(self, row, column, height, &cell))
             continue;
-        const moments *above = moments_of(self, column, height);
-        double sum = value_of(above, SUM), tolerance = tolerance_of(above, SUM, number);
+        const sums *above = &cell.at->above;
+        double sum = cell.at->values[SUM], tolerance = tolerance_of(&cell, SUM);
         numbers++;
-        sums += fabs(sum - number) <= tolerance && above->nonzero > 1 && fabs(sum) > above->size / 2;
-        halves += fabs(sum - 2 * number) <= tolerance && above->nonzero > 2;
+        totals += fabs(sum - cell.number) <= tolerance && above->nonzero > 1 && fabs(sum) > above->size / 2;
+        halves += fabs(sum - 2 * cell.number) <= tolerance && above->nonzero > 2;
     }
-    return (sums > 0 || (halves > 0 && halves == numbers)) && has_total_label(self->run, self->table, row);
+    return totals > 0 || (halves > 0 && halves == numbers);
 }
 
 static footer find_footer(const footer_search *self)
@@ -391,18 +415,32 @@ static fitd_status report(fitd_run *run, const dialect *self, const table *resul
     return fitd_locate(run, row, line, FITD_NONE);
 }
 
+/* The search costs a pass over a column or two, which a large table is spared unless its last row's label stands out. */
+static footer search_table(fitd_run *run, const table *cells)
+{
+    enum { FEWEST_ABOVE = 2, LABEL_CELLS = 1024 };
+    size_t rows = cells->rows, label_rows = 2 * MOST_ROWS + LABEL_CELLS / cells->columns;
+    footer_search self = {.run = run, .table = cells, .first_label = rows > label_rows ? rows - label_rows : 0};
+    self.most_rows = rows < FEWEST_ABOVE ? 0 : rows - FEWEST_ABOVE < MOST_ROWS ? rows - FEWEST_ABOVE : MOST_ROWS;
+    self.width = cells->columns < MOST_COLUMNS ? cells->columns : MOST_COLUMNS;
+    bool has_labels = false;
+    for (size_t height = 1; height <= self.most_rows; height++)
+        has_labels |= label_column(cells, rows - height) != FITD_NONE;
+    if (has_labels && table_rows_texts(run, cells, self.first_label, rows - self.first_label, &self.labels) != FITD_OK)
+        return (footer){0};
+    if (rows > SMALL_TABLE && label_chance(&self, rows - 1) >= 1)
+        return (footer){0};
+    self.columns = fitd_alloc_zero(run, self.width, sizeof(column_at *));
+    return self.columns ? find_footer(&self) : (footer){0};
+}
+
 fitd_status dialect_drop_summaries(fitd_run *run, const dialect *self, table *result)
 {
-    enum { FEWEST_ABOVE = 2 };
-    size_t rows = result->rows;
-    if (self->given.skip_footer.given || rows <= FEWEST_ABOVE ||
-        (rows > MOST_UNLABELLED && !has_label(result, rows - 1)))
+    if (self->given.skip_footer.given)
         return FITD_OK;
     fitd_run scope;
     fitd_scope_open(&scope, run);
-    footer_search search = {&scope, result, rows - FEWEST_ABOVE < MOST_ROWS ? rows - FEWEST_ABOVE : MOST_ROWS,
-                            fitd_alloc_zero(&scope, result->columns, sizeof(moments *))};
-    footer found = search.columns ? find_footer(&search) : (footer){0};
+    footer found = search_table(&scope, result);
     if (fitd_scope_close(&scope, fitd_status_of(&scope)) != FITD_OK || found.height == 0 ||
         report(run, self, result, found) != FITD_OK)
         return fitd_status_of(run);
