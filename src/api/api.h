@@ -42,8 +42,8 @@ const char *api_route_path(const api_route *route);
 /* Whether the reply to this Accept header, which may be NULL, goes in an event stream. It is then always JSON. */
 bool api_route_streams(const api_route *route, const char *accept);
 
-/* Reads the request, does the work and writes the reply. On failure the cause is in *fitd_error_of(run), with names and lines
- * filled in. */
+/* Reads the request, does the work and writes the reply. On failure the cause is in *fitd_error_of(run), with names and
+ * lines filled in. */
 fitd_status api_serve(fitd_run *run, const api_route *route, api_request *request, api_reply *reply);
 
 /* The HTTP status of a failure. The server decides that of FITD_CANCELLED, since it knows the reason. */

@@ -35,9 +35,9 @@ const char *number_read_json_run(const char *text, const char *end, double *valu
 /* The shortest text that reads back to the same bits: 0.1, 54, 2.6e-9. */
 char *number_print(char *to, double value);
 
-/* `count` values with commas between them, rounded to `decimals` places, from 0 to NUMBER_MAX_DECIMALS, or NUMBER_EXACT.
- * Trailing zeros are left off. A value that is not finite is written as `absent`, of at most four bytes. Needs
- * count × (NUMBER_TEXT_LONGEST + 1) + NUMBER_TEXT_ROOM bytes. */
+/* `count` values with commas between them, rounded to `decimals` places, from 0 to NUMBER_MAX_DECIMALS, or
+ * NUMBER_EXACT. Trailing zeros are left off. A value that is not finite is written as `absent`, of at most four bytes.
+ * Needs count × (NUMBER_TEXT_LONGEST + 1) + NUMBER_TEXT_ROOM bytes. */
 char *number_print_run(char *to, const double *values, size_t count, int decimals, const char *absent);
 
 char *number_print_integer(char *to, int64_t value);

@@ -30,7 +30,8 @@ static inline bool text_ends_line(char byte)
 const char *text_line_end(const char *at, const char *end);
 const char *text_next_line(const char *at, const char *end);
 
-/* Where the text's first `count` lines end, and where its last `count` begin. Empty lines at its very end do not count. */
+/* Where the text's first `count` lines end, and where its last `count` begin. Empty lines at its very end do not
+ * count. */
 const char *text_after_lines(span text, size_t count);
 const char *text_before_lines(span text, size_t count);
 

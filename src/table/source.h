@@ -45,8 +45,8 @@ typedef struct table_doubt {
     bool (*shows)(span first_number, span number);
 } table_doubt;
 
-/* Reads every piece into a table that has its `columns`, `names`, `field` and `codes`, and gives the pieces their true rows.
- * It may be called again, after a failure too. */
+/* Reads every piece into a table that has its `columns`, `names`, `field` and `codes`, and gives the pieces their true
+ * rows. It may be called again, after a failure too. */
 fitd_status table_fill(fitd_run *run, table *self, table_source *source);
 
 /* Gives the table a copy of these names. */

@@ -8,7 +8,8 @@
  * if none is accepted. In both functions `accept` may be NULL. */
 const row_writer *accept_writer(const char *accept);
 
-/* Whether an event stream is accepted by name, and no other form has a higher quality. A wildcard does not ask for one. */
+/* Whether an event stream is accepted by name, and no other form has a higher quality. A wildcard does not ask for
+ * one. */
 bool accept_names_events(const char *accept);
 
 #endif

@@ -7,7 +7,8 @@
 
 enum { BODY_MAX_FIELDS = 256 };
 
-/* A member of a JSON body or a part of a form, other than `data`. Both spans are UTF-8, unless the value is a .npy file. Names may repeat. */
+/* A member of a JSON body or a part of a form, other than `data`. Both spans are UTF-8, unless the value is a .npy
+ * file. Names may repeat. */
 typedef struct body_field {
     span name, value;
     bool is_json; /* well-formed JSON, as json.h takes it; otherwise text, to be read as in a query string */
@@ -35,7 +36,8 @@ fitd_status body_split(fitd_run *run, const char *content_type, const char *cont
 fitd_status body_read_table(fitd_run *run, const request_body *body, const dialect_options *options, table *result);
 
 /* Reads the values of the option `field` as a table of one column. `value` is a checked JSON array if `is_json`, and
- * otherwise a .npy file or text: a JSON array, or values between commas or on lines of their own. `codes` may be NULL. */
+ * otherwise a .npy file or text: a JSON array, or values between commas or on lines of their own. `codes` may be
+ * NULL. */
 fitd_status body_read_column(fitd_run *run, span value, bool is_json, const char *field, const table_codes *codes,
                              table *result);
 

@@ -76,7 +76,8 @@ static bool read_row(field_scanner *scanner, const delimited_source *self, table
     return (filled == columns && scanner->line_ended) || refuse_ragged(scanner, sink, begin, count);
 }
 
-/* pandas writes a row of missing cells as delimiters alone or, for one column, as "". A spreadsheet pads with such lines. */
+/* pandas writes a row of missing cells as delimiters alone or, for one column, as "". A spreadsheet pads with such
+ * lines. */
 static bool pass_empty_line(field_scanner *scanner, const dialect *text, piece_notes *notes)
 {
     const char *begin = scanner->at;

@@ -53,7 +53,8 @@ static bool opens_with_digit(span text)
 }
 
 /* With labelled rows, orient="index" and the default look alike, so the shape must tell: a table to be fitted seldom
- * has more columns than rows. Under pandas' own labels 0, 1, 2 it is believed until the columns pass the rows' square. */
+ * has more columns than rows. Under pandas' own labels 0, 1, 2 it is believed until the columns pass the rows'
+ * square. */
 fitd_status sniff_refuse_transposed(json_cursor object, const table *result)
 {
     span key, label;

@@ -15,8 +15,8 @@ static fitd_status take_names(fitd_run *run, const survey *self, const sample_li
     return fitd_status_of(run);
 }
 
-/* Whether a line under the header has words above several columns of numbers, or words in brackets. A word that the rows
- * have too would be a mark for a missing cell. */
+/* Whether a line under the header has words above several columns of numbers, or words in brackets. A word that the
+ * rows have too would be a mark for a missing cell. */
 static bool holds_units(const survey *self, const sample_line *line)
 {
     size_t units = 0;
@@ -40,7 +40,8 @@ static void pass_units(fitd_run *run, const survey *self, sample_top *top)
     top->first_row++;
 }
 
-/* Fails if text of another width, or a later header, stands between the line `first`, where the rows were to begin, and the first clear row. */
+/* Fails if text of another width, or a later header, stands between the line `first`, where the rows were to begin, and
+ * the first clear row. */
 static fitd_status check_for_prose(fitd_run *run, const survey *self, size_t first)
 {
     const sample *all = self->sample;

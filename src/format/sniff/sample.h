@@ -1,4 +1,5 @@
-/* The first lines of delimited text, cut into cells by one delimiter, and the steps of dialect_sniff that judge them. */
+/* The first lines of delimited text, cut into cells by one delimiter, and the steps of dialect_sniff that judge
+ * them. */
 #ifndef FORMAT_SNIFF_SAMPLE_H
 #define FORMAT_SNIFF_SAMPLE_H
 

@@ -313,8 +313,8 @@ typedef struct footer {
     bool clear;    /* every row matches, and the first is unlike a row of data */
 } footer;
 
-/* The best match of a row to the statistics from `first` up to `end`. A footer has each only once, but for the quartiles,
- * and `used` has a bit for those that it has had. */
+/* The best match of a row to the statistics from `first` up to `end`. A footer has each only once, but for the
+ * quartiles, and `used` has a bit for those that it has had. */
 static double best_chance(const footer_search *self, size_t row, size_t height, statistic first, statistic end,
                           unsigned *used)
 {
@@ -415,7 +415,8 @@ static fitd_status report(fitd_run *run, const dialect *self, const table *resul
     return fitd_locate(run, row, line, FITD_NONE);
 }
 
-/* The search costs a pass over a column or two, which a large table is spared unless its last row's label stands out. */
+/* The search costs a pass over a column or two, which a large table is spared unless its last row's label stands
+ * out. */
 static footer search_table(fitd_run *run, const table *cells)
 {
     enum { FEWEST_ABOVE = 2, LABEL_CELLS = 1024 };

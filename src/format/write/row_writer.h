@@ -34,8 +34,8 @@ typedef struct row_field {
     size_t width;
     const char *const *names;
     const table_classes *classes;
-    /* NULL, or for ROW_NUMBERS an entry for each of a row's values. Where that has levels, the value is the index of one,
-     * which is printed in its place. */
+    /* NULL, or for ROW_NUMBERS an entry for each of a row's values. Where that has levels, the value is the index of
+     * one, which is printed in its place. */
     const table_classes *levels;
 } row_field;
 

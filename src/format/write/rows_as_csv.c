@@ -19,7 +19,8 @@ static char *print_typed(char *to, table_text text, char delimiter)
                                                             : print_text(to, typed);
 }
 
-/* Turns the delimiter after a line's last cell into the line's end. A lone empty cell is quoted, or it would be no row. */
+/* Turns the delimiter after a line's last cell into the line's end. A lone empty cell is quoted, or it would be no
+ * row. */
 static char *end_line(const char *line, char *to)
 {
     if (to - line == 1)
