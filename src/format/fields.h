@@ -53,11 +53,6 @@ static inline const char *fields_after_blanks(const field_scanner *scanner, cons
 /* If a field can end at `at`, passes the delimiter or the line end there and returns true. */
 static inline bool fields_end_at(field_scanner *scanner, const char *at)
 {
-    if (at < scanner->end && *at == scanner->delimiter && *at != ' ') { /* the usual case */
-        scanner->at = at + 1;
-        scanner->line_ended = false;
-        return true;
-    }
     const char *next = fields_after_blanks(scanner, at), *end = scanner->end;
     scanner->line_ended = next == end || text_ends_line(*next);
     if (scanner->line_ended)

@@ -6,7 +6,34 @@
 
 const char DELIMITED_OPEN_QUOTE[] = "unclosed_quote";
 
-/* The usual case: a plain number, perhaps in quotes, read in the same pass that finds the field's end. */
+/* Once a column has shown its mark, a plain number has no clue to add. */
+static inline void note_clues(column_style *style, span number)
+{
+    unsigned telling = CLUE_BARE | (style->mark == '.' ? CLUE_POINT : CLUE_COMMA);
+    if (telling & ~atomic_load_explicit(&style->clues, memory_order_relaxed))
+        table_mark(&style->clues, cell_clues_of_plain(number, style->mark));
+}
+
+/* The usual case: stores the bare numbers that open a row, as long as the delimiter follows each at once. Returns how
+ * many. The last column is left to the general code, which knows line ends. */
+static inline size_t read_bare_numbers(field_scanner *scanner, column_style *styles, table_sink *sink)
+{
+    const char *at = scanner->at, *end = scanner->end, delimiter = scanner->delimiter;
+    size_t count = 0, columns = sink->table->columns;
+    double *cells = sink->cells + sink->row * columns;
+    for (table_column *about = sink->table->about; count + 1 < columns && styles[count].mark != delimiter; count++) {
+        const char *after = number_read(at, end, styles[count].mark, &cells[count]);
+        if (!after || after == end || *after != delimiter || fabs(cells[count]) > FITD_MAX_MAGNITUDE)
+            break;
+        note_clues(&styles[count], span_between(at, after));
+        table_mark(&about[count].kinds, TABLE_NUMBER);
+        at = after + 1;
+    }
+    scanner->at = at;
+    return count;
+}
+
+/* A plain number, perhaps in quotes or blanks, read in the same pass that finds the field's end. */
 static inline bool read_plain_number(field_scanner *scanner, column_style *style, table_sink *sink, size_t column)
 {
     const char *begin = fields_after_blanks(scanner, scanner->at), *end = scanner->end;
@@ -17,10 +44,7 @@ static inline bool read_plain_number(field_scanner *scanner, column_style *style
     if (!after || (quoted ? after == end || *after != '"' : style->mark == scanner->delimiter) ||
         !fields_end_at(scanner, after + quoted))
         return false;
-    /* Once the column has shown its mark, a plain number has no clue to add. */
-    unsigned telling = CLUE_BARE | (style->mark == '.' ? CLUE_POINT : CLUE_COMMA);
-    if (telling & ~atomic_load_explicit(&style->clues, memory_order_relaxed))
-        table_mark(&style->clues, cell_clues_of_plain(span_between(begin, after), style->mark));
+    note_clues(style, span_between(begin, after));
     table_put(sink, column, cell_number(value), span_between(begin, after));
     return true;
 }
@@ -55,6 +79,8 @@ static bool read_row(field_scanner *scanner, const delimited_source *self, table
 {
     const char *begin = scanner->at;
     size_t columns = sink->table->columns, count = 0;
+    if (sink->cells && scanner->delimiter != ' ')
+        count = read_bare_numbers(scanner, self->dialect.styles, sink);
     text_field field;
     for (scanner->line_ended = false; count < columns && !scanner->line_ended; count++) {
         column_style *style = &self->dialect.styles[count];
