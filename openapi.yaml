@@ -251,16 +251,24 @@ paths:
       operationId: fitRvm
       tags: [RVMs]
       summary: Fit a relevance vector machine
-      description: With only a `target`, the task and the kernel's width are chosen from the data. No cell may be missing.
+      description: >-
+        With only a `target`, the fit takes text and missing cells, chooses its scales and widths, and validates itself.
+        Numbers for `gamma`, or the solver `reestimate`, ask for the textbook's machine on complete numeric columns.
       parameters:
         - $ref: '#/components/parameters/RequestId'
         - $ref: '#/components/parameters/target'
         - $ref: '#/components/parameters/task'
         - $ref: '#/components/parameters/kernel'
+        - $ref: '#/components/parameters/degree'
         - $ref: '#/components/parameters/gamma'
         - $ref: '#/components/parameters/noise_sd'
+        - $ref: '#/components/parameters/categorical'
+        - $ref: '#/components/parameters/transform'
+        - $ref: '#/components/parameters/target_transform'
+        - $ref: '#/components/parameters/validate'
         - $ref: '#/components/parameters/solver'
         - $ref: '#/components/parameters/row_weights'
+        - $ref: '#/components/parameters/effective_rows'
         - $ref: '#/components/parameters/rvm_max_iterations'
         - $ref: '#/components/parameters/rvm_tolerance'
         - $ref: '#/components/parameters/seed'
@@ -287,6 +295,7 @@ paths:
             encoding:
               target: {explode: false}
               gamma: {explode: false}
+              categorical: {explode: false}
               row_weights: {explode: false}
               columns: {explode: false}
               exclude: {explode: false}
@@ -326,11 +335,12 @@ paths:
       operationId: predictRvm
       tags: [RVMs]
       summary: Predict with a relevance vector machine
-      description: A mean and a standard deviation for each row, or its class and the probability of each class.
+      description: A mean, a standard deviation and an interval for each row, or its class and the probability of each class.
       parameters:
         - $ref: '#/components/parameters/RequestId'
         - $ref: '#/components/parameters/rvm_model'
         - $ref: '#/components/parameters/variance'
+        - $ref: '#/components/parameters/level'
         - $ref: '#/components/parameters/decimals'
         - $ref: '#/components/parameters/columns'
         - $ref: '#/components/parameters/exclude'
@@ -608,6 +618,9 @@ components:
     decimals: {name: decimals, in: query, schema: {$ref: '#/components/schemas/Decimals'}}
     seed: {name: seed, in: query, schema: {$ref: '#/components/schemas/Seed'}}
     row_weights: {name: row_weights, in: query, explode: false, schema: {$ref: '#/components/schemas/RowWeights'}}
+    effective_rows: {name: effective_rows, in: query, schema: {$ref: '#/components/schemas/EffectiveRows'}}
+    categorical: {name: categorical, in: query, explode: false, schema: {$ref: '#/components/schemas/Categorical'}}
+    transform: {name: transform, in: query, schema: {$ref: '#/components/schemas/Transform'}}
     components: {name: components, in: query, explode: false, schema: {$ref: '#/components/schemas/Components'}}
     covariance: {name: covariance, in: query, explode: false, schema: {$ref: '#/components/schemas/Covariance'}}
     criterion: {name: criterion, in: query, schema: {$ref: '#/components/schemas/Criterion'}}
@@ -632,6 +645,10 @@ components:
     rvm_max_iterations: {name: max_iterations, in: query, schema: {$ref: '#/components/schemas/RvmMaxIterations'}}
     rvm_tolerance: {name: tolerance, in: query, schema: {$ref: '#/components/schemas/RvmTolerance'}}
     rvm_model: {name: model, in: query, content: {application/json: {schema: {$ref: '#/components/schemas/PostedRvmModel'}}}}
+    degree: {name: degree, in: query, schema: {$ref: '#/components/schemas/Degree'}}
+    target_transform: {name: target_transform, in: query, schema: {$ref: '#/components/schemas/TargetTransform'}}
+    validate: {name: validate, in: query, schema: {$ref: '#/components/schemas/Validate'}}
+    level: {name: level, in: query, schema: {$ref: '#/components/schemas/Level'}}
     variance: {name: variance, in: query, schema: {$ref: '#/components/schemas/Variance'}}
     max_rows: {name: max_rows, in: query, schema: {$ref: '#/components/schemas/MaxRows'}}
     row_indexes: {name: row_indexes, in: query, explode: false, schema: {$ref: '#/components/schemas/RowIndexes'}}
@@ -789,7 +806,13 @@ components:
         target: {$ref: '#/components/schemas/Target'}
         task: {$ref: '#/components/schemas/Task'}
         kernel: {$ref: '#/components/schemas/Kernel'}
+        degree: {$ref: '#/components/schemas/Degree'}
         gamma: {$ref: '#/components/schemas/Gamma'}
+        categorical: {$ref: '#/components/schemas/Categorical'}
+        transform: {$ref: '#/components/schemas/Transform'}
+        target_transform: {$ref: '#/components/schemas/TargetTransform'}
+        validate: {$ref: '#/components/schemas/Validate'}
+        effective_rows: {$ref: '#/components/schemas/EffectiveRows'}
         noise_sd: {$ref: '#/components/schemas/NoiseSd'}
         solver: {$ref: '#/components/schemas/Solver'}
         row_weights: {$ref: '#/components/schemas/RowWeights'}
@@ -804,6 +827,7 @@ components:
       properties:
         model: {$ref: '#/components/schemas/PostedRvmModel'}
         variance: {$ref: '#/components/schemas/Variance'}
+        level: {$ref: '#/components/schemas/Level'}
         decimals: {$ref: '#/components/schemas/Decimals'}
         keep: {$ref: '#/components/schemas/Keep'}
     TableRequest:
@@ -931,6 +955,24 @@ components:
       anyOf:
         - {type: array, items: {type: number, minimum: 0}}
         - $ref: '#/components/schemas/Column'
+    EffectiveRows:
+      type: number
+      exclusiveMinimum: 0
+      maximum: 9007199254740991
+      description: Rescales the rows' weights to this sum, for survey weights and densities.
+    Categorical:
+      $ref: '#/components/schemas/ColumnList'
+      description: Columns whose values are levels, not quantities. Each may have 4,096 levels.
+    Scale: {type: string, enum: [auto, none, log]}
+    Transform:
+      description: The scale on which numeric columns are modelled, for all of them or by column.
+      anyOf:
+        - $ref: '#/components/schemas/Scale'
+        - {type: object, additionalProperties: {$ref: '#/components/schemas/Scale'}}
+    Levels:
+      type: array
+      description: For each column, its levels in order, or null if its values are quantities.
+      items: {type: [array, 'null'], items: {type: [string, number, boolean]}}
 
     # Options of mixtures
 
@@ -1047,13 +1089,29 @@ components:
       description: By default, a target of text, of booleans, or of the numbers 0 and 1 is classified.
     Kernel:
       type: string
-      enum: [rbf, linear]
-      default: rbf
-      description: '`rbf` is exp(−Σ γⱼ (xⱼ − zⱼ)²) about a row z. `linear` has one basis function for each column.'
+      enum: [rbf, linear, matern, polynomial, auto]
+      default: auto
+      description: >-
+        `rbf` is exp(−Σ γⱼ (xⱼ − zⱼ)²) about a row z, `matern` has heavier tails, and `polynomial` is (1 + Σ γⱼ xⱼ zⱼ) to the
+        power `degree`. `linear` has one basis function for each column or level. `auto` is `rbf`, or `matern` where that
+        predicts held-out numbers clearly better.
+    Degree: {type: integer, minimum: 1, maximum: 10, default: 3, description: Of the `polynomial` kernel.}
+    TargetTransform:
+      type: string
+      enum: [auto, none, log]
+      default: auto
+      description: Whether a regression fits the target's logarithm. Predictions stay in the target's own units.
+    Validate: {type: boolean, default: true, description: Whether an automatic fit reports `validation`. The model is the same.}
+    Level:
+      type: number
+      exclusiveMinimum: 0
+      maximum: 1
+      default: 0.95
+      description: The probability between `lower` and `upper`. It must be below 1.
     Gamma:
       description: >-
-        The `rbf` kernel's γ on the raw inputs: one number, or one for each column. `auto` picks one width for the standardised
-        inputs by held-out error, and `per_column` learns a width for each.
+        The kernel's γ on the raw inputs: one number, or one for each column. `auto` picks one width for the standardised
+        inputs, or one for each column where held-out rows clearly prefer that. `per_column` takes those unless they are clearly worse.
       default: auto
       anyOf:
         - {type: number, exclusiveMinimum: 0}
@@ -1151,20 +1209,41 @@ components:
       required: [type, version, task, columns, column_count, kernel, gamma, vectors, weights, bias]
       properties:
         type: {type: string, const: rvm}
-        version: {type: integer, const: 1}
+        version: {type: integer, enum: [1, 2]}
+        method: {type: string, enum: [automatic, textbook], description: Version 1 has none and is the textbook's.}
         task: {$ref: '#/components/schemas/Task'}
         columns: {$ref: '#/components/schemas/ColumnNames'}
         column_count: {$ref: '#/components/schemas/Count'}
-        kernel: {$ref: '#/components/schemas/Kernel'}
+        levels: {$ref: '#/components/schemas/Levels'}
+        fills:
+          $ref: '#/components/schemas/Vector'
+          description: For each column, the value or the level's index that stands in for a missing cell.
+        log_floors:
+          $ref: '#/components/schemas/Vector'
+          description: For each column 0, or a c such that x becomes log(x / c) from c up, and x / c − 1 below.
+        flagged_columns:
+          $ref: '#/components/schemas/Indexes'
+          description: The columns whose being missing is an input too.
+        kernel: {type: string, enum: [rbf, linear, matern, polynomial]}
+        degree: {type: integer}
         gamma:
           type: [array, 'null']
           items: {type: number}
-          description: One for each raw column, or null for the `linear` kernel.
+          description: One for each column after any logarithm, or null for the `linear` kernel.
         vectors:
           description: The relevance vectors, as vectors × columns. For the `linear` kernel, the indexes of columns.
           anyOf:
             - $ref: '#/components/schemas/Matrix'
             - $ref: '#/components/schemas/Indexes'
+        flag_gamma:
+          $ref: '#/components/schemas/Vector'
+          description: The γ of each flagged column's flag.
+        flags:
+          $ref: '#/components/schemas/Matrix'
+          description: Vectors × flagged columns; 1 where the cell was missing.
+        vector_levels:
+          $ref: '#/components/schemas/Vector'
+          description: For the `linear` kernel, each vector's level; 0 for a quantity, and −1 for the column's flag.
         weights:
           description: One for each vector; with two classes, log-odds of the second. With more, vectors × classes.
           anyOf:
@@ -1184,9 +1263,24 @@ components:
           description: For regression, a lower triangle F. FᵀF is the posterior covariance of the bias and the weights.
         landmarks:
           $ref: '#/components/schemas/Matrix'
-          description: For `rbf` regression, up to 256 points that mark where the training rows were.
-        landmark_radius: {type: number, description: How far from a landmark `sd` begins to widen.}
+          description: Up to 256 points that mark where the training rows were.
+        landmark_radius: {type: number, description: How far from a landmark `novelty` begins to grow.}
+        landmark_gamma:
+          $ref: '#/components/schemas/Vector'
+          description: For each column, the γ of that distance.
+        landmark_shares:
+          $ref: '#/components/schemas/Vector'
+          description: The share of the training rows that lie nearest to each.
         target_sd: {type: number, description: 'The spread of the target, which `sd` approaches far from the landmarks.'}
+        target_mean: {type: number, description: 'Which `mean` approaches there.'}
+        target_transform: {type: string, enum: [none, log], description: 'With `log`, scores and `noise_sd` are of logarithms.'}
+        noise_slope: {type: number, description: 'How the noise grows with the score; 0 if it is even.'}
+        temperature: {type: number, description: 'For classification, what the scores are divided by.'}
+        smoothing: {type: number, description: 'The weight of `class_shares` in every probability.'}
+        class_shares:
+          $ref: '#/components/schemas/Vector'
+          description: Of the training rows. The probabilities approach them far from the landmarks.
+        check: {type: string, description: By which a prediction notices that the numbers were rounded. It may be left out.}
 
     # Replies
 
@@ -1286,25 +1380,49 @@ components:
       required: [model, relevance_vectors, alphas]
       properties:
         model: {$ref: '#/components/schemas/RvmModel'}
+        validation: {$ref: '#/components/schemas/RvmValidation'}
         relevance_vectors:
           $ref: '#/components/schemas/Indexes'
           description: Their rows from 0, ascending; for the `linear` kernel, columns.
         alphas:
           $ref: '#/components/schemas/Vector'
           description: The precision of the prior on each vector's weight.
+    RvmValidation:
+      type: object
+      description: How an automatic fit predicts held-out rows, beside the target's mean or the classes' shares.
+      required: [rows]
+      properties:
+        rows: {type: number, description: 'How many were held out, by weight.'}
+        rmse: {type: number}
+        baseline_rmse: {type: number}
+        r2: {type: number}
+        coverage: {type: number, description: 'Of the 95% interval.'}
+        accuracy: {type: number}
+        baseline_accuracy: {type: number}
+        log_loss: {type: number}
+        baseline_log_loss: {type: number}
+        confusion:
+          $ref: '#/components/schemas/Matrix'
+          description: A row for each true class, and a column for each predicted one.
+    Novelty:
+      $ref: '#/components/schemas/Vector'
+      description: 0 among the training rows, and 1 far from all of them. Absent if the model has no landmarks.
     RvmPredictReply:
       oneOf:
         - $ref: '#/components/schemas/RvmRegressionReply'
         - $ref: '#/components/schemas/RvmClassificationReply'
     RvmRegressionReply:
       type: object
-      required: [rows, mean, sd, warnings]
+      required: [rows, mean, sd, lower, upper, warnings]
       properties:
         rows: {$ref: '#/components/schemas/Count'}
         mean: {$ref: '#/components/schemas/Vector'}
         sd:
           $ref: '#/components/schemas/Vector'
           description: The standard deviation of a new target, noise included.
+        lower: {$ref: '#/components/schemas/Vector'}
+        upper: {$ref: '#/components/schemas/Vector'}
+        novelty: {$ref: '#/components/schemas/Novelty'}
         warnings: {$ref: '#/components/schemas/Warnings'}
     RvmClassificationReply:
       type: object
@@ -1318,6 +1436,7 @@ components:
         probabilities:
           $ref: '#/components/schemas/Matrix'
           description: Rows × classes.
+        novelty: {$ref: '#/components/schemas/Novelty'}
         warnings: {$ref: '#/components/schemas/Warnings'}
     TableReply:
       type: object
@@ -1511,24 +1630,25 @@ components:
           kernel: rbf
           gamma: [11]
           vectors: [[0.222222], [0.777778], [1]]
-          weights: [0.9588622583041687, -0.7857978336329953, 0.3730259652863132]
+          weights: [0.9588622583041612, -0.7857978336329604, 0.37302596528626936]
           bias: 0
-          noise_sd: 0.27035853351450834
+          noise_sd: 0.27035853351451455
           covariance_factor:
             - [0, 0, 0, 0]
-            - [0, 0.1471072101786157, 0, 0]
-            - [0, -0.02746470252851194, 0.14896457241282268, 0]
-            - [0, 0.023762501900974675, -0.18113823324662176, 0.26689756086591954]
+            - [0, 0.14710721017861889, 0, 0]
+            - [0, -0.02746470252851241, 0.14896457241282565, 0]
+            - [0, 0.023762501900973804, -0.18113823324661618, 0.26689756086591293]
           landmarks: [[1], [0], [0.444444], [0.666667], [0.222222]]
           landmark_radius: 0.5527702456217682
           target_sd: 0.6143037351677508
+          check: 3fcc71c53f39d1b33fe8e38eb0318b933ff00000000000003feddb0ad00660753fd3c8dcbd9cfbd5bfe12ebd188036893fd3cbce05785bb2bfb50aa8b2114b283fd4e87342faadfc3f695306117295d43f695306117295d43f6956ca4476e7933f6956ca4476e7933f6ac322e51db74e3f6ac322e51db74e
         rows: 10
         relevance_vectors: [2, 7, 9]
-        alphas: [1.061027255534446, 1.486666169746529, 4.750237964974266]
+        alphas: [1.0610272555345228, 1.4866661697467332, 4.750237964975253]
         iterations: 1
         converged: true
-        log_likelihood: -5.243868908435425
-        log_likelihood_history: [-5.28149004373586, -5.243868908435425]
+        log_likelihood: -5.24386890843543
+        log_likelihood_history: [-5.281490043736178, -5.24386890843543]
         warnings: []
     RvmPredictRequest:
       summary: One point among the training rows, and one far from them
@@ -1542,17 +1662,18 @@ components:
           kernel: rbf
           gamma: [11]
           vectors: [[0.222222], [0.777778], [1]]
-          weights: [0.9588622583041687, -0.7857978336329953, 0.3730259652863132]
+          weights: [0.9588622583041612, -0.7857978336329604, 0.37302596528626936]
           bias: 0
-          noise_sd: 0.27035853351450834
+          noise_sd: 0.27035853351451455
           covariance_factor:
             - [0, 0, 0, 0]
-            - [0, 0.1471072101786157, 0, 0]
-            - [0, -0.02746470252851194, 0.14896457241282268, 0]
-            - [0, 0.023762501900974675, -0.18113823324662176, 0.26689756086591954]
+            - [0, 0.14710721017861889, 0, 0]
+            - [0, -0.02746470252851241, 0.14896457241282565, 0]
+            - [0, 0.023762501900973804, -0.18113823324661618, 0.26689756086591293]
           landmarks: [[1], [0], [0.444444], [0.666667], [0.222222]]
           landmark_radius: 0.5527702456217682
           target_sd: 0.6143037351677508
+          check: 3fcc71c53f39d1b33fe8e38eb0318b933ff00000000000003feddb0ad00660753fd3c8dcbd9cfbd5bfe12ebd188036893fd3cbce05785bb2bfb50aa8b2114b283fd4e87342faadfc3f695306117295d43f695306117295d43f6956ca4476e7933f6956ca4476e7933f6ac322e51db74e3f6ac322e51db74e
         data:
           x: [0.25, 3]
         decimals: 3
@@ -1563,6 +1684,9 @@ components:
         warnings: []
         mean: [0.915, 0]
         sd: [0.308, 0.671]
+        lower: [0.311, -1.315]
+        upper: [1.519, 1.315]
+        novelty: [0, 1]
     TableRequest:
       summary: Records with a name and a missing cell
       value:

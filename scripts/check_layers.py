@@ -28,16 +28,16 @@ def read_layers(text: str) -> Layers:
     return layers
 
 
-def part_of(file: Path, folder: Path) -> str:
-    """The subfolder of `folder` that holds `file`, or "." if the file lies directly in it."""
-    return "." if file.parent == folder else file.relative_to(folder).parts[0]
+def part_of(file: Path, folder: Path, depths: dict[str, int]) -> str:
+    """The subfolder of `folder` that holds `file`, or "." if it lies directly there and has no place of its own."""
+    return "." if file.parent == folder and file.name not in depths else file.relative_to(folder).parts[0]
 
 
 def order_fault(layers: Layers, file: Path, header: Path) -> str | None:
     for folder, depths in layers.depths.items():
         if folder not in file.parents or folder not in header.parents:
             continue
-        source, target = part_of(file, folder), part_of(header, folder)
+        source, target = part_of(file, folder, depths), part_of(header, folder, depths)
         for part in (source, target):
             if part not in depths:
                 return f'"{part}" has no place in the line for {folder}'

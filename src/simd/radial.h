@@ -16,6 +16,7 @@ typedef struct radial_centres {
     size_t padded; /* how many, rounded up by radial_padded */
     size_t columns;
     const double *gamma;
+    const size_t *levels; /* as in a table. Where a column has levels, any difference counts as 1 */
     const double *panels; /* laid out by radial_place */
 } radial_centres;
 
@@ -37,7 +38,8 @@ typedef struct radial_kernels {
     void (*distances)(const radial_centres *centres, const double *rows, size_t count, double *lines, size_t stride);
 
     /* In the rest, `count` is a multiple of RADIAL_PANEL. */
-    void (*decay)(double *values, size_t count); /* each value d, which is not negative, becomes exp(−d) */
+    void (*decay)(double *values, size_t count);  /* each value d, which is not negative, becomes exp(−d) */
+    void (*matern)(double *values, size_t count); /* or (1 + s + s² / 3) exp(−s), where s = √(10 d) */
     void (*scale)(double *values, size_t count, double factor);
     double (*dot)(const double *a, const double *b, size_t count);
 } radial_kernels;

@@ -14,9 +14,11 @@ fitd_status table_check_length(fitd_run *run, const table *array, const table *d
                         array->rows, array->rows == 1 ? "" : "s", data->rows, data->rows == 1 ? "" : "s");
 }
 
-fitd_status table_take_numbers(fitd_run *run, const table *self, size_t column, const char *field, double **values)
+fitd_status table_take_numbers(fitd_run *run, const table *self, size_t column, const char *field,
+                               table_missing missing, double **values)
 {
-    if (table_check_cells(run, self, &column, 1, TABLE_NOT_NUMBERS | TABLE_MISSING, field) != FITD_OK)
+    unsigned refused = TABLE_NOT_NUMBERS | (missing == TABLE_REFUSE_MISSING ? TABLE_MISSING : 0);
+    if (table_check_cells(run, self, &column, 1, refused, field) != FITD_OK)
         return fitd_status_of(run);
     *values = fitd_alloc(run, self->rows, sizeof **values);
     for (size_t row = 0; *values && row < self->rows; row++)
@@ -26,7 +28,7 @@ fitd_status table_take_numbers(fitd_run *run, const table *self, size_t column, 
 
 fitd_status table_take_weights(fitd_run *run, const table *self, size_t column, const char *field, double **values)
 {
-    if (table_take_numbers(run, self, column, field, values) != FITD_OK)
+    if (table_take_numbers(run, self, column, field, TABLE_REFUSE_MISSING, values) != FITD_OK)
         return fitd_status_of(run);
     bool any = false;
     for (size_t row = 0; row < self->rows; row++) {

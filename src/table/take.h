@@ -16,7 +16,8 @@ fitd_status table_check_length(fitd_run *run, const table *array, const table *d
 bool table_holds_classes(const table *self, size_t column);
 
 /* `field` is the option that asks for the column. */
-fitd_status table_take_numbers(fitd_run *run, const table *self, size_t column, const char *field, double **values);
+fitd_status table_take_numbers(fitd_run *run, const table *self, size_t column, const char *field,
+                               table_missing missing, double **values);
 
 /* As table_take_numbers; none may be negative, and one must be positive. */
 fitd_status table_take_weights(fitd_run *run, const table *self, size_t column, const char *field, double **values);

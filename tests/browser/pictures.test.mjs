@@ -92,7 +92,7 @@ pageTest("the sine points get a curve, a band and ringed vectors", async (page) 
   const inside = mean.filter(({ x }) => x > 0.1 && x < 0.9);
   assert.ok(inside.length > 100 && inside.every(({ x, y }) => Math.abs(y - Math.sin(2 * Math.PI * x)) < 0.6));
   const noise = await fact(page, "Noise SD");
-  assert.ok(upper.every(({ y }, at) => y - lower[at].y > 3.99 * noise));
+  assert.ok(upper.every(({ y }, at) => y - lower[at].y > 2 * 1.959 * noise));
 
   const vectors = (await parameters(page)).slice(0, -1).map((row) => numberIn(row[1]));
   assert.ok(vectors.length > 0 && vectors.length < rows.length);

@@ -117,6 +117,7 @@ async function rvmRequests(url) {
     ["ripley-train", "target=yc&gamma=4"],
     ["iris", "target=Species&gamma=0.5"],
     ["iris", "target=Species&kernel=linear"],
+    ["iris", "target=Petal.Width&kernel=polynomial&degree=2&transform=log&target_transform=log&missing=5"],
   ].map(([name, query]) => post(`/v1/rvm/fit?${query}`, "text/csv", dataFile(name)));
 
   const requests = [...sine, ...fits];

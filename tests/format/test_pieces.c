@@ -76,7 +76,7 @@ START_TEST(a_late_number_settles_the_mark_of_all_above_it)
     table read;
     double *values;
     assert_ok(run, read_repeated(run, "n\tx\n", "%zu\t1.234\n", "0\t1.234,5\n", &read));
-    assert_ok(run, table_take_numbers(run, &read, 1, "target", &values));
+    assert_ok(run, table_take_numbers(run, &read, 1, "target", TABLE_REFUSE_MISSING, &values));
     ck_assert(values[0] == 1234 && values[ROWS] == 1234.5);
     test_run_close(run);
 }

@@ -1,5 +1,5 @@
-/* Fits against the textbook: its sine points, and its formulas worked out directly, with n × n matrices. Numbers such as
- * 7.85 are equations of Bishop (2006). */
+/* Fits against the textbook: its sine points, and its formulas worked out directly, with n × n matrices. Numbers such
+ * as 7.85 are equations of Bishop (2006). */
 #include <math.h>
 
 #include <gsl/gsl_linalg.h>
@@ -86,7 +86,7 @@ START_TEST(the_sine_points_keep_rows_2_7_and_9)
         ck_assert_double_eq_tol(fit.alphas[m] / alphas[m], 1, 0.005);
     }
     ck_assert_double_eq(fit.model.bias[0], 0);
-    ck_assert_double_eq_tol(fit.model.noise_sd, 0.240264, 1e-4);
+    ck_assert_double_eq_tol(fit.model.response.noise_sd, 0.240264, 1e-4);
     ck_assert_double_eq_tol(fit.log_evidence, -3.911293, 1e-5);
     test_run_close(run);
 }
@@ -97,12 +97,13 @@ static double raised_slope(const double *row)
     return 5 + sin(3 * row[0]) + row[1];
 }
 
-/* Both solvers and both kernels, with the noise estimated and given. */
+/* Both solvers and both kernels, with the noise estimated and given. The sequential solver's linear machine is
+ * automatic, and would calibrate a noise that it had estimated. */
 static test_problem variant(fitd_run *run, int number)
 {
     test_problem problem = problem_of_function(run, 60, 3, raised_slope, 0.2, (uint64_t)number);
     problem.options.solver = number & 1 ? FITD_REESTIMATE : FITD_SEQUENTIAL;
-    problem.options.noise_sd = number & 2 ? 0.3 : 0;
+    problem.options.noise_sd = number & 2 ? 0.3 : number == 4 ? 0.2 : 0;
     problem.options.tolerance = 1e-9;
     if (number & 4)
         problem.options.kernel = FITD_LINEAR;
@@ -116,7 +117,7 @@ START_TEST(evidence_and_predictions_are_those_of_the_equivalent_gaussian_process
     fitd_run *run = test_run_open(2);
     test_problem problem = variant(run, _i);
     fitd_rvm_result fit = problem_fit(run, &problem);
-    double inverse[60 * 60], covariances[60], row[] = {0.3, -1.2, 0.5}, noise_sd = fit.model.noise_sd;
+    double inverse[60 * 60], covariances[60], row[] = {0.3, -1.2, 0.5}, noise_sd = fit.model.response.noise_sd;
     ck_assert_double_eq_tol(fit.log_evidence, invert_covariance(&problem, &fit, noise_sd, inverse), 1e-6);
 
     for (size_t i = 0; i < 60; i++)
@@ -138,9 +139,9 @@ START_TEST(no_function_and_no_other_noise_level_could_gain)
     fitd_rvm_result fit = problem_fit(run, &problem);
     double inverse[60 * 60], values[60];
     for (int sign = -1; sign <= 1 && problem.options.noise_sd == 0; sign += 2)
-        ck_assert_double_lt(invert_covariance(&problem, &fit, fit.model.noise_sd * (1 + sign * 1e-3), inverse),
+        ck_assert_double_lt(invert_covariance(&problem, &fit, fit.model.response.noise_sd * (1 + sign * 1e-3), inverse),
                             fit.log_evidence);
-    invert_covariance(&problem, &fit, fit.model.noise_sd, inverse);
+    invert_covariance(&problem, &fit, fit.model.response.noise_sd, inverse);
     fitd_rvm all = fit.model;
     all.count = all.kernel == FITD_LINEAR ? 3 : 60;
     all.vectors = problem.data.values;

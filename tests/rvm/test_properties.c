@@ -18,7 +18,7 @@ static test_problem of_kind(fitd_run *run, int kind, size_t rows)
         return problem_of_classes(run, rows, (size_t)kind, 3, 11);
     test_problem problem = problem_of_function(run, rows, kind == 0 ? 1 : 2, problem_sinc, 0.1, 11);
     problem.options.width = kind == 1 ? FITD_WIDTH_PER_COLUMN : FITD_WIDTH_AUTO;
-    problem.options.kernel = kind == 4 ? FITD_LINEAR : FITD_RBF;
+    problem.options.kernel = kind == 4 ? FITD_LINEAR : FITD_KERNEL_AUTO;
     for (size_t i = 0; kind == 4 && i < rows; i++)
         problem.target[i] += 2 * fitd_row(&problem.data, i)[1];
     return problem;

@@ -14,22 +14,26 @@ static void fill(double *values, size_t count, double offset, uint64_t key)
         values[i] = offset + 3 * random_uniform(&stream);
 }
 
-static void check_distances(const radial_kernels *kernels, size_t columns)
+static void check_distances(const radial_kernels *kernels, size_t columns, const size_t *levels)
 {
     double rows[ROWS * MOST_COLUMNS], points[CENTRES * MOST_COLUMNS], gamma[MOST_COLUMNS];
     double panels[PADDED * MOST_COLUMNS] = {0}, lines[ROWS * STRIDE];
     fill(rows, ROWS * columns, 1.7e9, 0);
     fill(points, CENTRES * columns, 1.7e9, 1);
     fill(gamma, columns, 0, 2);
+    for (size_t cell = 0; levels && cell < CENTRES * columns; cell++)
+        points[cell] = cell % 5 ? points[cell] : rows[cell % columns];
     for (size_t c = 0; c < CENTRES; c++)
         radial_place(panels, columns, c, points + c * columns);
-    kernels->distances(&(radial_centres){PADDED, columns, gamma, panels}, rows, ROWS, lines, STRIDE);
+    kernels->distances(&(radial_centres){PADDED, columns, gamma, levels, panels}, rows, ROWS, lines, STRIDE);
     for (size_t i = 0; i < ROWS; i++) {
         for (size_t c = 0; c < CENTRES; c++) {
             double sum = 0;
-            for (size_t j = 0; j < columns; j++)
-                sum += gamma[j] * pow(rows[i * columns + j] - points[c * columns + j], 2);
-            ck_assert_double_eq_tol(lines[i * STRIDE + c], sum, 1e-14 * sum);
+            for (size_t j = 0; j < columns; j++) {
+                double difference = rows[i * columns + j] - points[c * columns + j];
+                sum += gamma[j] * (levels && levels[j] ? difference != 0 : difference * difference);
+            }
+            ck_assert_double_le(fabs(lines[i * STRIDE + c] - sum), 1e-14 * sum);
         }
     }
 }
@@ -37,7 +41,28 @@ static void check_distances(const radial_kernels *kernels, size_t columns)
 START_TEST(distances_between_timestamps_keep_their_digits)
 {
     for (size_t columns = 1; columns <= MOST_COLUMNS; columns++)
-        check_distances(SIMD_PICK(radial, (simd_level)_i), columns);
+        check_distances(SIMD_PICK(radial, (simd_level)_i), columns, NULL);
+}
+END_TEST
+
+START_TEST(levels_are_equal_or_one_apart)
+{
+    check_distances(SIMD_PICK(radial, (simd_level)_i), 4, (size_t[]){3, 0, 0, 2});
+}
+END_TEST
+
+/* Rasmussen and Williams, equation 4.17, with the length scale 1 / √2. */
+START_TEST(matern_is_the_kernel_of_smoothness_five_halves)
+{
+    const double distances[8] = {0, 1e-300, 0.01, 0.5, 4, 600, 1e300, INFINITY};
+    double values[8];
+    for (size_t i = 0; i < 8; i++)
+        values[i] = distances[i];
+    SIMD_PICK(radial, (simd_level)_i)->matern(values, 8);
+    for (size_t i = 0; i < 8; i++) {
+        double r = sqrt(2 * distances[i]), wanted = i < 6 ? (1 + sqrt(5) * r + 5 * r * r / 3) * exp(-sqrt(5) * r) : 0;
+        ck_assert_double_le(fabs(values[i] - wanted), 1e-13 * wanted);
+    }
 }
 END_TEST
 
@@ -72,6 +97,8 @@ void add_tests(TCase *tests)
 {
     int levels = (int)simd_best() + 1;
     tcase_add_loop_test(tests, distances_between_timestamps_keep_their_digits, 0, levels);
+    tcase_add_loop_test(tests, levels_are_equal_or_one_apart, 0, levels);
+    tcase_add_loop_test(tests, matern_is_the_kernel_of_smoothness_five_halves, 0, levels);
     tcase_add_loop_test(tests, decay_is_the_exponential_as_far_as_the_horizon, 0, levels);
     tcase_add_loop_test(tests, scaling_and_dot_products_match_plain_loops, 0, levels);
 }

@@ -148,7 +148,7 @@ START_TEST(per_column_widths_ignore_idle_columns)
     fitd_run *run = test_run_open(2);
     test_problem problem = problem_of_function(run, 150, 8, problem_sinc, 0.05, 10);
     test_problem fresh = problem_of_function(run, 500, 8, problem_sinc, 0, 11);
-    problem.options.width = FITD_WIDTH_PER_COLUMN;
+    problem.options.width = _i ? FITD_WIDTH_PER_COLUMN : FITD_WIDTH_AUTO;
     fitd_rvm model = problem_fit(run, &problem).model;
     for (size_t j = 1; j < 8; j++)
         ck_assert_double_lt(model.gamma[j], model.gamma[0] / 100);
@@ -166,8 +166,8 @@ START_TEST(more_columns_than_rows_keep_honest_error_bars)
     ck_assert_uint_ge(fit.model.count, 3);
     for (size_t m = 0; m < 3; m++)
         ck_assert_uint_eq(fit.relevance_vectors[m], m);
-    ck_assert_double_eq_tol(fit.model.noise_sd, 0.25, 0.1);
-    ck_assert_str_eq(fitd_warning_at(run, 0)->code, "noise_from_holdout");
+    ck_assert_double_eq_tol(fit.model.response.noise_sd, 0.25, 0.1);
+    ck_assert_double_ge(fit.validation.coverage, 0.9);
     test_run_close(run);
 }
 END_TEST
@@ -281,7 +281,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, one_remote_row_does_not_spoil_the_width);
     tcase_add_test(tests, the_width_search_finds_a_ripple_on_a_slow_wave);
     tcase_add_test(tests, detail_between_the_candidates_is_found);
-    tcase_add_test(tests, per_column_widths_ignore_idle_columns);
+    tcase_add_loop_test(tests, per_column_widths_ignore_idle_columns, 0, 2);
     tcase_add_loop_test(tests, more_columns_than_rows_keep_honest_error_bars, 0, 2);
     tcase_add_test(tests, a_kernel_on_many_columns_keeps_honest_error_bars);
     tcase_add_loop_test(tests, error_bars_cover_among_the_rows_and_widen_beyond_them, 0, 3);

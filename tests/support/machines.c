@@ -2,6 +2,7 @@
 #include "support/machines.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "base/random.h"
 
@@ -59,8 +60,10 @@ fitd_rvm_result problem_fit(fitd_run *run, const test_problem *problem)
     fitd_rvm_result result;
     assert_ok(run, fitd_rvm_fit(run, &problem->data, &problem->options, &result));
     ck_assert_double_eq(result.history[result.iterations], result.log_evidence);
+    const double *levels = result.model.picked_levels; /* a column comes again only for another level, or its flag */
     for (size_t m = 1; m < result.model.count; m++)
-        ck_assert_uint_lt(result.relevance_vectors[m - 1], result.relevance_vectors[m]);
+        ck_assert_uint_lt(result.relevance_vectors[m - 1],
+                          result.relevance_vectors[m] + (levels && levels[m] != levels[m - 1]));
     return result;
 }
 
@@ -70,11 +73,23 @@ fitd_rvm_predictions problem_predict(fitd_run *run, const fitd_rvm *model, const
     fitd_rvm_predictions predictions = {.mean = fitd_alloc(run, data->rows, sizeof(double)),
                                         .sd = fitd_alloc(run, data->rows, sizeof(double)),
                                         .textbook_sd = textbook_sd,
+                                        .lower = fitd_alloc(run, data->rows, sizeof(double)),
+                                        .upper = fitd_alloc(run, data->rows, sizeof(double)),
+                                        .level = 0.95,
+                                        .novelty = fitd_alloc(run, data->rows, sizeof(double)),
                                         .labels = fitd_alloc(run, data->rows, sizeof(int32_t)),
                                         .probabilities = fitd_alloc(run, data->rows * model->classes, sizeof(double))};
     assert_ok(run, fitd_rvm_prepare(run, model, &predictor));
     assert_ok(run, fitd_rvm_predict(run, predictor, data, 0, data->rows, &predictions));
     return predictions;
+}
+
+bool problem_warned(const fitd_run *run, const char *code)
+{
+    for (size_t i = 0; i < fitd_warning_count(run); i++)
+        if (strcmp(fitd_warning_at(run, i)->code, code) == 0)
+            return true;
+    return false;
 }
 
 double problem_error(fitd_run *run, const fitd_rvm *model, const test_problem *problem)

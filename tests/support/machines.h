@@ -31,6 +31,8 @@ void problem_set_gamma(fitd_run *run, test_problem *problem, double gamma);
 fitd_rvm_result problem_fit(fitd_run *run, const test_problem *problem);
 fitd_rvm_predictions problem_predict(fitd_run *run, const fitd_rvm *model, const fitd_table *data, bool textbook_sd);
 
+bool problem_warned(const fitd_run *run, const char *code);
+
 /* The root mean square distance from the truth, or the share of wrong labels. */
 double problem_error(fitd_run *run, const fitd_rvm *model, const test_problem *problem);
 

@@ -99,18 +99,23 @@ fitd_status model_open(fitd_run *run, span object, const char *field, model_docu
     return fitd_status_of(run);
 }
 
+fitd_status model_read_text(const model_document *document, const char *name, const char **text)
+{
+    span value = demand(document, name);
+    return value.bytes ? adopt(document, json_string(document->run, value, path_of(document, name).text, text))
+                       : fitd_status_of(document->run);
+}
+
 fitd_status model_check_type(const model_document *document, const char *type, size_t newest)
 {
-    span value = demand(document, "type");
-    const char *found;
-    if (!value.bytes ||
-        adopt(document, json_string(document->run, value, path_of(document, "type").text, &found)) != FITD_OK)
+    const char *found = "";
+    if (model_read_text(document, "type", &found) != FITD_OK)
         return fitd_status_of(document->run);
     if (strcmp(found, type) != 0)
         return model_fail(document, ".type is \"%s\", and this route takes a model of type \"%s\"",
                           span_show(span_of(found)).text, type);
     double version;
-    value = demand(document, "version");
+    span value = demand(document, "version");
     if (!value.bytes)
         return fitd_status_of(document->run);
     if (!json_number(value, &version) || version < 1 || version > newest || version != (size_t)version)

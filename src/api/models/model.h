@@ -39,6 +39,7 @@ fitd_status model_fail(const model_document *document, const char *format, ...) 
 fitd_status model_read_numbers(const model_document *document, const char *name, size_t rank, size_t *shape,
                                double **values);
 fitd_status model_read_number(const model_document *document, const char *name, double *number);
+fitd_status model_read_text(const model_document *document, const char *name, const char **text);
 fitd_status model_read_word(const model_document *document, const char *name, const option_word *words,
                             unsigned *value);
 

@@ -80,17 +80,22 @@ static bool holds_booleans(const table *self, size_t column)
     return true;
 }
 
-/* A column of remarks may hold a number here and there. */
+/* A column of remarks may hold a number here and there, and one code among several may be a number: 4, f and r. */
 static bool is_mostly_words(const table *self, size_t column)
 {
     size_t words = 0, numbers = 0;
+    double first = 0;
+    bool one_number = true;
     for (size_t row = 0; row < self->rows; row++) {
         double cell = table_cell(self, row, column);
         bool is_word = cell_kind(cell) == TABLE_TEXT && !cell_has(cell, CELL_OTHER_MARK_BIT);
         words += is_word;
-        numbers += !is_word && cell_kind(cell) != TABLE_MISSING;
+        if (is_word || cell_kind(cell) == TABLE_MISSING)
+            continue;
+        first = numbers++ == 0 ? cell : first;
+        one_number &= cell == first;
     }
-    return words >= 2 * numbers;
+    return words >= 2 * numbers || (one_number && words > 1);
 }
 
 /* 0, 1, 2 or 1, 2, 3 from the first row to the last. */

@@ -3,28 +3,37 @@
 
 enum { MOST_BLOCKS = 64, LEAST_BLOCK = 4 * RVM_TILE, TERMS_BETWEEN_CHECKS = 1 << 25 };
 
-static fitd_status place_centres(fitd_run *run, const rvm_dictionary *dictionary, const size_t *ids, size_t count,
-                                 size_t skipped, radial_centres *centres)
+/* Lays out `count` of the points, after `skipped` unused places. Returns the panels, or NULL. */
+static double *place_centres(fitd_run *run, const fitd_table *points, const double *gamma, const size_t *ids,
+                             size_t count, size_t skipped, radial_centres *centres)
 {
-    size_t columns = dictionary->columns, padded = radial_padded(skipped + count);
+    size_t columns = points->columns, padded = radial_padded(skipped + count);
     double *panels = fitd_alloc_zero(run, padded, columns * sizeof(double));
-    *centres = (radial_centres){.padded = padded, .columns = columns, .gamma = dictionary->gamma, .panels = panels};
+    *centres = (radial_centres){padded, columns, gamma, points->levels, panels};
     for (size_t i = 0; panels && i < count && (i % RVM_TILE != 0 || fitd_check(run) == FITD_OK); i++)
-        radial_place(panels, columns, skipped + i, dictionary->centres + (ids ? ids[i] : i) * columns);
-    return fitd_status_of(run);
+        radial_place(panels, columns, skipped + i, fitd_row(points, ids ? ids[i] : i));
+    return panels;
 }
 
 fitd_status basis_centres(fitd_run *run, fitd_table points, const double *gamma, radial_centres *centres)
 {
-    rvm_dictionary dictionary = {.columns = points.columns, .centres = points.values, .gamma = gamma};
-    return place_centres(run, &dictionary, NULL, points.rows, 0, centres);
+    place_centres(run, &points, gamma, NULL, points.rows, 0, centres);
+    return fitd_status_of(run);
 }
 
 fitd_status basis_open(fitd_run *run, const rvm_dictionary *dictionary, const size_t *ids, size_t count,
                        rvm_basis *basis)
 {
     *basis = (rvm_basis){.dictionary = *dictionary, .size = count + 1, .stride = radial_padded(count + 2), .ids = ids};
-    return dictionary->kernel->on_rows ? place_centres(run, dictionary, ids, count, 1, &basis->centres) : FITD_OK;
+    if (!dictionary->kernel->on_rows)
+        return FITD_OK;
+    double *panels = place_centres(run, &dictionary->centres, dictionary->gamma, ids, count, 1, &basis->centres);
+    basis->norms = panels && dictionary->origin ? fitd_alloc(run, basis->stride, sizeof(double)) : NULL;
+    if (basis->norms) {
+        radial_place(panels, basis->centres.columns, 0, dictionary->origin);
+        radial_chosen()->distances(&basis->centres, dictionary->origin, 1, basis->norms, 0);
+    }
+    return fitd_status_of(run);
 }
 
 static void evaluate(const rvm_basis *basis, const double *rows, size_t count, double *lines)
@@ -39,7 +48,8 @@ static void evaluate(const rvm_basis *basis, const double *rows, size_t count, d
 
 fitd_status basis_evaluate(fitd_run *run, const rvm_basis *basis, const double *rows, size_t count, double *lines)
 {
-    size_t columns = basis->dictionary.columns, step = RADIAL_PANEL + TERMS_BETWEEN_CHECKS / (basis->size * columns);
+    size_t columns = basis->dictionary.centres.columns,
+           step = RADIAL_PANEL + TERMS_BETWEEN_CHECKS / (basis->size * columns);
     for (size_t i = 0; i < count && fitd_check(run) == FITD_OK; i += step)
         evaluate(basis, rows + i * columns, count - i < step ? count - i : step, lines + i * basis->stride);
     return fitd_status_of(run);

@@ -1,163 +1,126 @@
-/* Cross-validation: quick fits without one fold each, scored on that fold. Equal rows are one row, so they are held out
- * together. */
+/* Cross-validation, by the same code that makes and uses the final model. */
 #include "rvm/select/cross_validation.h"
 
-#include <math.h>
+#include <string.h>
 
-#include <gsl/gsl_statistics_double.h>
+#include "base/scratch.h"
+#include "rvm/select/gp_widths.h"
 
-#include "base/reduce.h"
-#include "rvm/solver/solve.h"
+fitd_status cv_open(fitd_run *run, const rvm_observations *sample, const fitd_rvm_options *options,
+                    cross_validation *self)
+{
+    size_t folds = (RVM_FOLDS * 2 * SEARCH_SAMPLE + sample->clusters - 1) / sample->clusters, rows = 0;
+    *self = (cross_validation){
+        .sample = *sample, .options = fitd_rvm_defaults(), .folds = folds < RVM_FOLDS ? folds : RVM_FOLDS};
+    self->options.target = sample->target;
+    self->options.labels = sample->labels;
+    self->options.classes = sample->classes;
+    self->options.row_weights = sample->weights;
+    self->options.kernel = options->kernel;
+    self->options.degree = options->degree;
+    self->options.seed = options->seed;
+    self->options.noise_sd = options->noise_sd;
+    for (size_t i = 0; i < sample->table.rows; i++)
+        rows += sample->fold[i] < self->folds;
+    if (observations_open(run, sample, rows, &self->held) != FITD_OK)
+        return fitd_status_of(run);
+    for (size_t fold = 0; fold < self->folds && fitd_check(run) == FITD_OK; fold++) {
+        for (size_t i = 0; i < sample->table.rows; i++)
+            if (sample->fold[i] == fold)
+                observations_append(&self->held, fitd_row(&sample->table, i), observations_value(sample, i),
+                                    sample->weights[i], fold);
+        self->starts[fold + 1] = self->held.table.rows;
+    }
+    return fitd_status_of(run);
+}
 
-enum {
-    ENOUGH_HELD_OUT = 800, /* rows; fewer folds are fitted where they hold out this many */
-    MOST_PROBES = 2048,
-    PROBE_CELLS = 1 << 28, /* that the search for neighbours may compare */
-    PROBES_PER_TASK = 32,
-};
-
-struct cross_validation {
-    rvm_rows rows, training[RVM_FOLDS];
-    size_t folds;
-    uint64_t seed;
-    double lowest, highest; /* regression: predictions are held to these, so that one remote row cannot decide */
-    /* Held-out rows, each with its nearest other row. */
-    size_t probe_count, probes[MOST_PROBES], neighbours[MOST_PROBES];
-    double gaps[MOST_PROBES];
-    radial_centres laid_out; /* every row, while the neighbours are found */
-};
-
-/* The sums over the folds. */
-enum { LOSS, ERROR, WEIGHT, VECTORS, AGREEMENT, AGREEMENT_VARIANCE, AT_LIMIT, SUMS };
+fitd_status cv_training_options(fitd_run *run, const cross_validation *self, size_t fold, fitd_rvm_options *options)
+{
+    double *weights = fitd_alloc(run, self->sample.table.rows, sizeof *weights);
+    for (size_t i = 0; weights && i < self->sample.table.rows; i++)
+        weights[i] = self->sample.fold[i] == fold ? 0 : self->sample.weights[i];
+    *options = self->options;
+    options->row_weights = weights;
+    return fitd_status_of(run);
+}
 
 typedef struct batch {
     const cross_validation *cv;
     const rvm_trial *trial;
+    double noise_sds[RVM_FOLDS];
+    bool at_limit[RVM_FOLDS];
 } batch;
 
-static fitd_status find_neighbours(fitd_run *scope, void *context, size_t index, void *scratch)
+static fitd_status train_without(fitd_run *scope, const batch *job, size_t fold, fitd_rvm_result *result)
 {
-    cross_validation *self = context;
-    double *distances = scratch;
-    size_t end = (index + 1) * PROBES_PER_TASK < self->probe_count ? (index + 1) * PROBES_PER_TASK : self->probe_count;
-    for (size_t p = index * PROBES_PER_TASK; p < end && fitd_check(scope) == FITD_OK; p++) {
-        radial_chosen()->distances(&self->laid_out, rows_input(&self->rows, self->probes[p]), 1, distances, 0);
-        distances[self->probes[p]] = INFINITY;
-        size_t nearest = 0;
-        double gap = INFINITY;
-        for (size_t i = 0; i < self->rows.count; i++) {
-            if (distances[i] < gap) {
-                nearest = i;
-                gap = distances[i];
-            }
-        }
-        self->neighbours[p] = nearest;
-        self->gaps[p] = gap;
-    }
-    return fitd_status_of(scope);
+    const rvm_recipe *recipe = job->trial->recipe;
+    const fitd_table *table = &job->cv->sample.table;
+    rvm_settings settings = recipe->settings;
+    fitd_rvm_options options;
+    rvm_rows rows;
+    if (cv_training_options(scope, job->cv, fold, &options) != FITD_OK ||
+        train_gather(scope, table, &options, &settings, &rows) != FITD_OK)
+        return fitd_status_of(scope);
+    struct fold_widths *own = recipe->fold_widths ? &recipe->fold_widths[fold] : NULL;
+    if (own && !own->learnt)
+        own->learnt = gp_widths_learn(scope, &rows, own->gamma) == FITD_OK;
+    double *gamma = fitd_alloc(scope, rows.columns, sizeof *gamma);
+    if (fitd_failed(scope))
+        return fitd_status_of(scope);
+    for (size_t j = 0; j < rows.columns; j++)
+        gamma[j] = ldexp(own ? own->gamma[j] : settings.gamma[j], job->trial->octave);
+    settings.gamma = gamma;
+    settings.quick = true;
+    return train(scope, table, &options, &settings, &rows, result);
 }
 
-fitd_status cv_open(fitd_run *run, const rvm_rows *rows, uint64_t seed, cross_validation **cv)
+static fitd_status predict_fold(fitd_run *scope, void *context, size_t index, void *unused)
 {
-    cross_validation *self = *cv = fitd_alloc_zero(run, 1, sizeof *self);
-    if (!self)
-        return fitd_status_of(run);
-    size_t folds = (RVM_FOLDS * ENOUGH_HELD_OUT + rows->count - 1) / rows->count;
-    self->rows = *rows;
-    self->folds = folds < RVM_FOLDS ? folds : RVM_FOLDS;
-    self->seed = seed;
-    gsl_stats_minmax(&self->lowest, &self->highest, rows->targets, 1, rows->count);
-    double margin = (self->highest - self->lowest) / 4;
-    self->lowest -= margin;
-    self->highest += margin;
-    for (size_t fold = 0; fold < self->folds; fold++)
-        if (rows_without_fold(run, rows, fold, &self->training[fold]) != FITD_OK)
-            break;
-    return fitd_status_of(run);
-}
-
-fitd_status cv_find_neighbours(fitd_run *run, cross_validation *self, const double *gamma, double *spacing)
-{
-    const rvm_rows *rows = &self->rows;
-    size_t affordable = PROBES_PER_TASK + PROBE_CELLS / (rows->count * rows->columns);
-    for (size_t i = 0; i < rows->count && self->probe_count < MOST_PROBES && self->probe_count < affordable; i++)
-        if (rows->fold[i] < self->folds)
-            self->probes[self->probe_count++] = i;
-    if (basis_centres(run, rows_matrix(rows), gamma, &self->laid_out) != FITD_OK ||
-        fitd_parallel(run, (self->probe_count + PROBES_PER_TASK - 1) / PROBES_PER_TASK,
-                      self->laid_out.padded * sizeof(double), find_neighbours, self) != FITD_OK)
-        return fitd_status_of(run);
-    fitd_free((void *)self->laid_out.panels);
-    *spacing = gsl_stats_median(self->gaps, 1, self->probe_count);
-    return FITD_OK;
-}
-
-/* Turns the scores of every row into residuals, and sums what the fold's own rows say. */
-static void judge(const cross_validation *self, size_t fold, double *scores, double *sums)
-{
-    const rvm_rows *rows = &self->rows;
-    size_t outputs = rows->outputs;
-    for (size_t i = 0; i < rows->count; i++) {
-        if (rows->classes == 0)
-            scores[i] = fmin(fmax(scores[i], self->lowest), self->highest);
-        double log_likelihood = likelihood_of(rows)->residuals(rows, i, 1, scores + i * outputs, scores + i * outputs);
-        if (rows->fold[i] == fold) {
-            sums[LOSS] -= log_likelihood;
-            sums[ERROR] += rows->weights[i] * fabs(scores[i * outputs]);
-            sums[WEIGHT] += rows->weights[i];
-        }
-    }
-    /* A classifier's residuals differ too much in size for one variance to serve. */
-    double mean_square = linalg_dot(rows->count, scores, scores) / rows->count;
-    for (size_t p = 0; p < self->probe_count; p++) {
-        if (rows->fold[self->probes[p]] != fold)
-            continue;
-        double product =
-            linalg_dot(outputs, scores + self->probes[p] * outputs, scores + self->neighbours[p] * outputs);
-        sums[AGREEMENT] += product;
-        sums[AGREEMENT_VARIANCE] += rows->classes ? product * product : mean_square * mean_square;
-    }
-}
-
-static fitd_status try_fold(fitd_run *scope, void *context, size_t fold, void *scratch, double *sums)
-{
-    (void)scratch;
+    (void)unused;
     batch *job = context;
     const cross_validation *self = job->cv;
-    const rvm_rows *rows = &self->rows, *training = &self->training[fold];
-    if (training->count == 0 || training->count == rows->count)
-        return FITD_OK;
-    rvm_dictionary dictionary = job->trial->dictionary;
-    dictionary.centres = training->inputs;
-    fitd_rvm_options options = fitd_rvm_defaults();
-    options.seed = self->seed;
-    options.noise_sd = job->trial->noise_sd;
-    fitd_table inputs = rows_matrix(rows);
-    double *scores = fitd_alloc(scope, rows->count, rows->outputs * sizeof(double));
-    rvm_solution solution;
-    rvm_basis basis;
-    matrix_view weights;
-    if (!scores || solve(scope, training, &dictionary, &options, true, &solution) != FITD_OK ||
-        machine_active(scope, &solution.machine, &basis, &weights) != FITD_OK ||
-        basis_scores(scope, &basis, &inputs, weights, scores) != FITD_OK)
+    size_t fold = job->trial->folds + index, begin = self->starts[fold], end = self->starts[fold + 1];
+    fitd_rvm_result result = {0};
+    fitd_rvm_predictor predictor;
+    if (train_without(scope, job, fold, &result) != FITD_OK ||
+        predictor_open(scope, &result.model, &predictor) != FITD_OK)
         return fitd_status_of(scope);
-    sums[AT_LIMIT] = solution.machine.at_limit;
-    sums[VECTORS] = (double)basis.size - 1;
-    judge(self, fold, scores, sums);
-    return FITD_OK;
+    job->noise_sds[fold] = result.model.response.noise_sd;
+    job->at_limit[fold] = fitd_warning_count(scope) > 0; /* train warns of nothing else */
+    rvm_scores scores = scores_from(job->trial->scores, begin, fitd_rvm_outputs(self->held.classes));
+    if (!returns_to_baseline(&result.model)) {
+        memset(job->trial->scores.novelty + begin, 0, (end - begin) * sizeof(double));
+        scores.novelty = NULL;
+    }
+    return predictor_score(scope, &predictor, &self->held.table, begin, end, scores);
 }
 
-fitd_status cv_try(fitd_run *run, const cross_validation *cv, rvm_trial *trial)
+static fitd_status open_trial(fitd_run *run, const cross_validation *self, rvm_trial *trial)
 {
-    batch job = {.cv = cv, .trial = trial};
-    double sums[SUMS];
-    if (reduce(run, &(reduction){cv->folds, SUMS, .add_block = try_fold, .context = &job}, sums) != FITD_OK)
+    size_t rows = self->held.table.rows, classes = self->held.classes;
+    for (scratch block = {0}; scratch_next(run, &block);) {
+        trial->losses = scratch_doubles(&block, rows);
+        trial->errors = scratch_doubles(&block, rows);
+        trial->log_losses = scratch_doubles(&block, rows);
+        trial->scores.values = scratch_doubles(&block, rows * fitd_rvm_outputs(classes));
+        trial->scores.variances = classes ? NULL : scratch_doubles(&block, rows);
+        trial->scores.novelty = scratch_doubles(&block, rows);
+    }
+    trial->response = (fitd_rvm_response){.log_target = trial->recipe->settings.log_target, .temperature = 1};
+    return fitd_failed(run) ? fitd_status_of(run)
+                            : train_baseline(run, self->sample.table.rows, &self->options, &trial->response);
+}
+
+fitd_status cv_predict(fitd_run *run, const cross_validation *self, size_t folds, rvm_trial *trial)
+{
+    batch job = {.cv = self, .trial = trial};
+    if ((trial->folds == 0 && open_trial(run, self, trial) != FITD_OK) ||
+        fitd_parallel(run, folds - trial->folds, 0, predict_fold, &job) != FITD_OK)
         return fitd_status_of(run);
-    trial->loss = sums[WEIGHT] > 0 ? sums[LOSS] / sums[WEIGHT] : 0;
-    trial->error = sums[WEIGHT] > 0 ? sums[ERROR] / sums[WEIGHT] : 0;
-    trial->pattern = sums[AGREEMENT_VARIANCE] > 0 ? sums[AGREEMENT] / sqrt(sums[AGREEMENT_VARIANCE]) : 0;
-    trial->weight = sums[WEIGHT];
-    trial->vectors = sums[VECTORS] / cv->folds;
-    trial->at_limit = sums[AT_LIMIT] > 0;
+    for (; trial->folds < folds; trial->folds++) {
+        trial->response.noise_sd +=
+            (job.noise_sds[trial->folds] - trial->response.noise_sd) / (double)(trial->folds + 1);
+        trial->at_limit |= job.at_limit[trial->folds];
+    }
     return FITD_OK;
 }

@@ -12,33 +12,23 @@ enum { TRIES_PER_CANDIDATE = 3, ROWS_BETWEEN_CHECKS = 1024, SPREAD_ROWS = 32 };
  * value between rows. That is common with few columns, so one draw takes only the first of them. */
 static const double NEAR = 0.01, NEAR_SHARE = 0.002;
 
+/* The function of a lone row is the bias over again. */
+size_t candidates_count(const rvm_rows *rows, const rvm_dictionary *dictionary)
+{
+    if (!dictionary->kernel->on_rows)
+        return dictionary->term_count;
+    return rows->count > 1 ? rows->count : 0;
+}
+
 static size_t id_count(const rvm_machine *machine)
 {
-    return machine->dictionary.kernel->on_rows ? machine->rows.count : machine->rows.columns;
+    return candidates_count(&machine->rows, &machine->dictionary);
 }
 
-/* The function of a lone row, like that of a constant column, is the bias over again. */
-static bool is_usable(const rvm_rows *rows, const rvm_kernel *kernel, size_t id)
-{
-    return kernel->on_rows ? rows->count > 1 : rows->sds[id] > 0;
-}
-
-size_t candidates_count(const rvm_rows *rows, const rvm_kernel *kernel)
-{
-    if (kernel->on_rows)
-        return is_usable(rows, kernel, 0) ? rows->count : 0;
-    size_t count = 0;
-    for (size_t j = 0; j < rows->columns; j++)
-        count += is_usable(rows, kernel, j);
-    return count;
-}
-
-/* For each id, whether it is in the working set or of no use. */
+/* For each id, whether it is in the working set. */
 static bool *mark_taken(fitd_run *run, const rvm_machine *machine)
 {
-    bool *taken = fitd_alloc(run, id_count(machine), sizeof *taken);
-    for (size_t id = 0; taken && id < id_count(machine); id++)
-        taken[id] = !is_usable(&machine->rows, machine->dictionary.kernel, id);
+    bool *taken = fitd_alloc_zero(run, id_count(machine), sizeof *taken);
     for (size_t slot = 1; taken && slot < machine->set.size; slot++)
         taken[machine->set.ids[slot]] = true;
     return taken;
@@ -60,7 +50,7 @@ static double distance_between(const rvm_machine *machine, size_t first, size_t 
     const double *x = rows_input(&machine->rows, first), *z = rows_input(&machine->rows, second);
     double sum = 0;
     for (size_t j = 0; j < machine->rows.columns && sum < enough; j++)
-        sum += machine->dictionary.gamma[j] * (x[j] - z[j]) * (x[j] - z[j]);
+        sum += column_distance(&machine->dictionary.centres, machine->dictionary.gamma, j, x, z);
     return sum;
 }
 
@@ -108,12 +98,13 @@ static fitd_status draw_columns(fitd_run *scope, rvm_machine *machine, const dou
                                 size_t most)
 {
     const rvm_rows *rows = &machine->rows;
-    size_t columns = rows->columns, outputs = rows->outputs;
+    const rvm_term *terms = machine->dictionary.terms;
+    size_t columns = id_count(machine), outputs = rows->outputs;
     double *products = fitd_alloc_zero(scope, outputs, columns * sizeof(double));
     double *line = fitd_alloc(scope, columns, sizeof(double));
     for (size_t i = 0; i < rows->count && !fitd_failed(scope) && fitd_check(scope) == FITD_OK; i++) {
         for (size_t j = 0; j < columns; j++)
-            line[j] = taken[j] ? 0 : (rows_input(rows, i)[j] - rows->means[j]) / rows->sds[j];
+            line[j] = taken[j] ? 0 : (term_input(&terms[j], rows_input(rows, i)) - terms[j].mean) / terms[j].scale;
         for (size_t k = 0; k < outputs; k++)
             linalg_add_scaled(columns, rows->weights[i] * residuals[i * outputs + k], line, products + k * columns);
     }

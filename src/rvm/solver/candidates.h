@@ -5,8 +5,8 @@
 #include "base/random.h"
 #include "rvm/solver/machine.h"
 
-/* How many functions there are to choose from, beside the bias: the distinct rows, or the columns that vary. */
-size_t candidates_count(const rvm_rows *rows, const rvm_kernel *kernel);
+/* How many functions there are to choose from, beside the bias: the distinct rows, or the terms. */
+size_t candidates_count(const rvm_rows *rows, const rvm_dictionary *dictionary);
 
 /* Appends every function that is not in the working set. */
 fitd_status candidates_add_all(rvm_machine *machine);

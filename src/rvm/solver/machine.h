@@ -1,7 +1,7 @@
 /* A machine while it is being fitted: its working set of functions, their priors, and their weights' posterior.
  *
  * Priors are kept as variances in units of the noise variance, v = 1 / (α σ²). Then 0 means pruned, and the posterior
- * mean does not depend on σ². For classification σ² is 1. */
+ * mean does not depend on σ². */
 #ifndef RVM_SOLVER_MACHINE_H
 #define RVM_SOLVER_MACHINE_H
 
@@ -38,7 +38,10 @@ typedef struct rvm_machine {
     rvm_dictionary dictionary;
     double total_weight;
     double fixed_noise; /* σ² in the rows' units, or 0 if it is estimated */
-    size_t capacity;    /* of the working set */
+    /* Classification: the share of the complexity that counts. K classes have K − 1 free scores, but a determinant
+     * each, so it is (K − 1) / K; or 1 in the textbook's machine. The steps take it as their σ². */
+    double complexity_share;
+    size_t capacity; /* of the working set */
     size_t most_active;
 
     rvm_working_set set;

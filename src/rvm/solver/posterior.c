@@ -98,7 +98,7 @@ fitd_status posterior_update(rvm_machine *machine, bool *regular)
 double posterior_noise(const rvm_machine *machine, double misfit)
 {
     if (!machine_is_gaussian(machine))
-        return 1;
+        return machine->complexity_share;
     return machine->fixed_noise > 0 ? machine->fixed_noise : fmax(misfit / machine->total_weight, LEAST_NOISE);
 }
 
@@ -106,7 +106,7 @@ double posterior_evidence(const rvm_machine *machine)
 {
     const rvm_posterior *posterior = &machine->posterior;
     if (!machine_is_gaussian(machine))
-        return machine->log_joint - posterior->complexity / 2;
+        return machine->log_joint - machine->complexity_share * posterior->complexity / 2;
     double noise = posterior_noise(machine, posterior->misfit);
     return -(machine->total_weight * log(2 * M_PI * noise) + posterior->misfit / noise + posterior->complexity) / 2;
 }

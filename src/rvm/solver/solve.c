@@ -13,11 +13,11 @@
 #include "rvm/solver/candidates.h"
 #include "rvm/solver/evidence_loop.h"
 #include "rvm/solver/posterior.h"
+#include "rvm/tuning.h"
 
 enum {
     ALL_AT_ONCE = 512,   /* up to this many candidates, every pass holds them all; fewer for over four outputs */
     FIRST_SAMPLE = 4096, /* the most rows that a fit starts on */
-    SAMPLE_GROWTH = 8,
     START_ITERATIONS = 12,
     TEXTBOOK_ITERATIONS = 300,
     MOST_PASSES = 40,
@@ -54,7 +54,7 @@ size_t solve_most_functions(size_t outputs)
 
 static size_t candidate_count(const solver *self)
 {
-    return candidates_count(&self->machine->rows, self->machine->dictionary.kernel);
+    return candidates_count(&self->machine->rows, &self->machine->dictionary);
 }
 
 static bool holds_all(const solver *self)
@@ -73,10 +73,13 @@ static void use_rows(solver *self, size_t count)
 
 /* A broad prior. What sets a wide kernel apart from the bias is a small share of it, so its weight must be that much
  * larger to be of use. */
-static double first_variance(const rvm_machine *machine, size_t slot)
+static double first_variance(const solver *self, size_t slot)
 {
+    const rvm_machine *machine = self->machine;
     const double *gram = machine_gram(machine, 0), *line = gram + slot * machine_side(machine);
     double broad = likelihood_of(&machine->rows)->first_variance;
+    if (!machine_is_gaussian(machine) && !fitd_rvm_is_textbook(self->options))
+        broad *= CALIBRATED_BREADTH;
     if (slot == 0)
         return broad * (1 + machine->rows.offset * machine->rows.offset);
     return broad / fmax(1 - line[0] / gram[0] * line[0] / line[slot], LEAST_SHARE);
@@ -94,7 +97,7 @@ static fitd_status activate_more(solver *self)
         return fitd_status_of(machine->run);
     for (size_t slot = 0; slot < machine->set.size; slot++) {
         double *variance = &machine->set.variances[slot];
-        *variance = fmin(*variance > 0 ? *variance : first_variance(machine, slot), posterior_ceiling(machine, slot));
+        *variance = fmin(*variance > 0 ? *variance : first_variance(self, slot), posterior_ceiling(machine, slot));
     }
     return loop_settle(&self->loop, START_TOLERANCE);
 }
@@ -224,8 +227,12 @@ static fitd_status run_solver(solver *self, size_t whole)
     loop->stage = self->quick ? NULL : "sequential";
     loop->recording = true;
     machine->at_limit = false;
-    if ((loop->entries == 0 && loop_record(loop) != FITD_OK) || make_passes(self) != FITD_OK || self->quick)
+    if ((loop->entries == 0 && loop_record(loop) != FITD_OK) || make_passes(self) != FITD_OK)
         return fitd_status_of(run);
+    if (self->quick) {
+        machine_compact(machine, NULL);
+        return loop_refresh(loop);
+    }
     if ((!holds_all(self) && loop_sequential(loop, self->options->tolerance) != FITD_OK) ||
         put_in_order(self) != FITD_OK)
         return fitd_status_of(run);
@@ -237,12 +244,13 @@ fitd_status solve(fitd_run *run, const rvm_rows *rows, const rvm_dictionary *dic
                   const fitd_rvm_options *options, bool quick, rvm_solution *solution)
 {
     rvm_machine *machine = &solution->machine;
-    size_t most = solve_most_functions(rows->outputs), candidates = candidates_count(rows, dictionary->kernel);
+    size_t most = solve_most_functions(rows->outputs), candidates = candidates_count(rows, dictionary);
     solver self = {.options = options, .quick = quick, .machine = machine, .stream = random_open(options->seed, 1, 0)};
     if (machine_open(run, rows, dictionary, 1 + smaller(most, candidates), machine) != FITD_OK ||
         loop_open(machine, options->max_iterations, &self.loop) != FITD_OK)
         return fitd_status_of(run);
     machine->fixed_noise = pow(options->noise_sd / rows->scale, 2);
+    machine->complexity_share = rows->classes > 2 && !fitd_rvm_is_textbook(options) ? 1 - 1.0 / rows->classes : 1;
     machine->most_active = 1 + smaller(FITD_RVM_MAX_ADDED, most - most / 5);
     /* A kernel that needs a vector for every few rows is too narrow, and the slowest of all to fit. */
     if (quick && dictionary->kernel->on_rows)

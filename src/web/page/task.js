@@ -23,9 +23,7 @@ const STAGES = {
   search: "Comparing candidates",
   starts: "Trying starts",
   em: "Running EM",
-  noise: "Estimating the noise",
-  width: "Choosing the kernel’s width",
-  widths: "Choosing the kernel’s widths",
+  width: "Choosing scales and widths",
   sequential: "Choosing relevance vectors",
 };
 

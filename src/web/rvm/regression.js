@@ -26,8 +26,7 @@ export async function drawCurve({ job, model, rows, ringed, signal }) {
   const range = rangeOf(xs);
   const grid = steps(range, GRID_POINTS);
   /** @type {Regression} */
-  const { mean, sd } = await predict(job, { model, data: grid }, signal);
-  const [lower, upper] = [-2, 2].map((reach) => mean.map((value, at) => value + reach * sd[at]));
+  const { mean, lower, upper } = await predict(job, { model, data: grid }, signal);
 
   const edge = () => groupPaint(0, 0.45);
   drawChart("picture", {
@@ -45,7 +44,7 @@ export async function drawCurve({ job, model, rows, ringed, signal }) {
   });
   return {
     title: `${target.label} against ${input.label}, with the predictive mean and its band`,
-    caption: "The band is two standard deviations to each side of the mean, noise included.",
+    caption: "The band should hold 95% of new rows, noise included.",
     legend: [keyed("data", 1), keyed("predictive mean", 0, "━")],
   };
 }

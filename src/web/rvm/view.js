@@ -30,7 +30,7 @@ import { drawAgainstActual, drawCurve } from "./regression.js";
  */
 async function setScene(job, { model, relevance_vectors: indexes }, signal) {
   // The linear kernel's vectors are columns, so it has no rows to ring.
-  const vectors = await fetchRows(job.client, job.table, model.kernel === "rbf" ? indexes : [], signal);
+  const vectors = await fetchRows(job.client, job.table, model.kernel === "linear" ? [] : indexes, signal);
   const taken = new Set(vectors.map((row) => row.index));
   const others = job.table.sample.filter((row) => !taken.has(row.index));
   return {
@@ -53,6 +53,15 @@ function drawPicture(scene, axes) {
 }
 
 /**
+ * @param {MachineFit} result
+ * @returns {Record<string, string>}
+ */
+function heldOut({ validation: { accuracy, rmse } = {} }) {
+  if (accuracy !== undefined) return { "Held-out accuracy": `${fixed(100 * accuracy, 1)}%` };
+  return rmse === undefined ? {} : { "Held-out RMSE": significant(rmse, 3) };
+}
+
+/**
  * @param {Job} job
  * @param {MachineFit} result
  */
@@ -60,13 +69,13 @@ export async function showMachine(job, result) {
   const { model } = result;
   const kept = counted(
     result.relevance_vectors.length,
-    model.kernel === "rbf" ? "relevance vector" : "relevant column",
+    model.kernel === "linear" ? "relevant column" : "relevance vector",
   );
+  const noise = model.target_transform === "log" ? "Noise SD of the log" : "Noise SD";
   const signal = openResult(job, result, `Predicting ${shortened(job.target.label)} with ${kept}`, {
     "Log evidence": fixed(result.log_likelihood, 2),
-    ...(model.classes
-      ? { Classes: String(model.classes.length) }
-      : { "Noise SD": significant(model.noise_sd ?? NaN, 3) }),
+    ...(model.classes ? { Classes: String(model.classes.length) } : { [noise]: significant(model.noise_sd ?? NaN, 3) }),
+    ...heldOut(result),
   });
   drawHistory("Log evidence", result.log_likelihood_history);
 

@@ -53,15 +53,27 @@
 /**
  * @typedef {object} Machine
  * @property {"regression" | "classification"} task
- * @property {"rbf" | "linear"} kernel
+ * @property {"rbf" | "linear" | "matern" | "polynomial"} kernel
  * @property {(number | number[])[]} weights With more than two classes, each has an entry for each class.
  * @property {number | number[]} bias
  * @property {number} [noise_sd]
+ * @property {"none" | "log"} [target_transform]
+ * @property {number[]} [log_floors]
+ * @property {((string | number | boolean)[] | null)[]} [levels]
+ * @property {number[]} [vector_levels]
  * @property {(string | number | boolean)[]} [classes]
  */
 
-/** @typedef {FitSummary & {model: Machine, relevance_vectors: number[], alphas: number[]}} MachineFit */
-/** @typedef {{mean: number[], sd: number[]}} Regression */
+/**
+ * @typedef {object} MachineMembers
+ * @property {Machine} model
+ * @property {number[]} relevance_vectors
+ * @property {number[]} alphas
+ * @property {{accuracy?: number, rmse?: number}} [validation]
+ */
+
+/** @typedef {FitSummary & MachineMembers} MachineFit */
+/** @typedef {{mean: number[], sd: number[], lower: number[], upper: number[]}} Regression */
 /** @typedef {{labels: number[], probabilities: number[][]}} Classification */
 
 export {};
