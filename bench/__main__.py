@@ -13,7 +13,8 @@ from pathlib import Path
 os.environ.pop("OPENBLAS_CORETYPE", None)
 
 from bench import machine, report  # noqa: E402
-from bench.groups import em, formats, growth, linear, load, quality, requests, resources, rvm, search  # noqa: E402
+from bench.groups import em, formats, growth, linear, load, predictions, quality  # noqa: E402
+from bench.groups import requests, resources, rvm, search  # noqa: E402
 from bench.context import Setup  # noqa: E402
 
 GROUPS: dict[str, Callable[[Setup], list[report.Table]]] = {
@@ -26,6 +27,7 @@ GROUPS: dict[str, Callable[[Setup], list[report.Table]]] = {
     "formats": formats.tables,
     "linear": linear.tables,
     "rvm": rvm.tables,
+    "predictions": predictions.tables,
     "growth": growth.tables,
 }
 

@@ -51,6 +51,10 @@ class Request:
     def answer(self, service: Service) -> Any:
         return orjson.loads(self.fetch(service)[1])
 
+    def timed_answer(self, service: Service) -> tuple[float, Any]:
+        timed, reply = self.fetch(service)
+        return timed.seconds, orjson.loads(reply)
+
     def best(self, service: Service) -> float:
         return timing.best(lambda: self.send(service).seconds)
 

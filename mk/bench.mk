@@ -8,7 +8,8 @@
 # make bench PEERS=DIR          take Python and its packages from DIR/bin/python
 # make bench-docs               copy the last whole run's tables into docs/performance.md
 
-BENCH_PACKAGES := curl wrk libarmadillo-dev libdlib-dev r-base-core r-cran-mclust r-cran-kernlab r-cran-mass
+BENCH_PACKAGES := curl wrk libarmadillo-dev libdlib-dev r-base-core r-cran-mclust r-cran-kernlab r-cran-mass \
+                  r-cran-mlbench r-cran-modeldata r-cran-ggplot2 r-cran-gclus
 PYTHON_PEERS := scikit-learn pandas fastapi uvicorn uvloop httptools orjson
 PEERS ?= build/peers
 
