@@ -38,6 +38,7 @@ run:
 
 install: all
 	install -D -m 755 $(BUILD)/fitd '$(DESTDIR)$(PREFIX)/bin/fitd'
+	install -D -m 644 docs/fitd.1 '$(DESTDIR)$(PREFIX)/share/man/man1/fitd.1'
 	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/doc/fitd' README.md CHANGELOG.md LICENSE openapi.yaml
 	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/doc/fitd/docs' docs/*.md
 

@@ -6,7 +6,7 @@ DAEMON_LIBS += -lisal
 # Debian keeps Dragonbox's headers in a folder named for its version.
 INCLUDES += $(addprefix -isystem ,$(wildcard /usr/include/dragonbox-*))
 
-# The test with files that pandas, numpy and R write. It needs Debian's own Python, which sees Debian's packages.
+# The test with files that pandas, numpy and R write.
 ifeq ($(SANITIZE),)
 TEST_PACKAGES += python3-pandas r-base-core
 TEST_TARGETS += test-real-files
@@ -14,7 +14,7 @@ endif
 
 .PHONY: test-real-files
 test-real-files: $(BUILD)/fitd
-	@FITD_BINARY='$(abspath $(BUILD))/fitd' /usr/bin/python3 tests/format/test_real_files.py
+	@$(call python_test,tests/format/test_real_files.py)
 
 # Fuzzing, with clang's libFuzzer under ASan and UBSan.
 #

@@ -5,6 +5,9 @@ TEST_PACKAGES := check libcurl4-openssl-dev curl libopenblas0-serial libopenblas
 TEST_LIBS := -lcheck_pic -lsubunit -lcurl -ldl
 TEST_TARGETS :=
 
+# Runs the unittest files $(1) against the binary, with Debian's own Python, which sees Debian's packages.
+python_test = FITD_BINARY='$(abspath $(BUILD))/fitd' PYTHONPATH=clients/python/src /usr/bin/python3 -m unittest $(1)
+
 TEST_SOURCES := $(sort $(wildcard tests/*/test_*.c))
 
 # ThreadSanitizer runs the programs that test concurrency: those of the server and of base/, and any that asks

@@ -1,18 +1,17 @@
-/* The program: reads its settings, serves until a signal comes, and stops.
+/* The program: runs a command, or reads its settings, serves until a signal comes, and stops.
  *
  * SIGTERM drains first, as a rolling restart needs. SIGINT, or a second signal, stops at once. */
 #include <errno.h>
 #include <fcntl.h>
-#include <malloc.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "cli/cli.h"
 #include "fitd/pool.h"
+#include "server/process/system_limits.h"
 #include "server/server.h"
-
-enum { EXIT_USAGE = 2 };
 
 /* OpenBLAS starts threads before main, and a signal may land on any of them. So a handler passes it down a pipe. */
 static int signal_pipe[2];
@@ -42,17 +41,10 @@ static int next_signal(void)
     return read(signal_pipe[0], &byte, 1) == 1 ? byte : SIGINT;
 }
 
-/* Left to itself, malloc learns to keep blocks of up to 32 MiB, and resident memory no longer follows the budget. */
-static void give_large_blocks_back(void)
-{
-    mallopt(M_MMAP_THRESHOLD, 1 << 20);
-    mallopt(M_TRIM_THRESHOLD, 2 << 20);
-}
-
 static int serve(const server_config *config)
 {
     char error[CONFIG_ERROR_SIZE] = "cannot catch signals";
-    give_large_blocks_back();
+    system_give_large_blocks_back();
     const char *unusable = fitd_init();
     server_state *server = !unusable && catch_signals() ? server_start(config, STDERR_FILENO, error) : NULL;
     if (!server) {
@@ -67,6 +59,8 @@ static int serve(const server_config *config)
 
 int main(int argc, char **argv)
 {
+    if (argc > 1 && argv[1][0] != '-')
+        return cli_main(argc, argv);
     server_config config;
     char error[CONFIG_ERROR_SIZE];
     switch (config_read(&config, argc, argv, error)) {
@@ -74,6 +68,7 @@ int main(int argc, char **argv)
         return serve(&config);
     case CONFIG_HELP:
         config_print_help(stdout);
+        cli_print_commands(stdout);
         return EXIT_SUCCESS;
     case CONFIG_VERSION:
         puts("fitd " FITD_VERSION);
@@ -82,5 +77,5 @@ int main(int argc, char **argv)
         break;
     }
     fprintf(stderr, "fitd: %s\nSee fitd --help.\n", error);
-    return EXIT_USAGE;
+    return CLI_WRONG_USE;
 }

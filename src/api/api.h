@@ -23,6 +23,10 @@ typedef struct api_request {
     char *body; /* a block of the run, never NULL; api_serve frees it, and sets this to NULL */
     size_t body_size;
     size_t max_body; /* the limit of what a compressed body unpacks to, or 0 for none */
+    /* NULL, or a form that is in parts already, as files are. They take the place of the body's bytes, which may be
+     * one. */
+    const struct form_part *parts;
+    size_t part_count;
 } api_request;
 
 typedef struct api_reply {
@@ -45,6 +49,13 @@ bool api_route_streams(const api_route *route, const char *accept);
 /* Reads the request, does the work and writes the reply. On failure the cause is in *fitd_error_of(run), with names and
  * lines filled in. */
 fitd_status api_serve(fitd_run *run, const api_route *route, api_request *request, api_reply *reply);
+
+/* An observer's report as a JSON object on one line. */
+typedef struct api_progress_text {
+    char text[192];
+} api_progress_text;
+
+api_progress_text api_progress(const char *stage, size_t iteration, double log_likelihood);
 
 /* The HTTP status of a failure. The server decides that of FITD_CANCELLED, since it knows the reason. */
 unsigned api_http_status(fitd_status status);

@@ -49,8 +49,11 @@ static fitd_status serve(api_call *call)
     bool has_choice = (call->route->shared & ROUTE_DECIMALS) && !api_route_streams(call->route, request->accept);
     call->writer = has_choice ? accept_writer(request->accept) : &JSON_WRITER;
     span bytes = {request->body, request->body_size};
-    fitd_status status = body_split(call->run, request->content_type, request->content_encoding, bytes,
-                                    request->max_body ? request->max_body : SIZE_MAX, &call->body);
+    size_t most = request->max_body ? request->max_body : SIZE_MAX;
+    fitd_status status =
+        request->parts
+            ? body_of_parts(call->run, request->parts, request->part_count, most, &call->body)
+            : body_split(call->run, request->content_type, request->content_encoding, bytes, most, &call->body);
     if (status == FITD_OK)
         status = call->route->serve(call);
     if (status != FITD_OK && call->inputs_taken)

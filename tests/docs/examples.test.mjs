@@ -10,6 +10,10 @@ import { promisify } from "node:util";
 import { withService } from "../support/service.mjs";
 
 const ADDRESS = "localhost:8080";
+const COMMAND = /^(build\/)?fitd (gmm|rvm|table) /m;
+// What a page shows as text is what a terminal would get.
+const AS_ON_TERMINAL = 'fitd() { "$FITD_BINARY" "$@" --format summary; }\n';
+const AS_IN_PIPE = 'fitd() { "$FITD_BINARY" "$@"; }\n';
 const STRICT = 'set -eo pipefail; curl() { command curl -sS --fail-with-body "$@"; }\n';
 // The deployment page's commands start containers.
 const PAGES = ["README.md", ...(await readdir("docs")).map((name) => `docs/${name}`)].filter(
@@ -17,12 +21,12 @@ const PAGES = ["README.md", ...(await readdir("docs")).map((name) => `docs/${nam
 );
 
 /**
- * The shell blocks that call the service, each with the block that follows it at once, if any.
+ * The shell blocks that call the service or run a command of fitd, each with the block that follows it at once, if any.
  * @param {string} page
  */
 function examplesOf(page) {
   const blocks = page.matchAll(/^```sh\n([^]*?)^```\n(?:\n```(json|csv|text)\n([^]*?)^```)?/gm);
-  return [...blocks].filter((block) => block[1].includes(ADDRESS)).map(([, script, kind, shown]) => ({ script, kind, shown }));
+  return [...blocks].filter((block) => block[1].includes(ADDRESS) || COMMAND.test(block[1])).map(([, script, kind, shown]) => ({ script, kind, shown }));
 }
 
 /**
@@ -61,7 +65,10 @@ for (const name of PAGES) {
     await symlink(resolve("examples"), join(cwd, "examples"));
     await withService({}, async (service) => {
       for (const { script, kind, shown } of examples) {
-        const command = STRICT + script.replaceAll(ADDRESS, `${service.host}:${service.port}`);
+        const command =
+          STRICT +
+          (kind === "text" ? AS_ON_TERMINAL : AS_IN_PIPE) +
+          script.replaceAll(ADDRESS, `${service.host}:${service.port}`).replace(/^(make .*|build\/)/gm, "");
         const { stdout } = await promisify(execFile)("bash", ["-c", command], { cwd });
         if (kind === "json") assertShows(JSON.parse(stdout), parseShown(shown), script);
         else if (kind) assert.equal(stdout.replaceAll("\r", "").slice(0, shown.length), shown, script);

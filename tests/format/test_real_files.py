@@ -3,18 +3,17 @@ import gzip
 import http.client
 import io
 import json
-import os
 import pickle
-import socket
 import subprocess
 import tempfile
-import time
 import unittest
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from numpy.testing import assert_allclose, assert_array_equal
+
+from tests.support import service
 
 FAITHFUL = pd.read_csv("examples/data/faithful.csv")
 IRIS = pd.read_csv("examples/data/iris.csv")
@@ -26,18 +25,7 @@ MAX_BODY = 8 << 20
 
 def setUpModule():
     global PORT
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        PORT = free.getsockname()[1]
-    service = subprocess.Popen([os.environ["FITD_BINARY"], "--port", str(PORT), "--max-body", str(MAX_BODY)],
-                               stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    unittest.addModuleCleanup(service.wait)
-    unittest.addModuleCleanup(service.kill)
-    while service.poll() is None:
-        try:
-            return socket.create_connection(("127.0.0.1", PORT)).close()
-        except ConnectionRefusedError:
-            time.sleep(0.02)
-    raise RuntimeError("the service did not start")
+    PORT = service.start("--max-body", str(MAX_BODY))
 
 
 def send(path, body, headers=None):

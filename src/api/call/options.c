@@ -20,27 +20,50 @@ static const struct {
     unsigned bit;
     option option;
 } SHARED_OPTIONS[] = {
-    {ROUTE_MODEL, {SHARED(model, OPTION_DOCUMENT), .required = true, .elsewhere = "object fit"}},
-    {ROUTE_SEED, {SHARED(seed, OPTION_COUNT), .most = OPTION_MAX_WHOLE, .elsewhere = "random_state random_seed"}},
+    {ROUTE_MODEL,
+     {SHARED(model, OPTION_DOCUMENT), .about = "the model, or the whole reply of the fit that made it",
+      .required = true, .elsewhere = "object fit"}},
+    {ROUTE_SEED,
+     {SHARED(seed, OPTION_COUNT), .about = "chooses the random numbers; the same seed gives the same result",
+      .most = OPTION_MAX_WHOLE, .elsewhere = "random_state random_seed"}},
     {ROUTE_ROW_WEIGHTS,
-     {SHARED(row_weights, OPTION_PER_ROW), .elsewhere = "sample_weight sample_weights weights weight"}},
+     {SHARED(row_weights, OPTION_PER_ROW), .about = "how many times each row counts",
+      .elsewhere = "sample_weight sample_weights weights weight"}},
     {ROUTE_EFFECTIVE_ROWS,
-     {SHARED(effective_rows, OPTION_NUMBER), .above_least = true, .most = OPTION_MAX_WHOLE, .elsewhere = "n_eff ess"}},
+     {SHARED(effective_rows, OPTION_NUMBER), .about = "rescales the row weights to this sum, as survey weights need",
+      .above_least = true, .most = OPTION_MAX_WHOLE, .elsewhere = "n_eff ess"}},
     {ROUTE_COLUMN_TYPES,
-     {SHARED(categorical, OPTION_COLUMNS), .elsewhere = "categorical_features cat_features factors"}},
-    {ROUTE_COLUMN_TYPES, {SHARED(transform, OPTION_BY_COLUMN), .words = TRANSFORMS, .elsewhere = "log scale"}},
+     {SHARED(categorical, OPTION_COLUMNS), .about = "columns whose values are levels, not quantities",
+      .elsewhere = "categorical_features cat_features factors"}},
+    {ROUTE_COLUMN_TYPES,
+     {SHARED(transform, OPTION_BY_COLUMN), .about = "the scale on which columns are modelled", .words = TRANSFORMS,
+      .elsewhere = "log scale"}},
     {ROUTE_DECIMALS,
-     {SHARED(decimals, OPTION_COUNT), .most = NUMBER_MAX_DECIMALS, .elsewhere = "digits precision round"}},
-    {ROUTE_KEEP, {SHARED(keep, OPTION_COLUMNS)}},
-    {ROUTE_TABLE, {SHARED(columns, OPTION_COLUMNS), .elsewhere = "usecols cols features feature_names"}},
-    {ROUTE_TABLE, {SHARED(exclude, OPTION_COLUMNS), .elsewhere = "drop ignore"}},
-    {ROUTE_TABLE, {SHARED(delimiter, OPTION_WORD), .words = DELIMITERS, .elsewhere = "sep separator delim"}},
-    {ROUTE_TABLE, {SHARED(decimal_mark, OPTION_WORD), .words = DECIMAL_MARKS, .elsewhere = "dec decimal"}},
-    {ROUTE_TABLE, {SHARED(header, OPTION_FLAG), .elsewhere = "has_header col_names"}},
-    {ROUTE_TABLE, {SHARED(missing, OPTION_CELLS), .elsewhere = "na_values na.strings na missing_values nodata"}},
+     {SHARED(decimals, OPTION_COUNT), .about = "rounds the per-row results", .most = NUMBER_MAX_DECIMALS,
+      .elsewhere = "digits precision round"}},
+    {ROUTE_KEEP, {SHARED(keep, OPTION_COLUMNS), .about = "columns to copy into a CSV result"}},
     {ROUTE_TABLE,
-     {SHARED(skip_lines, OPTION_COUNT), .most = TABLE_MAX_ROWS, .elsewhere = "skiprows skip skip_header skip_rows"}},
-    {ROUTE_TABLE, {SHARED(skip_footer, OPTION_COUNT), .most = TABLE_MAX_ROWS, .elsewhere = "skipfooter"}},
+     {SHARED(columns, OPTION_COLUMNS), .about = "the columns to use",
+      .elsewhere = "usecols cols features feature_names"}},
+    {ROUTE_TABLE, {SHARED(exclude, OPTION_COLUMNS), .about = "columns to leave out", .elsewhere = "drop ignore"}},
+    {ROUTE_TABLE,
+     {SHARED(delimiter, OPTION_WORD), .about = "what separates the cells, if it is guessed wrongly",
+      .words = DELIMITERS, .elsewhere = "sep separator delim"}},
+    {ROUTE_TABLE,
+     {SHARED(decimal_mark, OPTION_WORD), .about = "the decimal mark, if it is guessed wrongly", .words = DECIMAL_MARKS,
+      .elsewhere = "dec decimal"}},
+    {ROUTE_TABLE,
+     {SHARED(header, OPTION_FLAG), .about = "whether the first line names the columns",
+      .elsewhere = "has_header col_names"}},
+    {ROUTE_TABLE,
+     {SHARED(missing, OPTION_CELLS), .about = "more texts or numbers that mean a missing cell",
+      .elsewhere = "na_values na.strings na missing_values nodata"}},
+    {ROUTE_TABLE,
+     {SHARED(skip_lines, OPTION_COUNT), .about = "lines above the header, or above the first row",
+      .most = TABLE_MAX_ROWS, .elsewhere = "skiprows skip skip_header skip_rows"}},
+    {ROUTE_TABLE,
+     {SHARED(skip_footer, OPTION_COUNT), .about = "lines below the last row", .most = TABLE_MAX_ROWS,
+      .elsewhere = "skipfooter"}},
 };
 
 /* Not an option, but a name that clients may be reaching for. */
@@ -82,14 +105,13 @@ static bool is_known_elsewhere_as(const option *self, span name)
     return false;
 }
 
-/* The name that a client most likely meant. `close` is cleared if that is only a guess. */
-static const char *nearest_option(const api_call *call, span name, bool *close)
+const char *route_nearest_option(const route_options *list, bool or_data, span name, bool *close)
 {
     const char *names[ROUTE_MAX_OPTIONS + 1];
-    size_t count = call->options.count + (call->route->shared & ROUTE_TABLE ? 1 : 0);
+    size_t count = list->count + or_data;
     *close = true;
     for (size_t i = 0; i < count; i++) {
-        const option *each = i < call->options.count ? call->options.items[i] : &DATA;
+        const option *each = i < list->count ? list->items[i] : &DATA;
         if (is_known_elsewhere_as(each, name))
             return each->name;
         names[i] = each->name;
@@ -105,7 +127,7 @@ static fitd_status refuse_unknown(const api_call *call, span name)
     if (takes_table && span_is(name, DATA.name))
         return fitd_fail_as(call->run, FITD_UNUSABLE, "unknown_option", shown.text,
                             "data belongs in the request's body, and not in the query string");
-    const char *nearest = nearest_option(call, name, &close);
+    const char *nearest = route_nearest_option(&call->options, takes_table, name, &close);
     if (close)
         return fitd_fail_as(call->run, FITD_UNUSABLE, "unknown_option", shown.text,
                             "%s has no option \"%s\"; did you mean \"%s\"?", path, shown.text, nearest);

@@ -35,6 +35,7 @@ struct api_call;
 
 struct api_route {
     const char *path;
+    const char *about; /* what it does, in a line of the command's help */
     bool reports_progress;
     unsigned shared;       /* a set of the bits above */
     const option *options; /* the route's own, or NULL */
@@ -50,5 +51,9 @@ typedef struct route_options {
 } route_options;
 
 void route_list_options(const api_route *route, route_options *list);
+
+/* The name that a client most likely meant: an option's or, with `or_data`, the table's. `close` is cleared if that is
+ * only a guess. */
+const char *route_nearest_option(const route_options *list, bool or_data, span name, bool *close);
 
 #endif

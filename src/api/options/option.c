@@ -10,7 +10,7 @@
 #include "format/number_text.h"
 #include "table/nearest.h"
 
-enum { MAX_WORDS = 32, PHRASE_SIZE = 320 };
+enum { MAX_WORDS = 32 };
 
 /* One value, or one of a list, without JSON's quotes. Text from a query or a form is a JSON_STRING. */
 typedef struct item {
@@ -26,17 +26,13 @@ typedef struct item_list {
 
 /* Errors */
 
-typedef struct phrase {
-    char text[PHRASE_SIZE];
-} phrase;
-
-static void append(phrase *self, const char *first, const char *second)
+static void append(option_phrase *self, const char *first, const char *second)
 {
     size_t used = strlen(self->text);
     snprintf(self->text + used, sizeof self->text - used, "%s%s", first, second);
 }
 
-static void append_range(phrase *self, const char *noun, const option *declared)
+static void append_range(option_phrase *self, const char *noun, const option *declared)
 {
     char range[80];
     if (isinf(declared->most) || (declared->most == OPTION_MAX_WHOLE && declared->least > 0))
@@ -47,7 +43,7 @@ static void append_range(phrase *self, const char *noun, const option *declared)
     append(self, noun, range);
 }
 
-static void append_words(phrase *self, const char *opening, const option_word *words)
+static void append_words(option_phrase *self, const char *opening, const option_word *words)
 {
     for (const option_word *word = words; word && word->text; word++) {
         append(self, word == words ? opening : word[1].text ? ", " : " or ", "\"");
@@ -55,7 +51,7 @@ static void append_words(phrase *self, const char *opening, const option_word *w
     }
 }
 
-static phrase what_it_takes(const option *self)
+option_phrase option_takes(const option *self)
 {
     static const char *const FIXED[] = {
         [OPTION_FLAG] = "true or false",
@@ -64,7 +60,7 @@ static phrase what_it_takes(const option *self)
         [OPTION_PER_ROW] = "a column's name, or an array with a value for each row",
         [OPTION_DOCUMENT] = "a JSON object, such as a fit's model (curl sends a file with -F NAME=@FILE)",
     };
-    phrase result = {""};
+    option_phrase result = {""};
     bool whole = self->type == OPTION_COUNT || self->type == OPTION_COUNTS;
     bool list = self->type == OPTION_COUNTS || self->type == OPTION_NUMBERS;
     if (FIXED[self->type]) {
@@ -82,7 +78,7 @@ static phrase what_it_takes(const option *self)
     return result;
 }
 
-static phrase suggestion(const option_word *words, span text)
+static option_phrase suggestion(const option_word *words, span text)
 {
     const char *names[MAX_WORDS];
     size_t count = 0;
@@ -90,7 +86,7 @@ static phrase suggestion(const option_word *words, span text)
         names[count] = words[count].text;
     bool close = false;
     size_t nearest = nearest_name(text, names, count, &close);
-    phrase result = {""};
+    option_phrase result = {""};
     if (nearest != FITD_NONE && close && text.size > 1)
         snprintf(result.text, sizeof result.text, "; did you mean \"%s\"?", names[nearest]);
     return result;
@@ -100,14 +96,14 @@ static fitd_status refuse(fitd_run *run, const option *self, item wrong)
 {
     const char *quote = wrong.type == JSON_STRING ? "\"" : "";
     return fitd_fail_as(run, FITD_UNUSABLE, "invalid_option", self->name, "%s takes %s, and not %s%s%s%s", self->name,
-                        what_it_takes(self).text, quote, span_show(wrong.text).text, quote,
+                        option_takes(self).text, quote, span_show(wrong.text).text, quote,
                         wrong.type == JSON_STRING ? suggestion(self->words, wrong.text).text : "");
 }
 
 fitd_status option_demand(fitd_run *run, const option *self)
 {
     return fitd_fail_as(run, FITD_UNUSABLE, "missing_option", self->name, "the option %s is required; it takes %s",
-                        self->name, what_it_takes(self).text);
+                        self->name, option_takes(self).text);
 }
 
 /* Values to items */

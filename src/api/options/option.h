@@ -43,6 +43,7 @@ typedef struct option {
     bool above_least; /* `least` itself is out of the range */
     bool required;
     const option_word *words;
+    const char *about;     /* what it is for, in a line of the command's help */
     const char *elsewhere; /* what other libraries call it, with spaces between, for "did you mean" */
 } option;
 
@@ -71,6 +72,13 @@ typedef struct option_by_column {
 
 /* Checks a value and stores it in `options`. What it allocates belongs to the run; spans may point into the value. */
 fitd_status option_read(fitd_run *run, const option *self, option_value value, void *options);
+
+typedef struct option_phrase {
+    char text[320];
+} option_phrase;
+
+/* What is accepted, in words: "a whole number from 1 to 99". */
+option_phrase option_takes(const option *self);
 
 /* Fails with what the option takes, for one that is required and absent. */
 fitd_status option_demand(fitd_run *run, const option *self);

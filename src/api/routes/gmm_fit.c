@@ -177,6 +177,7 @@ static fitd_status serve(api_call *call)
 
 const api_route gmm_fit_route = {
     .path = "/v1/gmm/fit",
+    .about = "fit a mixture, and so find the groups in a table",
     .reports_progress = true,
     .shared = ROUTE_TABLE | ROUTE_KEEP | ROUTE_DECIMALS | ROUTE_SEED | ROUTE_ROW_WEIGHTS,
     .options = OPTIONS,

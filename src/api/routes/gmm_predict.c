@@ -2,8 +2,8 @@
 #include "api/routes/gmm_results.h"
 
 static const option OPTIONS[] = {
-    {OPTION("include", OPTION_WORDS, gmm_results, include), .words = GMM_INCLUDE_WORDS + 1,
-     .elsewhere = "what outputs"},
+    {OPTION("include", OPTION_WORDS, gmm_results, include), .about = "the results to return for each row",
+     .words = GMM_INCLUDE_WORDS + 1, .elsewhere = "what outputs"},
     {0},
 };
 
@@ -36,6 +36,7 @@ static fitd_status serve(api_call *call)
 
 const api_route gmm_predict_route = {
     .path = "/v1/gmm/predict",
+    .about = "label, score or fill in rows with a mixture",
     .shared = ROUTE_MODEL | ROUTE_TABLE | ROUTE_KEEP | ROUTE_DECIMALS,
     .options = OPTIONS,
     .serve = serve,

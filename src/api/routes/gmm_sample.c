@@ -11,8 +11,8 @@ typedef struct sampling {
 enum { DATA, LABELS };
 
 static const option OPTIONS[] = {
-    {OPTION("rows", OPTION_COUNT, sampling, rows), .least = 1, .most = OPTION_MAX_WHOLE, .required = true,
-     .elsewhere = "n_samples n size count samples"},
+    {OPTION("rows", OPTION_COUNT, sampling, rows), .about = "how many rows to draw", .least = 1,
+     .most = OPTION_MAX_WHOLE, .required = true, .elsewhere = "n_samples n size count samples"},
     {0},
 };
 
@@ -51,6 +51,7 @@ static fitd_status serve(api_call *call)
 
 const api_route gmm_sample_route = {
     .path = "/v1/gmm/sample",
+    .about = "draw rows from a mixture",
     .shared = ROUTE_MODEL | ROUTE_SEED | ROUTE_DECIMALS,
     .options = OPTIONS,
     .serve = serve,

@@ -19,9 +19,11 @@ typedef struct predicting {
 static const option_word VARIANCES[] = {{"widened", WIDENED}, {"textbook", TEXTBOOK}, {0}};
 
 static const option OPTIONS[] = {
-    {OPTION("variance", OPTION_WORD, predicting, variance), .words = VARIANCES, .elsewhere = "return_std eval_MSE sd"},
-    {OPTION("level", OPTION_NUMBER, predicting, level), .above_least = true, .most = 1,
-     .elsewhere = "confidence coverage interval alpha"},
+    {OPTION("variance", OPTION_WORD, predicting, variance),
+     .about = "whether error bars widen away from the training rows", .words = VARIANCES,
+     .elsewhere = "return_std eval_MSE sd"},
+    {OPTION("level", OPTION_NUMBER, predicting, level), .about = "the share that the interval is to cover",
+     .above_least = true, .most = 1, .elsewhere = "confidence coverage interval alpha"},
     {0},
 };
 
@@ -102,6 +104,7 @@ static fitd_status serve(api_call *call)
 
 const api_route rvm_predict_route = {
     .path = "/v1/rvm/predict",
+    .about = "predict with a relevance vector machine",
     .shared = ROUTE_MODEL | ROUTE_TABLE | ROUTE_KEEP | ROUTE_DECIMALS,
     .options = OPTIONS,
     .serve = serve,

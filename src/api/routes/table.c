@@ -15,8 +15,10 @@ typedef struct reading {
 enum { DATA, ROW_INDEX };
 
 static const option OPTIONS[] = {
-    {OPTION("max_rows", OPTION_COUNT, reading, max_rows), .most = OPTION_MAX_WHOLE, .elsewhere = "nrows n limit rows"},
-    {OPTION("row_indexes", OPTION_COUNTS, reading, row_indexes), .most = TABLE_MAX_ROWS, .elsewhere = "row_indices"},
+    {OPTION("max_rows", OPTION_COUNT, reading, max_rows), .about = "the most rows to return, spread over the table",
+     .most = OPTION_MAX_WHOLE, .elsewhere = "nrows n limit rows"},
+    {OPTION("row_indexes", OPTION_COUNTS, reading, row_indexes), .about = "the rows to return, counted from 0",
+     .most = TABLE_MAX_ROWS, .elsewhere = "row_indices"},
     {0},
 };
 
@@ -128,4 +130,5 @@ static fitd_status serve(api_call *call)
     return call_end_reply(call, &plan, NULL);
 }
 
-const api_route table_route = {.path = "/v1/table", .shared = ROUTE_TABLE, .options = OPTIONS, .serve = serve};
+const api_route table_route = {
+    .path = "/v1/table", .about = "show how a file is read", .shared = ROUTE_TABLE, .options = OPTIONS, .serve = serve};

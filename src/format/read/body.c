@@ -1,7 +1,6 @@
 /* Telling the kinds of body apart, and finding the options and the table in each. */
 #include "format/read/body.h"
 
-#include "format/read/form.h"
 #include "format/read/gzip.h"
 #include "format/read/json_table.h"
 #include "format/read/npy.h"
@@ -191,10 +190,33 @@ static fitd_status split_form(fitd_run *run, span content_type, span bytes, requ
     return fitd_status_of(run);
 }
 
+static request_body open_body(fitd_run *run, size_t most)
+{
+    return (request_body){.fields = fitd_alloc(run, BODY_MAX_FIELDS, sizeof(body_field)), .unpack_room = most};
+}
+
+static fitd_status check_field_count(fitd_run *run, request_body *body)
+{
+    if (body->field_count <= BODY_MAX_FIELDS)
+        return fitd_status_of(run);
+    body->field_count = BODY_MAX_FIELDS;
+    return fitd_fail(run, FITD_UNUSABLE, NULL,
+                     "the request has more than the %d options allowed; a table of columns goes in the member data",
+                     BODY_MAX_FIELDS);
+}
+
+fitd_status body_of_parts(fitd_run *run, const form_part *parts, size_t count, size_t most, request_body *body)
+{
+    *body = open_body(run, most);
+    for (size_t i = 0; i < count && !fitd_failed(run); i++)
+        add_part(run, &parts[i], body);
+    return check_field_count(run, body);
+}
+
 fitd_status body_split(fitd_run *run, const char *content_type, const char *content_encoding, span bytes, size_t most,
                        request_body *body)
 {
-    *body = (request_body){.fields = fitd_alloc(run, BODY_MAX_FIELDS, sizeof *body->fields), .unpack_room = most};
+    *body = open_body(run, most);
     span type = span_of(content_type ? content_type : "");
     span encoding = span_trim(span_of(content_encoding ? content_encoding : ""));
     if (!body->fields)
@@ -212,13 +234,7 @@ fitd_status body_split(fitd_run *run, const char *content_type, const char *cont
         split_form(run, type, bytes, body);
     else
         split_document(run, type, bytes, NULL, body);
-    if (body->field_count > BODY_MAX_FIELDS) {
-        body->field_count = BODY_MAX_FIELDS;
-        fitd_fail(run, FITD_UNUSABLE, NULL,
-                  "the request has more than the %d options allowed; a table of columns goes in the member data",
-                  BODY_MAX_FIELDS);
-    }
-    return fitd_status_of(run);
+    return check_field_count(run, body);
 }
 
 /* Readers */

@@ -3,6 +3,7 @@
 #define FORMAT_READ_BODY_H
 
 #include "format/read/delimited.h"
+#include "format/read/form.h"
 #include "format/sniff/sniff.h"
 
 enum { BODY_MAX_FIELDS = 256 };
@@ -31,6 +32,9 @@ typedef struct request_body {
  * may unpack to `most` bytes in all. */
 fitd_status body_split(fitd_run *run, const char *content_type, const char *content_encoding, span bytes, size_t most,
                        request_body *body);
+
+/* The same for a form whose parts, at most BODY_MAX_FIELDS, were never joined. */
+fitd_status body_of_parts(fitd_run *run, const form_part *parts, size_t count, size_t most, request_body *body);
 
 /* Fails, naming `data`, if the body has no table or the table has no cells. */
 fitd_status body_read_table(fitd_run *run, const request_body *body, const dialect_options *options, table *result);

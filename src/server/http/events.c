@@ -2,7 +2,6 @@
  * misses progress and never holds up the fit. */
 #include "server/http/events.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "server/http/refusal.h"
@@ -20,12 +19,8 @@ static void begin_with(server_exchange *exchange, const char *text)
 static void prepare_progress(server_exchange *exchange)
 {
     job_progress progress = job_latest_progress(&exchange->job);
-    char likelihood[32] = "null";
-    if (isfinite(progress.log_likelihood))
-        snprintf(likelihood, sizeof likelihood, "%.17g", progress.log_likelihood);
-    snprintf(exchange->event, sizeof exchange->event,
-             "event: progress\ndata: {\"stage\":\"%.64s\",\"iteration\":%zu,\"log_likelihood\":%s}\n\n", progress.stage,
-             progress.iteration, likelihood);
+    snprintf(exchange->event, sizeof exchange->event, "event: progress\ndata: %s\n\n",
+             api_progress(progress.stage, progress.iteration, progress.log_likelihood).text);
     begin_with(exchange, exchange->event);
     exchange->next_event = clock_now() + EVENT_SECONDS;
 }

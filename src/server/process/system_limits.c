@@ -5,6 +5,7 @@
 #include "server/process/system_limits.h"
 
 #include <limits.h>
+#include <malloc.h>
 #include <math.h>
 #include <sched.h>
 #include <stdbool.h>
@@ -115,4 +116,10 @@ size_t system_resident_bytes(void)
 {
     double pages = number_in("/proc/self", "statm", 1);
     return isfinite(pages) ? (size_t)pages * (size_t)sysconf(_SC_PAGESIZE) : 0;
+}
+
+void system_give_large_blocks_back(void)
+{
+    mallopt(M_MMAP_THRESHOLD, 1 << 20);
+    mallopt(M_TRIM_THRESHOLD, 2 << 20);
 }

@@ -13,4 +13,7 @@ size_t system_descriptors(size_t wanted);
 
 size_t system_resident_bytes(void);
 
+/* Left to itself, malloc learns to keep blocks of up to 32 MiB, and resident memory no longer follows the budget. */
+void system_give_large_blocks_back(void);
+
 #endif
