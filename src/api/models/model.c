@@ -52,6 +52,14 @@ static fitd_status adopt(const model_document *document, fitd_status status)
     return status;
 }
 
+/* R's jsonlite writes null as {}. */
+static bool is_null(span value)
+{
+    return json_type_of(value) == JSON_NULL ||
+           (json_type_of(value) == JSON_OBJECT &&
+            span_trim(span_between(value.bytes + 1, span_end(value) - 1)).size == 0);
+}
+
 /* The value's bytes are NULL if it is absent or null, or if the run has failed. */
 static span find(const model_document *document, const char *name)
 {
@@ -63,7 +71,7 @@ static span find(const model_document *document, const char *name)
             model_fail(document, " has the member %s twice", name);
         value = document->members[i].value;
     }
-    return value.bytes && !fitd_failed(document->run) && json_type_of(value) != JSON_NULL ? value : (span){0};
+    return value.bytes && !fitd_failed(document->run) && !is_null(value) ? value : (span){0};
 }
 
 bool model_has(const model_document *document, const char *name)
@@ -77,6 +85,16 @@ static span demand(const model_document *document, const char *name)
     if (!value.bytes)
         model_fail(document, " has no %s; send the model whole, as a fit returned it", name);
     return value;
+}
+
+/* jsonlite also writes a number or a text as an array of one, unless it is told not to. */
+static span demand_single(const model_document *document, const char *name)
+{
+    span value = demand(document, name);
+    if (!value.bytes || json_type_of(value) != JSON_ARRAY || memchr(value.bytes, ',', value.size))
+        return value;
+    span within = span_trim(span_between(value.bytes + 1, span_end(value) - 1));
+    return within.size > 0 ? within : value;
 }
 
 static fitd_status list_members(model_document *document, span object)
@@ -101,7 +119,7 @@ fitd_status model_open(fitd_run *run, span object, const char *field, model_docu
 
 fitd_status model_read_text(const model_document *document, const char *name, const char **text)
 {
-    span value = demand(document, name);
+    span value = demand_single(document, name);
     return value.bytes ? adopt(document, json_string(document->run, value, path_of(document, name).text, text))
                        : fitd_status_of(document->run);
 }
@@ -115,7 +133,7 @@ fitd_status model_check_type(const model_document *document, const char *type, s
         return model_fail(document, ".type is \"%s\", and this route takes a model of type \"%s\"",
                           span_show(span_of(found)).text, type);
     double version;
-    span value = demand(document, "version");
+    span value = demand_single(document, "version");
     if (!value.bytes)
         return fitd_status_of(document->run);
     if (!json_number(value, &version) || version < 1 || version > newest || version != (size_t)version)
@@ -158,7 +176,7 @@ static bool take_shape(const json_numbers *numbers, size_t rank, size_t *shape)
 fitd_status model_read_numbers(const model_document *document, const char *name, size_t rank, size_t *shape,
                                double **values)
 {
-    span value = demand(document, name);
+    span value = rank == 0 ? demand_single(document, name) : demand(document, name);
     json_numbers numbers;
     *values = NULL;
     if (!value.bytes ||
@@ -173,7 +191,7 @@ fitd_status model_read_numbers(const model_document *document, const char *name,
 
 fitd_status model_read_number(const model_document *document, const char *name, double *number)
 {
-    span value = demand(document, name);
+    span value = demand_single(document, name);
     if (value.bytes && !json_number(value, number))
         return model_fail(document, ".%s should be a finite number, and is %s", name, span_show(value).text);
     return fitd_status_of(document->run);
@@ -181,7 +199,7 @@ fitd_status model_read_number(const model_document *document, const char *name, 
 
 fitd_status model_read_word(const model_document *document, const char *name, const option_word *words, unsigned *value)
 {
-    span text = demand(document, name);
+    span text = demand_single(document, name);
     if (!text.bytes)
         return fitd_status_of(document->run);
     short_text path = path_of(document, name);
@@ -268,7 +286,7 @@ fitd_status model_read_levels(const model_document *document, size_t count, tabl
         return model_fail(document, ".levels has %zu entries, and the parameters are for %zu columns", found, count);
     *levels = fitd_alloc_zero(run, count, sizeof **levels);
     for (size_t i = 0; i < count && !fitd_failed(run); i++)
-        if (json_type_of(elements[i]) != JSON_NULL)
+        if (!is_null(elements[i]))
             read_classes(document, "levels", elements[i], &(*levels)[i]);
     return fitd_status_of(run);
 }
