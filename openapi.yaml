@@ -42,11 +42,16 @@ paths:
     post:
       operationId: fitMixture
       tags: [Mixtures]
-      summary: Fit a Gaussian mixture
-      description: With no options, the count of components is chosen by BIC. Missing cells are integrated out.
+      summary: Fit a mixture
+      description: With no options, the automatic method looks for the groups. Missing cells are integrated out.
       parameters:
         - $ref: '#/components/parameters/RequestId'
+        - $ref: '#/components/parameters/method'
         - $ref: '#/components/parameters/components'
+        - $ref: '#/components/parameters/tails'
+        - $ref: '#/components/parameters/categorical'
+        - $ref: '#/components/parameters/transform'
+        - $ref: '#/components/parameters/effective_rows'
         - $ref: '#/components/parameters/covariance'
         - $ref: '#/components/parameters/criterion'
         - $ref: '#/components/parameters/init'
@@ -84,6 +89,7 @@ paths:
             schema: {$ref: '#/components/schemas/GmmFitRequest'}
             encoding:
               components: {explode: false}
+              categorical: {explode: false}
               covariance: {explode: false}
               row_weights: {explode: false}
               known_labels: {explode: false}
@@ -621,6 +627,8 @@ components:
     effective_rows: {name: effective_rows, in: query, schema: {$ref: '#/components/schemas/EffectiveRows'}}
     categorical: {name: categorical, in: query, explode: false, schema: {$ref: '#/components/schemas/Categorical'}}
     transform: {name: transform, in: query, schema: {$ref: '#/components/schemas/Transform'}}
+    method: {name: method, in: query, schema: {$ref: '#/components/schemas/Method'}}
+    tails: {name: tails, in: query, schema: {$ref: '#/components/schemas/Tails'}}
     components: {name: components, in: query, explode: false, schema: {$ref: '#/components/schemas/Components'}}
     covariance: {name: covariance, in: query, explode: false, schema: {$ref: '#/components/schemas/Covariance'}}
     criterion: {name: criterion, in: query, schema: {$ref: '#/components/schemas/Criterion'}}
@@ -763,7 +771,12 @@ components:
         - $ref: '#/components/schemas/TableInput'
       unevaluatedProperties: false
       properties:
+        method: {$ref: '#/components/schemas/Method'}
         components: {$ref: '#/components/schemas/Components'}
+        tails: {$ref: '#/components/schemas/Tails'}
+        categorical: {$ref: '#/components/schemas/Categorical'}
+        transform: {$ref: '#/components/schemas/Transform'}
+        effective_rows: {$ref: '#/components/schemas/EffectiveRows'}
         covariance: {$ref: '#/components/schemas/Covariance'}
         criterion: {$ref: '#/components/schemas/Criterion'}
         init: {$ref: '#/components/schemas/Init'}
@@ -976,10 +989,21 @@ components:
 
     # Options of mixtures
 
+    Method:
+      type: string
+      enum: [automatic, maximum_likelihood]
+      description: >-
+        `automatic` pools the covariances as far as the data asks, and chooses the tails and the columns' scales. It is
+        the default unless the request has `covariance`, `init`, `criterion`, `regularization`, `unbiased` or
+        `accelerate: false`, which are for `maximum_likelihood`.
+    Tails:
+      type: string
+      enum: [auto, normal, heavy]
+      description: "`heavy` is Student's t. The default is `auto` for the automatic method, and otherwise `normal`."
     Components:
       description: >-
-        How many components: a count, counts to choose among, or `auto`, which counts up from 1, to 32 at most, until
-        several counts in a row gain nothing. `init` and `known_labels` set the default to their own count.
+        How many components: a count, counts to choose among, or `auto`, which counts up from 1 until several counts in a
+        row gain nothing. By maximum likelihood it ends at 32. `init` and `known_labels` set the default to their own count.
       default: auto
       anyOf:
         - $ref: '#/components/schemas/ComponentCount'
@@ -1182,24 +1206,56 @@ components:
           $ref: '#/components/schemas/Vector'
           description: Each component's share. They sum to 1.
         means:
-          $ref: '#/components/schemas/Matrix'
-          description: Components × columns.
+          type: array
+          items: {type: array, items: {type: [number, 'null']}}
+          description: >-
+            Components × columns, in the data's own units: the geometric mean of a logged column, the average of a
+            numeric category, and null for text.
         covariances:
           type: array
           items: {$ref: '#/components/schemas/Matrix'}
-          description: Components × columns × columns.
+          description: >-
+            Components × columns × columns. Those of a logged column are of its logarithm. A category has its own
+            variance, or 0 for text, and no covariances.
         variances:
           $ref: '#/components/schemas/Matrix'
           description: Components × columns. Structures whose code ends in `I` have these in place of `covariances`.
+        degrees_of_freedom: {type: number, description: "Of Student's t, whose scale matrices the covariances then are."}
+        rows: {type: number, description: 'That the model was fitted to, which `tail_probability` allows for.'}
+        prior_rows: {type: number, description: 'What each covariance has borrowed from the others, in rows.'}
     GmmModel:
       type: object
-      description: A Gaussian mixture. Its components are in the order of their means, of `init`, or of `classes`.
+      description: >-
+        A mixture. Its components are in the order of their means, of `init`, or of `classes`. Plain Gaussians have
+        version 1, and anything else version 2.
       allOf:
         - $ref: '#/components/schemas/GmmParameters'
       required: [type, version, covariance, columns, weights]
       properties:
         type: {type: string, const: gmm}
-        version: {type: integer, const: 1}
+        version: {type: integer, enum: [1, 2]}
+        transforms: {type: array, items: {type: string, enum: [none, log]}, description: For each column.}
+        levels: {$ref: '#/components/schemas/Levels'}
+        point_masses:
+          type: array
+          items: {type: [array, 'null'], items: {type: number}}
+          description: For each column, the values that have a probability of their own, or null.
+        probabilities:
+          type: array
+          items: {type: [array, 'null'], items: {$ref: '#/components/schemas/Vector'}}
+          description: >-
+            For each column, null or components × its levels. With point masses, the last is for any other value.
+        axes:
+          $ref: '#/components/schemas/Matrix'
+          description: >-
+            For a wide table, axes × continuous columns: the principal axes of (cell − centre) / scale. The model is then
+            `axis_means` and `axis_covariances` along them and `residual_variance` across them, and `means` and
+            `variances` are only its summary.
+        centres: {$ref: '#/components/schemas/Vector'}
+        scales: {$ref: '#/components/schemas/Vector'}
+        residual_variance: {type: number}
+        axis_means: {$ref: '#/components/schemas/Matrix'}
+        axis_covariances: {type: array, items: {$ref: '#/components/schemas/Matrix'}}
         classes:
           $ref: '#/components/schemas/Classes'
           description: After a fit with `known_labels`, each component's class, sorted.
@@ -1295,8 +1351,7 @@ components:
         log_likelihood_history:
           $ref: '#/components/schemas/Vector'
           description: >-
-            The start, and then each iteration, of the run that won. For a mixture of a large table, entries before the
-            last may be off by about 1e-6 for each row.
+            The start, and then each iteration, of the last run. Under an automatic mixture's prior it may dip.
         warnings: {$ref: '#/components/schemas/Warnings'}
     GmmRowResults:
       type: object
@@ -1314,13 +1369,15 @@ components:
         log_density: {$ref: '#/components/schemas/Vector'}
         tail_probability:
           $ref: '#/components/schemas/Vector'
-          description: An outlier score. About 1% of rows drawn from the model are under 0.01.
+          description: "An outlier score: the share of the model's rows that are less likely than this one."
         imputed:
-          $ref: '#/components/schemas/Matrix'
-          description: The rows, with each missing cell replaced by its mean given the rest of the row.
+          type: array
+          items: {$ref: '#/components/schemas/Cells'}
+          description: The rows, with each missing cell replaced by its mean, or its likeliest level, given the rest.
         imputed_sd:
-          $ref: '#/components/schemas/Matrix'
-          description: The standard deviations of those cells, and 0 for known cells.
+          type: array
+          items: {type: array, items: {type: [number, 'null']}}
+          description: The standard deviations of those cells, 0 for known cells, and null for imputed text.
     GmmScores:
       type: object
       properties:
@@ -1339,7 +1396,13 @@ components:
         covariance: {$ref: '#/components/schemas/Structure'}
         log_likelihood: {type: number}
         converged: {type: boolean}
-        doubtful: {type: boolean, description: 'A component is a spike on a few rows, so any sound candidate is preferred.'}
+        pooling:
+          type: string
+          enum: [diagonal, full]
+          description: In an automatic fit, the kind of matrix toward which the covariances are pulled.
+        score: {type: number, description: The figure by which candidates were ranked. The winner's is the lowest.}
+        refined: {type: boolean, description: False if it was only given a survey's few starts.}
+        doubtful: {type: boolean, description: 'A component is a spike on a few rows or on tied ones, or has next to no rows.'}
         error: {type: string, description: Why there is no fit.}
     GmmFitReply:
       type: object
@@ -1347,8 +1410,9 @@ components:
         - $ref: '#/components/schemas/FitSummary'
         - $ref: '#/components/schemas/GmmScores'
         - $ref: '#/components/schemas/GmmRowResults'
-      required: [model, components, free_parameters, bic, aic, icl, candidates]
+      required: [model, method, components, free_parameters, bic, aic, icl, candidates]
       properties:
+        method: {$ref: '#/components/schemas/Method'}
         model: {$ref: '#/components/schemas/GmmModel'}
         components: {$ref: '#/components/schemas/ComponentCount'}
         candidates: {type: array, items: {$ref: '#/components/schemas/GmmCandidate'}}
@@ -1370,7 +1434,7 @@ components:
       required: [columns, data, labels, warnings]
       properties:
         columns: {$ref: '#/components/schemas/ColumnNames'}
-        data: {$ref: '#/components/schemas/Matrix'}
+        data: {type: array, items: {$ref: '#/components/schemas/Cells'}}
         labels: {$ref: '#/components/schemas/Indexes'}
         warnings: {$ref: '#/components/schemas/Warnings'}
     RvmFitReply:

@@ -1,4 +1,4 @@
-/* Gaussian mixtures: fitting by EM, scoring rows, and drawing samples. docs/mixture-mathematics.md has the method. */
+/* Mixtures: fitting by EM, scoring rows, and drawing samples. docs/mixture-mathematics.md has the method. */
 #ifndef FITD_GMM_H
 #define FITD_GMM_H
 
@@ -7,9 +7,8 @@
 
 enum {
     FITD_GMM_MAX_COMPONENTS = 4096,
-    FITD_GMM_MAX_SEARCHED = 32, /* where a search with no given counts ends */
-    FITD_GMM_MAX_FULL_COLUMNS =
-        1024, /* one factorisation of this size, which no cancel can stop, takes under a second */
+    FITD_GMM_MAX_SEARCHED = 32,       /* where a maximum-likelihood search with no given counts ends */
+    FITD_GMM_MAX_FULL_COLUMNS = 1024, /* one factorisation of this size, which no cancel can stop, is still short */
     FITD_GMM_MAX_STARTS = 10000,
     FITD_GMM_MAX_ITERATIONS = 10000000,
 };
@@ -42,13 +41,71 @@ static inline bool fitd_gmm_axis_aligned(fitd_gmm_structure structure)
     return structure <= FITD_VVI;
 }
 
+/* How a model sees one column of a table. */
+typedef struct fitd_gmm_column {
+    bool continuous; /* it has a place in the means and covariances */
+    bool logged;     /* which are then of its logarithm */
+    /* A column that is not continuous has this many levels. A continuous one has this many point masses: values with a
+     * probability of their own. */
+    size_t count;
+    /* The point masses, ascending. For levels, the numbers that they stand for in a table that has no levels there; NULL
+     * if it must have. */
+    const double *values;
+} fitd_gmm_column;
+
+/* A wide table's continuous columns, standardised, as a few principal axes and a rest that is the same noise in every
+ * component. A model's means and covariances are then of the coordinates along the axes. */
+typedef struct fitd_gmm_projection {
+    size_t columns; /* 0 for none */
+    double *centres, *scales;
+    double *axes; /* orthonormal; the model's columns × these columns */
+    double residual_variance;
+} fitd_gmm_projection;
+
+/* What the automatic method pulls the covariances toward. */
+typedef enum fitd_gmm_pooling { FITD_UNPOOLED, FITD_TOWARD_DIAGONAL, FITD_TOWARD_FULL } fitd_gmm_pooling;
+
+/* Weights, times a Gaussian or Student's t over the continuous columns, times independent categories. With all members
+ * after `covariances` zero, it is a plain Gaussian mixture. */
 typedef struct fitd_gmm {
     fitd_gmm_structure structure;
-    size_t components, columns;
+    size_t components;
+    size_t columns;      /* the continuous ones, or the axes of a projection */
     double *weights;     /* components */
     double *means;       /* components × columns */
     double *covariances; /* variances, components × columns, if axis-aligned; else components × columns × columns */
+
+    bool heavy_tails;
+    double *degrees_of_freedom; /* with heavy tails: one for all components. The covariances are then scale matrices */
+
+    /* fitd_gmm_lay_out sets these four and `columns`. A column with point masses is a category too, whose last level
+     * stands for any other value. */
+    size_t table_columns;
+    const fitd_gmm_column *about; /* for each of the table's columns; NULL if all are continuous and as they are */
+    size_t categories;
+    const size_t *first_levels; /* where each category's levels begin among all levels, and then their count */
+    double *probabilities;      /* components × levels */
+
+    fitd_gmm_projection projection; /* needs `about` */
+
+    /* How it was estimated, which only tail probabilities use. */
+    fitd_gmm_pooling pooling;
+    double rows;       /* 0 for a model that is known exactly */
+    double prior_rows; /* what each covariance has borrowed from the others, in rows */
 } fitd_gmm;
+
+/* Gives a model these columns, to which it then refers. */
+fitd_status fitd_gmm_lay_out(fitd_run *run, const fitd_gmm_column *about, size_t count, fitd_gmm *model);
+
+static inline size_t fitd_gmm_table_columns(const fitd_gmm *model)
+{
+    return model->about ? model->table_columns : model->columns;
+}
+
+static inline size_t fitd_gmm_levels(const fitd_gmm *model)
+{
+    return model->categories ? model->first_levels[model->categories] : 0;
+}
 
 /* The doubles in one component's covariance. */
 static inline size_t fitd_gmm_covariance_size(const fitd_gmm *model)
@@ -60,7 +117,19 @@ static inline size_t fitd_gmm_covariance_size(const fitd_gmm *model)
 
 typedef enum fitd_gmm_criterion { FITD_BIC, FITD_AIC, FITD_ICL, FITD_GMM_CRITERIA } fitd_gmm_criterion;
 
+typedef enum fitd_gmm_method {
+    FITD_AUTOMATIC, /* ignores `structures`, `criterion`, `init`, `accelerate`, `regularization` and `unbiased` */
+    FITD_MAXIMUM_LIKELIHOOD,
+} fitd_gmm_method;
+
+/* With maximum likelihood, FITD_TAILS_AUTO and FITD_TRANSFORM_AUTO leave the choice to an automatic fit. */
+typedef enum fitd_gmm_tails { FITD_TAILS_AUTO, FITD_TAILS_NORMAL, FITD_TAILS_HEAVY } fitd_gmm_tails;
+
 typedef struct fitd_gmm_options {
+    fitd_gmm_method method;
+    fitd_gmm_tails tails;
+    const fitd_transform *transforms; /* one for each column; NULL for the method's default */
+
     const size_t *counts; /* the component counts to try, in any order */
     size_t count_length;  /* 0: the count of `init` or of the classes if there is one, else a search from 1 upward */
     unsigned structures;  /* a set: 1u << FITD_VVV. With one column, those that coincide are tried once */
@@ -76,12 +145,14 @@ typedef struct fitd_gmm_options {
     double regularization;
     bool unbiased;
     bool trace;
-    const double *row_weights;   /* NULL, or for each row a finite number that is not negative */
+    const double *row_weights; /* NULL, or for each row a finite number that is not negative */
+
+    bool weights_are_scaled;     /* their sum is meant as the number of rows, whatever they look like */
     const int32_t *known_labels; /* NULL, or for each row a class from 0, or −1 where it is unknown */
     size_t classes;              /* how many classes known_labels has */
 } fitd_gmm_options;
 
-fitd_gmm_options fitd_gmm_defaults(void);
+fitd_gmm_options fitd_gmm_defaults(fitd_gmm_method method);
 
 /* The fewest components that a fit with these options can have. */
 size_t fitd_gmm_fewest_components(const fitd_gmm_options *options);
@@ -89,8 +160,11 @@ size_t fitd_gmm_fewest_components(const fitd_gmm_options *options);
 typedef struct fitd_gmm_candidate {
     size_t components;
     fitd_gmm_structure structure;
+    fitd_gmm_pooling pooling;
     const char *failure; /* NULL, or a static sentence on why there is no fit; then the rest is unset */
-    bool doubtful;       /* a component is a spike on a few rows, so any sound candidate is preferred */
+    double score;        /* by which candidates are ranked: lower is better */
+    bool refined;        /* it was given more than a survey's few starts */
+    bool doubtful;       /* a component is a spike on a few rows or on tied ones, or has no row */
     bool converged;
     size_t free_parameters;
     double log_likelihood;
@@ -131,8 +205,11 @@ typedef struct fitd_gmm_scores {
     double *responsibilities; /* rows × components */
     double *log_density;
     double *tail_probability;
-    double *imputed, *imputed_sd; /* rows × columns; both or neither */
+    double *imputed, *imputed_sd; /* rows × the table's columns; both or neither. A level is given by its index */
 } fitd_gmm_scores;
+
+/* Warns of cells that a logged column cannot hold. They count as missing, and give a tail probability of 0. */
+void fitd_gmm_warn_of_cells(fitd_run *run, const fitd_gmm *model, const fitd_table *data);
 
 /* Scores rows `begin` to `end` − 1. `known_labels` is NULL or as in the options, for the whole of `data`. Fails, naming
  * the row, if one is so far from every component that its log density is not finite. */

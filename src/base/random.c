@@ -39,11 +39,17 @@ static double next_uniform(void *stream)
     return random_uniform(stream);
 }
 
+static const gsl_rng_type GENERATOR = {
+    .name = "splitmix64", .max = UINT32_MAX, .get = next_word, .get_double = next_uniform};
+
 double random_normal(random_stream *stream)
 {
-    static const gsl_rng_type type = {
-        .name = "splitmix64", .max = UINT32_MAX, .get = next_word, .get_double = next_uniform};
-    return gsl_ran_gaussian_ziggurat(&(gsl_rng){.type = &type, .state = stream}, 1);
+    return gsl_ran_gaussian_ziggurat(&(gsl_rng){.type = &GENERATOR, .state = stream}, 1);
+}
+
+double random_chi_squared(random_stream *stream, double degrees_of_freedom)
+{
+    return gsl_ran_chisq(&(gsl_rng){.type = &GENERATOR, .state = stream}, degrees_of_freedom);
 }
 
 void random_permutation(random_stream *stream, size_t count, size_t *order)

@@ -16,6 +16,7 @@ uint64_t random_bits(random_stream *stream);
 double random_uniform(random_stream *stream);             /* in [0, 1) */
 size_t random_below(random_stream *stream, size_t bound); /* in [0, bound) */
 double random_normal(random_stream *stream);
+double random_chi_squared(random_stream *stream, double degrees_of_freedom);
 
 /* Sets `order` to the numbers 0 to count − 1, shuffled. */
 void random_permutation(random_stream *stream, size_t count, size_t *order);

@@ -120,7 +120,8 @@ static fitd_status find_far_rows(fitd_run *run, survey *self, const column_summa
 static fitd_status draw(fitd_run *run, fitd_run *owner, const tiles *rows, const subsample_plan *plan, tiles *sample)
 {
     random_stream stream = random_open(plan->seed, STREAM_KEY, 0);
-    survey far = {.rows = rows};
+    tiles quantities = tiles_narrowed(rows, plan->columns);
+    survey far = {.rows = &quantities};
     size_t size = plan->size, room = 2 * size + 2 * ROWS_PER_CLASS * plan->classes, count = 0;
     size_t *indexes = fitd_alloc(run, room, sizeof *indexes);
     double *weights = fitd_alloc(run, room, sizeof *weights);

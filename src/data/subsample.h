@@ -8,7 +8,8 @@ typedef struct subsample_plan {
     size_t size;
     uint64_t seed;
     size_t classes;                /* of the rows' labels */
-    const column_summary *summary; /* for each column */
+    size_t columns;                /* the first so many are quantities, by which a row can be far */
+    const column_summary *summary; /* for each of those */
 } subsample_plan;
 
 /* Draws about `size` rows, and up to a quarter as many again from those that lie far from most others. */

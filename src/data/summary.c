@@ -1,33 +1,16 @@
-/* Ranges, moments and resolutions of columns. */
+/* The ranges and moments of columns, over all rows. */
 #include "data/summary.h"
 
-#include <float.h>
 #include <math.h>
 #include <string.h>
 
-#include <gsl/gsl_sort_double.h>
-#include <gsl/gsl_statistics_double.h>
-
-#include "base/hash_set.h"
-#include "base/random.h"
 #include "base/reduce.h"
 
 enum {
     CELLS_PER_TASK = 1 << 15,
     MAX_TASKS = 32,
-    STEP_VALUES = 256,   /* distinct values from which a column's step is taken */
-    STEP_ROWS = 1 << 13, /* rows looked at to find them */
-    STEP_COLUMNS_PER_TASK = 8,
-    UNEVEN_GAPS = 8,
-    LATTICE_GAPS = 3, /* fewer values than this are point masses, and no sign of rounding */
+    COLUMNS_PER_TASK = 8,
 };
-
-/* Values closer than this, relative to their size, differ only by the rounding of some arithmetic. */
-static const double SAME_VALUE = 4 * DBL_EPSILON;
-
-static const double REPEATED = 3, MOSTLY = 0.75; /* rows that hold a value; the share of rows that hold such values */
-static const double MOSTLY_USUAL = 0.6;          /* the share of gaps that are near the median one */
-static const double UNEVEN = 1.55;               /* gaps of 2 and 3 are still one lattice */
 
 /* Sums about a value of the column itself, which keeps the variance of timestamps. */
 typedef struct column_sums {
@@ -35,6 +18,7 @@ typedef struct column_sums {
 } column_sums;
 
 typedef struct scan {
+    fitd_run *owner;
     const weighted_table *table;
     fitd_blocks blocks;
     double *origins;
@@ -122,104 +106,21 @@ static fitd_status finish_column(fitd_run *run, const scan *self, size_t j)
     return FITD_OK;
 }
 
-/* Distinct values from all over a column, with its extremes among them, and how many rows were seen to hold each. */
-typedef struct value_tally {
-    size_t count;
-    double values[STEP_VALUES + 2], rows[STEP_VALUES + 2];
-} value_tally;
-
-/* Whether an entry of the tally is the value that is being looked up, which waits after the last. */
-static bool is_pending(const void *context, size_t item)
+static fitd_status study_block(fitd_run *scope, void *context, size_t index, void *unused)
 {
-    const value_tally *tally = context;
-    return tally->values[item] == tally->values[tally->count];
-}
-
-static void tally_values(const scan *self, size_t j, const hash_set *set, value_tally *tally)
-{
-    const fitd_table *data = self->table->data;
-    memset(set->slots, 0, (set->mask + 1) * sizeof *set->slots);
-    random_stream stream = random_open(0, 0, 0);
-    *tally = (value_tally){.count = 2, .values = {self->summary[j].low, self->summary[j].high}};
-    for (size_t i = 0, next = 0; i < data->rows && i < STEP_ROWS && tally->count < STEP_VALUES + 2; i++) {
-        /* A stride that is a prime above STEP_ROWS visits every row of a short table once. */
-        size_t row = next = data->rows <= STEP_ROWS ? (next + 1000003) % data->rows : random_below(&stream, data->rows);
-        double x = fitd_row(data, row)[j], weight = table_row_weight(self->table, row);
-        if (isnan(x) || weight == 0)
-            continue;
-        tally->values[tally->count] = x;
-        uint32_t *slot = hash_set_slot(set, hash_doubles(set, &x, 1, 1), is_pending, tally);
-        if (!*slot)
-            *slot = (uint32_t)++tally->count;
-        tally->rows[*slot - 1] += weight > 1 ? weight : 1;
-    }
-    gsl_sort2(tally->values, 1, tally->rows, 1, tally->count);
-}
-
-/* The gaps between the values that at least `least` rows hold. Sets `*commonest` to the value that most do. */
-static size_t find_gaps(const value_tally *tally, double least, double *gaps, double *commonest)
-{
-    size_t count = 0;
-    double last = NAN, most = -1;
-    for (size_t i = 0; i < tally->count; i++) {
-        if (tally->rows[i] < least)
-            continue;
-        if (tally->values[i] - last > SAME_VALUE * fabs(last))
-            gaps[count++] = tally->values[i] - last;
-        last = tally->values[i];
-        *commonest = tally->rows[i] > most ? last : *commonest;
-        most = tally->rows[i] > most ? tally->rows[i] : most;
-    }
-    return count;
-}
-
-/* Where most rows hold repeated values, the step is the usual gap between those. A cell filled in with a mean, or
- * inches turned into whole centimetres, would otherwise make the column seem finer than it is. */
-static void measure_lattice(const value_tally *tally, column_summary *summary)
-{
-    double gaps[STEP_VALUES + 2], commonest = NAN, rows = 0, repeats = 0, sum = 0, usual = 0;
-    for (size_t i = 0; i < tally->count; i++) {
-        rows += tally->rows[i];
-        repeats += tally->rows[i] >= REPEATED ? tally->rows[i] : 0;
-    }
-    size_t count = repeats >= MOSTLY * rows ? find_gaps(tally, REPEATED, gaps, &commonest) : 0;
-    if (count < LATTICE_GAPS)
-        return;
-    double median = gsl_stats_select(gaps, 1, count, (count - 1) / 2);
-    for (size_t i = 0; i < count; i++) {
-        bool is_usual = gaps[i] < UNEVEN * median && median < UNEVEN * gaps[i];
-        sum += is_usual ? gaps[i] : 0;
-        usual += is_usual;
-    }
-    if (usual < MOSTLY_USUAL * (double)count)
-        return; /* repeated values, such as doses, that lie on no lattice */
-    bool even = fabs(sum / usual / median - 1) < 1e-4;
-    /* On an uneven lattice the values also bunch in pairs, which a component must not be narrow enough to single
-     * out. */
-    summary->step = (even || count < UNEVEN_GAPS ? 1 : 2) * sum / usual;
-    summary->on_lattice = even ? commonest : NAN;
-}
-
-static fitd_status measure_steps(fitd_run *scope, void *context, size_t index, void *scratch)
-{
-    (void)scratch;
+    (void)unused;
     const scan *self = context;
-    hash_set set;
-    if (hash_set_make(scope, 2 * STEP_VALUES, &set) != FITD_OK)
-        return fitd_status_of(scope);
-    for (size_t j = fitd_block_begin(self->blocks, index); j < fitd_block_end(self->blocks, index); j++) {
+    value_tally tally;
+    tally_make(scope, self->table->data->rows, &tally);
+    for (size_t j = fitd_block_begin(self->blocks, index);
+         j < fitd_block_end(self->blocks, index) && !fitd_failed(scope); j++) {
         column_summary *summary = &self->summary[j];
-        value_tally tally;
-        double gaps[STEP_VALUES + 2];
-        tally_values(self, j, &set, &tally);
-        size_t count = find_gaps(&tally, 0, gaps, &summary->on_lattice);
-        if (count == 0)
-            continue;
-        summary->step = gsl_stats_min(gaps, 1, count);
-        summary->extent = (double)count * gsl_stats_select(gaps, 1, count, (count - 1) / 2);
-        measure_lattice(&tally, summary);
+        if (fitd_levels(self->table->data, j) == 0 &&
+            tally_column(scope, self->table, j, summary->low, summary->high, &tally) == FITD_OK &&
+            values_study(scope, &tally, &summary->values) == FITD_OK)
+            fitd_keep(self->owner, summary->values.lattice);
     }
-    return FITD_OK;
+    return fitd_status_of(scope);
 }
 
 static fitd_status describe(fitd_run *run, scan *self)
@@ -235,15 +136,15 @@ static fitd_status describe(fitd_run *run, scan *self)
     for (size_t j = 0; j < data->columns; j++)
         if (finish_column(run, self, j) != FITD_OK)
             return fitd_status_of(run);
-    self->blocks = fitd_cut(data->columns, STEP_COLUMNS_PER_TASK, data->columns);
-    return fitd_parallel(run, self->blocks.count, 0, measure_steps, self);
+    self->blocks = fitd_cut(data->columns, COLUMNS_PER_TASK, data->columns);
+    return fitd_parallel(run, self->blocks.count, 0, study_block, self);
 }
 
 fitd_status summarise_columns(fitd_run *run, const weighted_table *table, column_summary *summary, bool *has_missing)
 {
     fitd_run scope;
     fitd_scope_open(&scope, run);
-    scan self = {.table = table, .summary = summary};
+    scan self = {.owner = run, .table = table, .summary = summary};
     fitd_status status = describe(&scope, &self);
     *has_missing = atomic_load(&self.has_missing);
     return fitd_scope_close(&scope, status);

@@ -44,12 +44,22 @@ tile tiles_load_one(const fitd_table *data, size_t begin, size_t count, double *
 
 static fitd_status allocate(fitd_run *run, size_t count, size_t columns, bool weighted, bool labelled, tiles *rows)
 {
-    *rows = (tiles){.count = count, .columns = columns, .complete = count, .total_weight = (double)count};
+    *rows = (tiles){
+        .count = count, .columns = columns, .stored = columns, .complete = count, .total_weight = (double)count};
     size_t whole = tiles_count(rows);
     rows->cells = fitd_alloc(run, fitd_times(whole * TILE_ROWS, columns), sizeof(double));
     rows->tile_has_missing = fitd_alloc_zero(run, whole, sizeof(bool));
     rows->weights = weighted ? fitd_alloc_zero(run, whole * TILE_ROWS, sizeof(double)) : NULL;
     rows->labels = labelled ? fitd_alloc(run, count, sizeof(int32_t)) : NULL;
+    return fitd_status_of(run);
+}
+
+fitd_status tiles_make_like(fitd_run *run, const tiles *like, size_t columns, tiles *rows)
+{
+    *rows = *like;
+    rows->columns = rows->stored = columns;
+    rows->cells = fitd_alloc_zero(run, fitd_times(tiles_count(like) * TILE_ROWS, columns), sizeof(double));
+    rows->tile_has_missing = fitd_copy(run, like->tile_has_missing, tiles_count(like), sizeof(bool));
     return fitd_status_of(run);
 }
 
@@ -59,14 +69,6 @@ void tiles_free(tiles *rows)
     fitd_free(rows->tile_has_missing);
     fitd_free(rows->weights);
     fitd_free(rows->labels);
-}
-
-void tiles_keep(fitd_run *owner, tiles *rows)
-{
-    fitd_keep(owner, rows->cells);
-    fitd_keep(owner, rows->tile_has_missing);
-    fitd_keep(owner, rows->weights);
-    fitd_keep(owner, rows->labels);
 }
 
 static void total_the_weights(tiles *rows)
@@ -80,7 +82,7 @@ static void total_the_weights(tiles *rows)
 
 static fitd_blocks cut_for_copying(const tiles *rows)
 {
-    return fitd_cut(rows->count, (CELLS_PER_TASK / TILE_ROWS / rows->columns + 1) * TILE_ROWS, MAX_TASKS);
+    return fitd_cut(rows->count, (CELLS_PER_TASK / TILE_ROWS / (rows->columns + 1) + 1) * TILE_ROWS, MAX_TASKS);
 }
 
 typedef struct picking {
@@ -278,7 +280,7 @@ fitd_status tiles_count_distinct(fitd_run *run, const tiles *rows, size_t enough
 {
     hash_set set;
     *distinct = 0;
-    hash_set_make(run, enough, &set);
+    hash_set_make(run, enough < rows->count ? enough : rows->count, &set);
     for (size_t row = 0; set.slots && row < rows->count && *distinct < enough; row++) {
         if (row % TILE_ROWS == 0 && fitd_check(run) != FITD_OK)
             break;

@@ -8,6 +8,7 @@
 
 typedef struct tiles {
     size_t count, columns;
+    size_t stored;   /* columns that a tile has room for. Lower `columns` to see only the first of them */
     size_t complete; /* rows without a missing cell */
     double total_weight;
     double *cells;
@@ -45,11 +46,20 @@ void tiles_part_means(const tiles *rows, const int32_t *labels, size_t parts, do
 /* Counts distinct rows that have a known cell, and stops at `enough`. */
 fitd_status tiles_count_distinct(fitd_run *run, const tiles *rows, size_t enough, size_t *distinct);
 
+/* Room for as many rows as `like` has, with cells of 0. It refers to the weights and labels of `like`. */
+fitd_status tiles_make_like(fitd_run *run, const tiles *like, size_t columns, tiles *rows);
+
 void tiles_free(tiles *rows);
-void tiles_keep(fitd_run *owner, tiles *rows); /* as fitd_keep */
 
 /* Copies up to TILE_ROWS neighbouring rows of a matrix into `cells`. */
 tile tiles_load_one(const fitd_table *data, size_t begin, size_t count, double *cells);
+
+static inline tiles tiles_narrowed(const tiles *rows, size_t columns)
+{
+    tiles narrow = *rows;
+    narrow.columns = columns;
+    return narrow;
+}
 
 static inline size_t tiles_count(const tiles *rows)
 {
@@ -59,9 +69,9 @@ static inline size_t tiles_count(const tiles *rows)
 static inline tile tiles_get(const tiles *rows, size_t index)
 {
     size_t left = rows->count - index * TILE_ROWS;
-    const double *cells = rows->cells + index * TILE_ROWS * rows->columns;
+    const double *cells = rows->cells + index * TILE_ROWS * rows->stored;
     return (tile){.cells = cells,
-                  .next = left > TILE_ROWS ? cells + TILE_ROWS * rows->columns : NULL,
+                  .next = left > TILE_ROWS ? cells + TILE_ROWS * rows->stored : NULL,
                   .rows = left < TILE_ROWS ? left : TILE_ROWS,
                   .columns = rows->columns,
                   .has_missing = rows->tile_has_missing[index]};
@@ -75,7 +85,7 @@ static inline const double *tiles_weights_of(const tiles *rows, size_t index)
 /* A row's first cell. The next is TILE_ROWS further on. */
 static inline double *tiles_row(const tiles *rows, size_t row)
 {
-    return rows->cells + row / TILE_ROWS * TILE_ROWS * rows->columns + row % TILE_ROWS;
+    return rows->cells + row / TILE_ROWS * TILE_ROWS * rows->stored + row % TILE_ROWS;
 }
 
 static inline double tiles_row_weight(const tiles *rows, size_t row)

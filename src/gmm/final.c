@@ -6,8 +6,7 @@
 
 #include <math.h>
 
-final_run *final_make(fitd_run *run, const gmm_setup *setup, fitd_gmm_structure structure, size_t components,
-                      double floor_share)
+final_run *final_make(fitd_run *run, const gmm_setup *setup, const fitd_gmm *kind, double floor_share)
 {
     final_run *self = fitd_alloc(run, 1, sizeof *self);
     if (!self)
@@ -15,14 +14,14 @@ final_run *final_make(fitd_run *run, const gmm_setup *setup, fitd_gmm_structure 
     *self = (final_run){.owner = run, .setup = setup, .rules = setup->rules};
     if (floor_share < 1)
         setup_lower_floor(run, setup, floor_share, &self->rules);
-    fitd_gmm sizes = model_over(NULL, &setup->overall, structure, components);
-    return em_make(run, &self->rules, &sizes, &self->em) == FITD_OK ? self : NULL;
+    return em_make(run, &self->rules, kind, &self->em) == FITD_OK ? self : NULL;
 }
 
 static fitd_status report(void *context, const em_run *em)
 {
     const final_run *self = context;
-    fitd_report(self->owner, "em", em->iterations, em_log_likelihood(em) + self->setup->dropped.log_likelihood);
+    double known = self->rules.float32 ? em->at.statistics.totals.log_likelihood : self->totals.log_likelihood;
+    fitd_report(self->owner, "em", em->iterations, known + self->setup->constant);
     return fitd_check(self->owner);
 }
 
@@ -39,7 +38,11 @@ static fitd_status record(void *context, const em_run *em)
     }
     if (fitd_failed(run))
         return fitd_status_of(run);
-    self->history[at] = em_log_likelihood(em);
+
+    self->totals = em->at.statistics.totals;
+    if (em->at.mixture.prior && em->stop != EM_INVALID)
+        evaluation_true_totals(run, em->rules, &em->at.mixture.model, &self->totals);
+    self->history[at] = self->totals.log_likelihood;
     if (self->trace && at < self->traced)
         model_assign(&self->trace[at], &em->at.mixture.model);
     else if (self->trace)
@@ -72,8 +75,21 @@ fitd_status final_converge(final_run *self, const fitd_gmm *start, bool exactly,
     fitd_run scope;
     fitd_scope_open(&scope, self->owner);
     converge(&scope, start, exactly, abandon_if_floored, self);
-    if (!fitd_failed(&scope) && !fitd_failed(self->owner) && self->em.stop != EM_INVALID)
-        setup_judge(&scope, self->setup, &self->em, &self->degeneracy);
+    if (!fitd_failed(&scope) && !fitd_failed(self->owner))
+        evaluation_of(&scope, self->setup, &self->em, &self->evaluation);
     fitd_scope_close(&scope, fitd_status_of(&scope));
     return fitd_status_of(self->owner);
+}
+
+void final_describe(const final_run *self, fitd_gmm_candidate *candidate)
+{
+    const fitd_gmm *fit = &self->em.at.mixture.model;
+    fitd_gmm_pooling pooling = candidate->pooling;
+    if (pooling == fit->pooling)
+        candidate->score = fmin(candidate->score, criteria_score(self->setup, fit, self->evaluation.net,
+                                                                 self->evaluation.totals.ambiguity));
+    criteria_fill(self->setup, fit, self->totals, candidate);
+    candidate->pooling = pooling;
+    candidate->doubtful = self->evaluation.charges.doubtful;
+    candidate->converged = self->evaluation.converged;
 }

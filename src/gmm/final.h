@@ -2,10 +2,7 @@
 #ifndef GMM_FINAL_H
 #define GMM_FINAL_H
 
-#include "gmm/select/criteria.h"
-
-/* Shares of the floor at the data's resolution. The low one is a deviation of a twenty-fifth of a step. */
-static const double FINAL_FULL_FLOOR = 1, FINAL_LOW_FLOOR = 1e-2, FINAL_COLLAPSE_FLOOR = 1e-10;
+#include "gmm/select/evaluation.h"
 
 typedef struct final_run {
 
@@ -19,15 +16,18 @@ typedef struct final_run {
     fitd_gmm *trace;     /* as many models, if the options ask for them */
     size_t room, traced; /* entries that the two have space for, and models that have been made */
     size_t moved;        /* components that owned no row, and were moved */
-    degeneracy degeneracy;
+    evaluation evaluation;
+    row_totals totals; /* of a plain pass with the last model */
 } final_run;
 
-/* A run that belongs to `run`, or NULL. */
-final_run *final_make(fitd_run *run, const gmm_setup *setup, fitd_gmm_structure structure, size_t components,
-                      double floor_share);
+/* A run that belongs to `run`, or NULL. Its floor is `floor_share` of that at the data's resolution. */
+final_run *final_make(fitd_run *run, const gmm_setup *setup, const fitd_gmm *kind, double floor_share);
 
 /* Runs afresh from `start`, which `exactly` takes as em_start does. The state is EM_INVALID afterwards if the start has
  * no finite likelihood. */
 fitd_status final_converge(final_run *self, const fitd_gmm *start, bool exactly, bool abandon_if_floored);
+
+/* Sets a candidate's figures from a run that has ended validly. Its score is renewed only if that is still the same measure. */
+void final_describe(const final_run *self, fitd_gmm_candidate *candidate);
 
 #endif

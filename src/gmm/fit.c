@@ -1,164 +1,140 @@
-/* A fit from beginning to end: prepare the table, choose a candidate, run it to the end, and give it back in the
- * caller's terms. */
-#include <stdlib.h>
-
+/* A fit from beginning to end: search each way of seeing the table that is open, run the best to the end, and give it
+ * back in the caller's terms. */
+#include "gmm/families/tails.h"
 #include "gmm/init.h"
 #include "gmm/polish.h"
 #include "gmm/prepare/options.h"
-#include "gmm/select/search.h"
+#include "gmm/result.h"
+#include "gmm/tuning.h"
 
-static void describe(const gmm_setup *setup, const final_run *last, fitd_gmm_candidate *candidate)
-{
-    candidate->failure = last->em.stop == EM_INVALID ? "the start has no finite likelihood" : NULL;
-    candidate->doubtful = last->degeneracy.doubtful;
-    candidate->converged = em_has_converged(&last->em);
-    if (!candidate->failure)
-        criteria_fill(setup, last->em.at.statistics.totals, candidate);
-}
+/* A search of one representation. It owns its memory and its warnings, so that a loser leaves nothing behind. */
+typedef struct attempt {
+    fitd_run scope;
+    unsigned choices;
+    representation table;
+    fitd_gmm_options options;
+    gmm_setup setup;
+    search_result found;
+    final_run *last; /* only with `init`, until the choice is polished */
+} attempt;
 
-static fitd_status choose_by_search(fitd_run *run, gmm_setup *setup, search_result *found, final_run **last)
+static fitd_status search(const described_table *given, const fitd_gmm_options *options, size_t most, attempt *self)
 {
-    if (search_candidates(run, setup, found) != FITD_OK || found->chosen == FITD_NONE)
+    fitd_run *run = &self->scope;
+    self->last = NULL;
+    if (representation_make(run, given, options, self->choices, &self->table) != FITD_OK)
         return fitd_status_of(run);
-    fitd_gmm_candidate *chosen = &found->candidates[found->chosen];
-    if (polish_choice(run, setup, chosen->structure, &found->start, last) == FITD_OK)
-        describe(setup, *last, chosen);
-    return fitd_status_of(run);
+
+    self->options = options_in_effect(options, self->table.form.columns, self->table.point_mass_cells);
+
+    if (self->options.init && self->table.form.about)
+        return fitd_fail(run, FITD_UNUSABLE, "init",
+                         "init with heavy tails cannot have a constant column; leave that out with `exclude`");
+    if (setup_make(run, &self->table, &self->options, &self->setup) != FITD_OK)
+        return fitd_status_of(run);
+    size_t fewest = fitd_gmm_fewest_components(&self->options);
+    if (fewest > self->setup.distinct)
+        return fitd_fail(run, FITD_UNUSABLE, "components",
+                         "%zu components need %zu distinct rows, and the data has %zu", fewest, fewest,
+                         self->setup.distinct);
+    return self->options.init ? init_choose(run, &self->setup, &self->found, &self->last)
+                              : search_candidates(run, &self->setup, most, &self->found);
 }
 
-static bool is_better(const fitd_gmm_candidate *a, const fitd_gmm_candidate *b, fitd_gmm_criterion criterion)
+static double score_of(const attempt *self)
 {
-    return degeneracy_prefers(a->doubtful, b->doubtful, a->criteria[criterion] < b->criteria[criterion]);
+    return self->found.chosen == FITD_NONE
+               ? INFINITY
+               : self->found.candidates[self->found.chosen].score - 2 * self->table.handicap;
 }
 
-/* One run from `init` for each structure. */
-static fitd_status choose_from_init(fitd_run *run, const gmm_setup *setup, search_result *found, final_run **last)
+static const fitd_gmm *fit_of(const attempt *self)
 {
-    found->candidates = fitd_alloc(run, FITD_GMM_STRUCTURES, sizeof *found->candidates);
-    for (fitd_gmm_structure each = 0; each < FITD_GMM_STRUCTURES && !fitd_failed(run); each++) {
-        if (!criteria_tries(setup, each))
+    return self->last ? &self->last->em.at.mixture.model : &self->found.fit;
+}
+
+static bool has_strays(const attempt *self)
+{
+    return tails_has_strays(fit_of(self), self->setup.rules.m_step.prior.rows);
+}
+
+/* Heavy tails buy density on most real tables, and lose groups as often as they find them, so they must be needed too.
+ * Diagonal covariances can do without a projection only if the groups account for about all of its axes. */
+static bool is_worth_reversing(attempt *best, open_choice choice)
+{
+    if (!(best->table.open & choice) || best->found.chosen == FITD_NONE)
+        return false;
+    const fitd_gmm *fit = fit_of(best);
+    if (choice == CHOICE_PROJECTION)
+        return fit->columns <= fit->components + 1;
+
+    for (size_t j = 0; choice == CHOICE_HEAVY_TAILS && j < fit->columns; j++)
+        if (best->setup.summary[j].values.commonest_share >
+            0.5) /* t would shrink onto the ties (Kent and Tyler 1991) */
+            return false;
+    return choice != CHOICE_HEAVY_TAILS ||
+           (!best->setup.has_collinear && (has_strays(best) || tails_has_halo(&best->scope, fit)));
+}
+
+/* Each open choice is reversed in turn, and stays so if that scores better without many more components, or if it rids
+ * the fit of a component of stray rows. Returns the attempt whose scope is open. */
+static attempt *search_representations(fitd_run *run, const described_table *given, const fitd_gmm_options *options,
+                                       attempt both[2])
+{
+    attempt *best = &both[0], *other = &both[1];
+    fitd_scope_open(&best->scope, run);
+    best->choices = CHOICE_CATEGORIES | CHOICE_LOGS | CHOICE_POINT_MASSES | CHOICE_PROJECTION;
+    search(given, options, FITD_GMM_MAX_COMPONENTS, best);
+    for (open_choice choice = CHOICE_CATEGORIES; choice <= CHOICE_HEAVY_TAILS && !fitd_failed(&best->scope);
+         choice *= 2) {
+        if (!is_worth_reversing(best, choice))
             continue;
-        fitd_gmm_candidate *own = &found->candidates[found->count++];
-        *own = (fitd_gmm_candidate){.components = setup->options->init->components, .structure = each};
-        own->failure = criteria_obstacle(setup, each, own->components);
-        final_run *candidate_run;
-        if (own->failure || init_run(run, setup, each, &candidate_run) != FITD_OK)
-            continue;
-        describe(setup, candidate_run, own);
-        if (!own->failure && (!*last || is_better(own, &found->candidates[found->chosen], setup->options->criterion))) {
-            found->chosen = found->count - 1;
-            *last = candidate_run;
+        bool must_change = choice == CHOICE_HEAVY_TAILS && has_strays(best);
+        size_t most = fit_of(best)->components + (choice == CHOICE_PROJECTION ? EVERY_COUNT : 1);
+        fitd_scope_open(&other->scope, run);
+        other->choices = best->choices ^ choice;
+        if (search(given, options, most, other) != FITD_OK || score_of(other) < score_of(best) ||
+            (must_change && isfinite(score_of(other)) && !has_strays(other))) {
+            attempt *loser = best;
+            best = other;
+            other = loser;
         }
+        fitd_forget_warnings(&other->scope);
+        fitd_scope_close(&other->scope, FITD_OK);
     }
-    return fitd_status_of(run);
+    return best;
 }
 
-static void warn_of(fitd_run *run, const search_result *found, const final_run *last, const size_t *order)
+static fitd_status finish(fitd_run *run, attempt *self, fitd_gmm_result *result)
 {
-    const fitd_gmm_candidate *chosen = &found->candidates[found->chosen];
-    const mixture *fit = &last->em.at.mixture;
-    if (found->cut_short)
-        fitd_warn(run, "search_limit", FITD_NONE,
-                  "the criterion was still improving at %d components, where the search ends; list larger counts in "
-                  "`components` to go on",
-                  FITD_GMM_MAX_SEARCHED);
-    if (last->moved)
-        fitd_warn(run, "empty_component", FITD_NONE,
-                  "a component of init owned no row, so it was moved and the run was begun again");
-    for (size_t k = 0; k < fit->model.components; k++)
-        if (fit->floored[order[k]])
-            fitd_warn(run, "flat_component", FITD_NONE,
-                      "the rows of component %zu have no spread in some direction, so its variance there is a floor",
-                      k);
-    if (chosen->doubtful && !mixture_any_floored(fit))
-        fitd_warn(run, "doubtful_component", FITD_NONE,
-                  "a component rests on very few rows; fewer components or a simpler covariance may fit more soundly");
-    if (last->em.stop > EM_ABANDONED)
-        fitd_warn(run, "not_converged", FITD_NONE,
-                  "EM stopped short of an optimum, since its next step would %s; "
-                  "fewer components or a simpler covariance may converge",
-                  last->em.stop == EM_FELL      ? "lower the likelihood"
-                  : last->em.stop == EM_EMPTIED ? "leave a component without rows"
-                                                : "give no valid model");
-    else if (!chosen->converged)
-
-        fitd_warn(run, "not_converged", FITD_NONE,
-                  "the log-likelihood was still rising after %zu iterations; raise max_iterations to go on",
-                  last->iterations);
-}
-
-static int compare_means(const void *a, const void *b, void *context)
-{
-    const fitd_gmm *model = context;
-    size_t first = *(const size_t *)a, second = *(const size_t *)b;
-    for (size_t j = 0; j < model->columns; j++)
-        if (model_mean(model, first)[j] != model_mean(model, second)[j])
-            return model_mean(model, first)[j] < model_mean(model, second)[j] ? -1 : 1;
-    return first < second ? -1 : 1;
-}
-
-/* `run` owns the result, and `scope` the setup and the last run. */
-static fitd_status deliver(fitd_run *scope, fitd_run *run, const gmm_setup *setup, const search_result *found,
-                           final_run *last, fitd_gmm_result *result)
-{
-    const fitd_gmm_options *options = setup->options;
-    fitd_gmm *fit = &last->em.at.mixture.model;
-    size_t *order = fitd_alloc(scope, fit->components, sizeof *order), candidates = last->iterations + 1;
-    if (!order)
+    fitd_run *scope = &self->scope;
+    if (fitd_failed(scope) || (!self->last && self->found.chosen != FITD_NONE &&
+                               polish_choice(scope, &self->setup, &self->found, &self->last) != FITD_OK))
         return fitd_status_of(scope);
-    for (size_t k = 0; k < fit->components; k++)
-        order[k] = k;
-    if (!options->init)
-        qsort_r(order + options->classes, fit->components - options->classes, sizeof *order, compare_means, fit);
-
-    *result = (fitd_gmm_result){.chosen = found->candidates[found->chosen],
-                                .iterations = last->iterations,
-                                .history = last->history,
-                                .trace = last->trace,
-                                .candidate_count = found->count,
-                                .candidates = found->candidates};
-    fitd_keep(run, result->history);
-    fitd_keep(run, result->trace);
-    fitd_keep(run, result->candidates);
-    warn_of(scope, found, last, order);
-    for (size_t i = 0; i < candidates && !fitd_failed(run); i++) {
-        result->history[i] += setup->dropped.log_likelihood;
-        if (!result->trace)
-            continue;
-        fitd_gmm reduced = result->trace[i];
-        dropped_restore(run, &setup->dropped, &reduced, order, &result->trace[i]);
-        fitd_free(reduced.weights);
-    }
-    return fitd_failed(run) ? fitd_status_of(run) : dropped_restore(run, &setup->dropped, fit, order, &result->model);
+    if (self->last && self->last->evaluation.valid)
+        return result_deliver(scope, run, &self->found, self->last, result);
+    if (self->options.init)
+        return fitd_fail(
+            scope, FITD_UNUSABLE, "init",
+            "the data lies too far from init for its likelihood to be computed; check that both are in the same units");
+    const char *failure = self->found.candidates[self->found.count - 1].failure;
+    return fitd_fail(scope, FITD_UNUSABLE, "data",
+                     "no candidate could be fitted: %s. If the columns differ greatly in scale, standardise them or "
+                     "use covariance \"full\"",
+                     failure ? failure : "the start has no finite likelihood");
 }
 
 static fitd_status fit(fitd_run *scope, fitd_run *run, const fitd_table *data, const fitd_gmm_options *options,
                        fitd_gmm_result *result)
 {
-    gmm_setup setup;
-    search_result found = {.chosen = FITD_NONE};
-    final_run *last = NULL;
-    if (options_check_gmm(scope, data, options) != FITD_OK || setup_make(scope, data, options, &setup) != FITD_OK)
+    fitd_gmm_options in_effect = options_in_effect(options, data->columns, 0);
+    described_table given;
+    if (options_check_gmm(scope, data, &in_effect) != FITD_OK ||
+        representation_describe(scope, &(weighted_table){data, options->row_weights, options->known_labels}, &given) !=
+            FITD_OK)
         return fitd_status_of(scope);
-    size_t fewest = fitd_gmm_fewest_components(options);
-    if (fewest > setup.distinct)
-        return fitd_fail(scope, FITD_UNUSABLE, "components",
-                         "%zu components need %zu distinct rows, and the data has %zu", fewest, fewest, setup.distinct);
-    if ((options->init ? choose_from_init(scope, &setup, &found, &last)
-                       : choose_by_search(scope, &setup, &found, &last)) != FITD_OK)
-        return fitd_status_of(scope);
-    if (last && last->em.stop != EM_INVALID)
-        return deliver(scope, run, &setup, &found, last, result);
-    if (options->init)
-        return fitd_fail(
-            scope, FITD_UNUSABLE, "init",
-            "the data lies too far from init for its likelihood to be computed; check that both are in the "
-            "same units");
-    return fitd_fail(
-        scope, FITD_UNUSABLE, "data",
-        "no candidate could be fitted: %s. If the columns differ greatly in scale, standardise them or use "
-        "covariance \"full\"",
-        found.candidates[found.count - 1].failure);
+    attempt both[2], *best = search_representations(scope, &given, options, both);
+    return fitd_scope_close(&best->scope, finish(run, best, result));
 }
 
 fitd_status fitd_gmm_fit(fitd_run *run, const fitd_table *data, const fitd_gmm_options *options,

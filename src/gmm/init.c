@@ -6,6 +6,7 @@
 
 #include "base/linalg.h"
 #include "gmm/starts/split_merge.h"
+#include "gmm/tuning.h"
 
 static const double NEARLY_SINGULAR = 1e-8, WIDENING = 1e-3; /* shares of each variance */
 
@@ -34,7 +35,10 @@ static fitd_status complete_init(fitd_run *run, const gmm_setup *setup, fitd_gmm
     if (model_make(run, &setup->overall, model_unconstrained(layout->structure), init->components, start) != FITD_OK)
         return fitd_status_of(run);
     size_t size = fitd_gmm_covariance_size(start);
+
     double total = 0;
+    if (start->heavy_tails)
+        *start->degrees_of_freedom = init->heavy_tails ? *init->degrees_of_freedom : NAN;
     for (size_t k = 0; init->weights && k < init->components; k++)
         total += init->weights[k];
     total = fabs(total - 1) < 1e-12 ? 1 : total;
@@ -76,16 +80,39 @@ static fitd_status move_empty_components(fitd_run *run, const gmm_setup *setup, 
     return starts_draw(run, setup, &views, study.components, 0, 1, result, &(size_t){0});
 }
 
-fitd_status init_run(fitd_run *run, const gmm_setup *setup, fitd_gmm_structure structure, final_run **result)
+static fitd_status run_from_init(fitd_run *run, final_run *self)
 {
-    size_t components = setup->options->init->components;
-    final_run *self = *result = final_make(run, setup, structure, components, FINAL_COLLAPSE_FLOOR);
     gmm_start from;
-    if (!self || complete_init(run, setup, &from.moments) != FITD_OK)
+    if (complete_init(run, self->setup, &from.moments) != FITD_OK)
         return fitd_status_of(run);
     while (final_converge(self, &from.moments, self->moved == 0, false) == FITD_OK && self->em.stop == EM_EMPTIED &&
-           self->moved < components)
-        if (move_empty_components(run, setup, self, &from) != FITD_OK)
+           self->moved < from.moments.components)
+        if (move_empty_components(run, self->setup, self, &from) != FITD_OK)
             break;
+    return fitd_status_of(run);
+}
+
+fitd_status init_choose(fitd_run *run, const gmm_setup *setup, search_result *found, final_run **result)
+{
+    fitd_gmm kinds[FITD_GMM_STRUCTURES];
+    *found = (search_result){.count = criteria_list_kinds(setup, kinds), .chosen = FITD_NONE};
+    found->candidates = fitd_alloc(run, found->count, sizeof *found->candidates);
+    for (size_t i = 0; i < found->count && !fitd_failed(run); i++) {
+        fitd_gmm_candidate *own = &found->candidates[i];
+        kinds[i].components = setup->options->init->components;
+        *own = (fitd_gmm_candidate){.failure = criteria_obstacle(setup, &kinds[i]), .score = INFINITY, .refined = true};
+        criteria_fill(setup, &kinds[i], (row_totals){0}, own);
+        final_run *last = own->failure ? NULL : final_make(run, setup, &kinds[i], COLLAPSE_FLOOR);
+        if (!last || run_from_init(run, last) != FITD_OK)
+            continue;
+        own->failure = last->evaluation.valid ? NULL : "the start has no finite likelihood";
+        if (own->failure)
+            continue;
+        final_describe(last, own);
+        if (found->chosen == FITD_NONE || own->score < found->candidates[found->chosen].score) {
+            found->chosen = i;
+            *result = last;
+        }
+    }
     return fitd_status_of(run);
 }

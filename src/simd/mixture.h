@@ -13,6 +13,23 @@ typedef struct missing_run {
     const uint32_t *columns;
 } missing_run;
 
+/* What Student's t needs for each row, by its number of known cells m. With ν degrees of freedom and a squared distance
+ * δ², a row's precision is u = (ν + m) / (ν + δ²), and its log is log(1 + δ² / ν). */
+typedef struct student_rows {
+    size_t count;
+
+    bool has_missing;
+    double degrees_of_freedom;
+    double shapes[TILE_ROWS];    /* (ν + m) / 2 */
+    double constants[TILE_ROWS]; /* what its log density has beyond a Gaussian's offset */
+    double digammas[TILE_ROWS];  /* ψ(shape) − log(ν / 2) */
+} student_rows;
+
+static inline size_t levels_width(size_t components)
+{
+    return (components + 7) / 8 * 8;
+}
+
 typedef struct mixture_kernels {
     /* terms = offset − ½ ‖L⁻¹ (x − mean)‖². `cholesky` is L with the reciprocals of its diagonal. No missing cells. */
     void (*full_log_joint)(tile rows, const double *mean, const double *cholesky, double offset, double *log_joint,
@@ -35,6 +52,23 @@ typedef struct mixture_kernels {
     /* Sets a run's missing cells m to −covariance × precision[m, :] × centred. `centred` has tile_work_size. */
     void (*fill)(double *centred, size_t columns, const missing_run *run, const double *precision,
                  const double *covariance, double *work);
+
+    /* Inverts a small symmetric matrix in place. It was positive definite if all `pivots`, whose product is its
+     * determinant, are positive. */
+    void (*invert)(size_t size, double *matrix, double *pivots);
+
+    /* For one component. `logs` holds −½ δ², and becomes the rows' logs. With missing cells, `log_joint` must hold the
+     * Gaussian's, from which each row's own offset follows. */
+    void (*student_log_joint)(const student_rows *rows, double offset, double *logs, double *precisions,
+                              double *log_joint);
+    /* Multiplies the `precisions` by the responsibilities r. Adds Σ r to sums[0], and Σ r (log u − u) to sums[1]. */
+    void (*student_weights)(const student_rows *rows, const double *responsibilities, double *precisions,
+                            const double *logs, double sums[2]);
+
+    /* Each cell of the tile is the index of a line of `table` or `counts`, which has levels_width(components) doubles.
+     * The first adds a row's lines to its log joint densities, and the second its responsibilities to its lines. */
+    void (*levels_log_joint)(tile rows, const double *table, size_t components, double *log_joint);
+    void (*levels_sums)(tile rows, const double *responsibilities, size_t components, double *counts);
 
     /* For each row, lowers `distances` to the squared distance from the nearest mean over its known cells, and where
      * that does, writes the mean's index to `nearest` unless that is NULL. Returns Σ weights × distances. Of `centres`,

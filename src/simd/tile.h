@@ -21,6 +21,13 @@ typedef struct tile {
     const double *next; /* as many cells that will be read soon, or NULL */
 } tile;
 
+static inline tile tile_columns(tile rows, size_t first, size_t count)
+{
+    rows.cells += first * TILE_ROWS;
+    rows.columns = count;
+    return rows;
+}
+
 /* Asks for one of `parts` parts of `count` columns' worth of the rows that come next. An E-step reads across the
  * columns, which the processor does not foresee. */
 static inline void tile_fetch_next(tile rows, size_t first, size_t count, size_t part, size_t parts)

@@ -210,7 +210,7 @@ START_TEST(tight_groups_far_apart_are_not_taken_for_collinear)
     for (size_t i = 0; i < 400; i++)
         data.values[i] = 1e6 * (double)(i / 2 % 2) + 1e-3 * mixture_quantile(i / 4 * (i % 2 ? 37 : 1) % 100, 100);
     fitd_gmm_options options = mixture_options(run, FITD_VVV, 2);
-    fitd_gmm init = {FITD_VVV, 2, 2, NULL, data.values, NULL};
+    fitd_gmm init = {.structure = FITD_VVV, 2, 2, NULL, data.values, NULL};
     options.init = _i ? &init : NULL;
     fitd_gmm fit = mixture_fit(run, &data, &options).model;
     ck_assert_uint_eq(fitd_warning_count(run), 0);
@@ -242,7 +242,7 @@ START_TEST(a_search_prefers_what_few_rows_can_determine)
     fitd_table data = mixture_groups(run, 30, 60, 1, 0, 8);
     for (size_t i = 0; i < 30 * 60; i++)
         data.values[i] += 4 * (double)(i / 60 % 2);
-    fitd_gmm_options options = fitd_gmm_defaults();
+    fitd_gmm_options options = fitd_gmm_defaults(FITD_MAXIMUM_LIKELIHOOD);
     options.structures = (1u << FITD_GMM_STRUCTURES) - 1;
     fitd_gmm fit = mixture_fit(run, &data, &options).model;
     ck_assert(fitd_gmm_axis_aligned(fit.structure));
@@ -255,8 +255,8 @@ START_TEST(components_of_init_that_own_no_row_are_moved)
 {
     fitd_run *run = test_run_open(1);
     fitd_table data = {9, 1, (double[]){0, 1, 2, 10, 11, 12, 30, 31, 32}, NULL};
-    fitd_gmm init = {FITD_VVV, 3, 1, NULL, (double[]){-1e5, 15, 1e6}, NULL};
-    fitd_gmm_options options = fitd_gmm_defaults();
+    fitd_gmm init = {.structure = FITD_VVV, 3, 1, NULL, (double[]){-1e5, 15, 1e6}, NULL};
+    fitd_gmm_options options = fitd_gmm_defaults(FITD_MAXIMUM_LIKELIHOOD);
     options.init = &init;
     fitd_gmm_result fit = mixture_fit(run, &data, &options);
     ck_assert(mixture_warned(run, "empty_component"));

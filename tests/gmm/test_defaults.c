@@ -31,7 +31,7 @@ START_TEST(the_search_chooses_as_mclust_does)
 {
     fitd_run *run = test_run_open(2);
     fitd_table data = _i ? mixture_example(run, "iris", 0, 4) : mixture_example(run, "faithful", 0, 2);
-    fitd_gmm_options options = fitd_gmm_defaults();
+    fitd_gmm_options options = fitd_gmm_defaults(FITD_MAXIMUM_LIKELIHOOD);
     options.structures = ALL_STRUCTURES;
     fitd_gmm_result fit = mixture_fit(run, &data, &options);
     ck_assert_int_eq(fit.model.structure, _i ? FITD_VEV : FITD_EEE);
@@ -47,7 +47,7 @@ START_TEST(icl_prefers_groups_that_do_not_overlap)
     fitd_table data = mixture_table(run, 2000, 1);
     for (size_t i = 0; i < 2000; i++)
         data.values[i] = mixture_quantile(i / 2, 1000) + 2.3 * (double)(i % 2);
-    fitd_gmm_options options = fitd_gmm_defaults();
+    fitd_gmm_options options = fitd_gmm_defaults(FITD_MAXIMUM_LIKELIHOOD);
     ck_assert_uint_eq(mixture_fit(run, &data, &options).model.components, 2);
     options.criterion = FITD_ICL;
     ck_assert_uint_eq(mixture_fit(run, &data, &options).model.components, 1);
@@ -112,7 +112,7 @@ START_TEST(overlapping_groups_in_many_columns_are_found_in_a_large_table)
     enum { ROWS = 12000, COLUMNS = 12, GROUPS = 4 };
     fitd_run *run = test_run_open(2);
     fitd_table data = mixture_groups(run, ROWS, COLUMNS, GROUPS, 1.2, (uint64_t)_i);
-    fitd_gmm truth = {FITD_VVV, GROUPS, COLUMNS, NULL, mixture_table(run, GROUPS, COLUMNS).values, NULL};
+    fitd_gmm truth = {.structure = FITD_VVV, GROUPS, COLUMNS, NULL, mixture_table(run, GROUPS, COLUMNS).values, NULL};
     for (size_t i = 0; i < ROWS * COLUMNS; i++)
         truth.means[i % (GROUPS * COLUMNS)] += data.values[i] * GROUPS / ROWS;
     fitd_gmm_options options = mixture_options(run, FITD_VVV, GROUPS);
@@ -130,7 +130,7 @@ START_TEST(a_few_wild_rows_in_a_large_table_cut_no_group)
     fitd_table data = mixture_groups(run, ROWS + WILD, 3, 2, 12, 5), wild = mixture_groups(run, WILD, 3, 1, 0, 6);
     for (size_t i = 0; i < WILD * 3; i++)
         fitd_row(&data, ROWS)[i] = 1000 * wild.values[i];
-    fitd_gmm_options options = fitd_gmm_defaults();
+    fitd_gmm_options options = fitd_gmm_defaults(FITD_MAXIMUM_LIKELIHOOD);
     options.seed = (uint64_t)_i;
     fitd_gmm fit = mixture_fit(run, &data, &options).model;
     const int32_t *labels = mixture_score(run, &fit, &data).labels;
@@ -150,7 +150,7 @@ START_TEST(a_few_known_labels_name_the_components)
     int32_t known[150];
     for (size_t row = 0; row < 150; row++)
         known[row] = row % 25 == 3 ? (int32_t)(2 - row / 50) : -1;
-    fitd_gmm_options options = fitd_gmm_defaults();
+    fitd_gmm_options options = fitd_gmm_defaults(FITD_MAXIMUM_LIKELIHOOD);
     options.known_labels = known;
     options.classes = 3;
     fitd_gmm fit = mixture_fit(run, &data, &options).model;

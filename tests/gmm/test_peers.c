@@ -47,7 +47,7 @@ START_TEST(textbook_steps_are_those_of_scikit_learn)
     fitd_gmm_structure structure = FITD_EII;
     while (strcmp(fitd_gmm_structure_name(structure), cJSON_GetObjectItem(wanted, "covariance")->valuestring) != 0)
         structure++;
-    fitd_gmm init = {FITD_VVI, count, d, NULL, data.values, mixture_table(run, count, d).values};
+    fitd_gmm init = {.structure = FITD_VVI, count, d, NULL, data.values, mixture_table(run, count, d).values};
     for (size_t i = 0; i < count * d; i++)
         init.covariances[i] = 1;
     fitd_gmm_options options = mixture_options(run, structure, 0);
@@ -77,8 +77,12 @@ END_TEST
 static fitd_gmm known_groups(fitd_run *run, const fitd_table *data)
 {
     size_t d = data->columns, count = data->rows / 50;
-    fitd_gmm groups = {
-        FITD_VVV, count, d, NULL, mixture_table(run, count, d).values, mixture_table(run, count, d * d).values};
+    fitd_gmm groups = {.structure = FITD_VVV,
+                       count,
+                       d,
+                       NULL,
+                       mixture_table(run, count, d).values,
+                       mixture_table(run, count, d * d).values};
     for (size_t i = 0; i < data->rows * d; i++)
         groups.means[i / d / 50 * d + i % d] += data->values[i] / 50;
     for (size_t row = 0; row < data->rows; row++) {

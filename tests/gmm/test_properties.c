@@ -186,7 +186,7 @@ START_TEST(a_large_slow_overlap_is_fitted_to_the_end)
     fitd_gmm_options options = mixture_options(run, FITD_VVV, 2);
     options.seed = (uint64_t)_i;
     double reached = mixture_fit(run, &data, &options).chosen.log_likelihood;
-    fitd_gmm symmetric = {FITD_VVV, 2, 1, NULL, (double[]){0, 1.5}, (double[]){1, 1}};
+    fitd_gmm symmetric = {.structure = FITD_VVV, 2, 1, NULL, (double[]){0, 1.5}, (double[]){1, 1}};
     options.init = &symmetric;
     options.tolerance = 1e-13;
     ck_assert_double_ge(reached, mixture_fit(run, &data, &options).chosen.log_likelihood - 3e-8 * (double)data.rows);

@@ -87,7 +87,7 @@ END_TEST
 START_TEST(a_tail_probability_is_that_of_chi_squared)
 {
     fitd_run *run = test_run_open(1);
-    fitd_gmm model = {FITD_VVV, 1, 2, (double[]){1}, (double[]){1, 0}, (double[]){4, 1, 1, 1}};
+    fitd_gmm model = {.structure = FITD_VVV, 1, 2, (double[]){1}, (double[]){1, 0}, (double[]){4, 1, 1, 1}};
     fitd_table data = {3, 2, (double[]){3, 2, 5, NAN, NAN, NAN}, NULL};
     const double *tails = mixture_score(run, &model, &data).tail_probability;
     ck_assert_double_eq_tol(tails[0], exp(-4.0 / 2), 1e-12); /* D² = (4 − 8 + 16) / 3, with two degrees of freedom */
@@ -101,8 +101,12 @@ START_TEST(a_sample_has_the_moments_of_its_model_however_it_is_cut)
 {
     enum { ROWS = 40000 };
     fitd_run *run = test_run_open(1);
-    fitd_gmm model = {
-        FITD_VVV, 2, 2, (double[]){0.25, 0.75}, (double[]){0, 0, 50, -5}, (double[]){4, -1, -1, 1, 1, 0.9, 0.9, 1}};
+    fitd_gmm model = {.structure = FITD_VVV,
+                      2,
+                      2,
+                      (double[]){0.25, 0.75},
+                      (double[]){0, 0, 50, -5},
+                      (double[]){4, -1, -1, 1, 1, 0.9, 0.9, 1}};
     const fitd_gmm_scorer *scorer;
     fitd_table data = mixture_table(run, ROWS, 2);
     double again[2 * 10];
@@ -124,7 +128,7 @@ END_TEST
 START_TEST(a_row_whose_density_overflows_is_named)
 {
     fitd_run *run = test_run_open(1);
-    fitd_gmm model = {FITD_VVI, 1, 1, (double[]){1}, (double[]){0}, (double[]){1e-200}};
+    fitd_gmm model = {.structure = FITD_VVI, 1, 1, (double[]){1}, (double[]){0}, (double[]){1e-200}};
     fitd_table data = {3, 1, (double[]){0, 1, 1e130}, NULL};
     const fitd_gmm_scorer *scorer;
     assert_ok(run, fitd_gmm_prepare(run, &model, &scorer));

@@ -61,9 +61,17 @@ START_TEST(a_file_alone_gives_old_faithful_s_mixture)
     assert_near("bic", 2 * 1130.264 + 11 * log(272), 2e-3);
     assert_near("aic", 2 * 1130.264 + 22, 2e-3);
     assert_near("responsibilities.271.1", 1, 1e-6);
-    assert_near("candidates.1.bic", http_number(&reply, "bic"), 1e-9);
-    ck_assert(cJSON_IsTrue(http_member(&reply, "candidates.1.converged")));
-    ck_assert(cJSON_IsFalse(http_member(&reply, "candidates.1.doubtful")));
+    assert_holds("\"method\":\"automatic\"");
+    const cJSON *best = NULL, *each;
+    cJSON_ArrayForEach(each, http_member(&reply, "candidates"))
+    {
+        if (!best || cJSON_GetObjectItem(each, "score")->valuedouble < cJSON_GetObjectItem(best, "score")->valuedouble)
+            best = each;
+    }
+    assert_near("bic", cJSON_GetObjectItem(best, "bic")->valuedouble, 1e-9);
+    ck_assert(cJSON_IsTrue(cJSON_GetObjectItem(best, "converged")) &&
+              cJSON_IsTrue(cJSON_GetObjectItem(best, "refined")));
+    ck_assert(cJSON_IsFalse(cJSON_GetObjectItem(best, "doubtful")));
     ck_assert_int_eq(cJSON_GetArraySize(http_member(&reply, "log_likelihood_history")),
                      (int)http_number(&reply, "iterations") + 1);
     ck_assert(!has("log_density") && !has("trace") && !has("predicted_classes"));

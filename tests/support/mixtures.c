@@ -65,7 +65,7 @@ void mixture_remove_cells(fitd_table *data, double share, uint64_t seed)
 
 fitd_gmm_options mixture_options(fitd_run *run, fitd_gmm_structure structure, size_t components)
 {
-    fitd_gmm_options options = fitd_gmm_defaults();
+    fitd_gmm_options options = fitd_gmm_defaults(FITD_MAXIMUM_LIKELIHOOD);
     options.structures = 1u << structure;
     options.counts = fitd_copy(run, &components, 1, sizeof components);
     options.count_length = components > 0;
@@ -78,7 +78,8 @@ fitd_gmm_result mixture_fit(fitd_run *run, const fitd_table *data, const fitd_gm
     fitd_forget_warnings(run);
     assert_ok(run, fitd_gmm_fit(run, data, options, &fit));
     ck_assert_double_eq(fit.history[fit.iterations], fit.chosen.log_likelihood);
-    for (size_t i = 0; i < fit.iterations && options->regularization == 0 && !options->unbiased; i++)
+    for (size_t i = 0; i < fit.iterations && options->regularization == 0 && !options->unbiased && !fit.model.pooling;
+         i++)
         ck_assert_double_ge(fit.history[i + 1], fit.history[i] - 1e-13 * (fabs(fit.history[i]) + (double)data->rows));
     return fit;
 }
@@ -95,6 +96,37 @@ fitd_gmm_scores mixture_score(fitd_run *run, const fitd_gmm *model, const fitd_t
     assert_ok(run, fitd_gmm_prepare(run, model, &scorer));
     assert_ok(run, fitd_gmm_score(run, scorer, data, NULL, 0, data->rows, &scores));
     return scores;
+}
+
+fitd_gmm_result mixture_fit_automatically(fitd_run *run, const fitd_table *data, size_t components)
+{
+    fitd_gmm_options options = fitd_gmm_defaults(FITD_AUTOMATIC);
+    options.counts = &components;
+    options.count_length = components > 0;
+    return mixture_fit(run, data, &options);
+}
+
+static double pairs_in(const double *counts, size_t length)
+{
+    double pairs = 0;
+    for (size_t i = 0; i < length; i++)
+        pairs += counts[i] * (counts[i] - 1) / 2;
+    return pairs;
+}
+
+double mixture_agreement(fitd_run *run, const fitd_gmm *model, const fitd_table *data, size_t rows, size_t groups)
+{
+    const int32_t *labels = mixture_score(run, model, data).labels;
+    double *both = mixture_table(run, groups, model->components).values;
+    double *known = mixture_table(run, groups, 1).values, *found = mixture_table(run, model->components, 1).values;
+    for (size_t row = 0; row < rows; row++) {
+        both[row % groups * model->components + (size_t)labels[row]]++;
+        known[row % groups]++;
+        found[labels[row]]++;
+    }
+    double first = pairs_in(known, groups), second = pairs_in(found, model->components);
+    double chance = first * second / pairs_in(&(double){(double)rows}, 1);
+    return (pairs_in(both, groups * model->components) - chance) / ((first + second) / 2 - chance);
 }
 
 bool mixture_warned(const fitd_run *run, const char *code)

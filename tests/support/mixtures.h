@@ -24,6 +24,13 @@ void mixture_remove_cells(fitd_table *data, double share, uint64_t seed);
 /* The defaults, with this structure and, unless it is 0, this count. */
 fitd_gmm_options mixture_options(fitd_run *run, fitd_gmm_structure structure, size_t components);
 
+/* The automatic method, with this count unless it is 0. */
+fitd_gmm_result mixture_fit_automatically(fitd_run *run, const fitd_table *data, size_t components);
+
+/* The adjusted Rand index (Hubert and Arabie 1985) of a model's labels for the first `rows` rows, where row i is of
+ * group i mod `groups`. */
+double mixture_agreement(fitd_run *run, const fitd_gmm *model, const fitd_table *data, size_t rows, size_t groups);
+
 /* Each fails the test unless the library succeeds. A fit's history must also end at its likelihood, and never fall
  * by more than the rounding of its sum. */
 fitd_gmm_result mixture_fit(fitd_run *run, const fitd_table *data, const fitd_gmm_options *options);

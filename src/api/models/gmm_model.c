@@ -1,7 +1,10 @@
 /* A mixture as a JSON document. Shapes are checked here, and the numbers by the library. */
 #include "api/models/gmm_model.h"
 
-enum { VERSION = 1 };
+#include "api/models/gmm_columns.h"
+#include "api/models/gmm_projection.h"
+
+enum { PLAIN_VERSION = 1, VERSION = 2 };
 
 #define CODE(code) {#code, 1u << FITD_##code}
 
@@ -63,7 +66,7 @@ static fitd_status read_structure(const model_document *document, gmm_model *mod
     if (model->names_structure && model_read_word(document, "covariance", MODEL_STRUCTURE_WORDS, &set) != FITD_OK)
         return fitd_status_of(document->run);
     model->mixture.structure = (fitd_gmm_structure)__builtin_ctz(set);
-    return gmm_check_structures(document->run, set, model->mixture.columns, document->field);
+    return gmm_check_structures(document->run, set, fitd_gmm_table_columns(&model->mixture), document->field);
 }
 
 static const char *covariance_name(fitd_gmm_structure structure)
@@ -85,20 +88,39 @@ static fitd_status read_covariances(const model_document *document, fitd_gmm *mi
                           fitd_gmm_structure_name(mixture->structure), name);
     if (!required && !model_has(document, name))
         return fitd_status_of(document->run);
-    size_t shape[] = {mixture->components, mixture->columns, mixture->columns};
-    return model_read_numbers(document, name, covariance_rank(mixture->structure), shape, &mixture->covariances);
+    size_t shape[] = {mixture->components, fitd_gmm_table_columns(mixture), fitd_gmm_table_columns(mixture)};
+    if (model_read_numbers(document, name, covariance_rank(mixture->structure), shape, &mixture->covariances) ==
+            FITD_OK &&
+        mixture->about)
+        gmm_columns_narrow(mixture);
+    return fitd_status_of(document->run);
 }
 
 static fitd_status read_parameters(const model_document *document, gmm_model *model, bool whole)
 {
     fitd_gmm *mixture = &model->mixture;
     *model = (gmm_model){0};
-    if (read_means(document, mixture) != FITD_OK || read_structure(document, model) != FITD_OK)
+
+    bool is_plain = !model_has(document, "levels") && !model_has(document, "transforms") &&
+                    !model_has(document, "point_masses") && !model_has(document, "axes");
+    if ((is_plain ? read_means(document, mixture) : gmm_columns_read(document, model)) != FITD_OK ||
+        read_structure(document, model) != FITD_OK)
         return fitd_status_of(document->run);
     if (whole || model_has(document, "weights"))
         model_read_numbers(document, "weights", 1, (size_t[]){mixture->components}, &mixture->weights);
-    read_covariances(document, mixture, whole);
-    model_read_columns(document, mixture->columns, &model->names);
+
+    if (model_has(document, "axes"))
+        gmm_projection_read(document, mixture);
+    else
+        read_covariances(document, mixture, whole);
+
+    if ((mixture->heavy_tails = mixture->columns > 0 && model_has(document, "degrees_of_freedom")))
+        model_read_numbers(document, "degrees_of_freedom", 0, NULL, &mixture->degrees_of_freedom);
+    if (model_has(document, "rows"))
+        model_read_number(document, "rows", &mixture->rows);
+    if (model_has(document, "prior_rows"))
+        model_read_number(document, "prior_rows", &mixture->prior_rows);
+    model_read_columns(document, fitd_gmm_table_columns(mixture), &model->names);
     if (model_read_classes(document, &model->classes) == FITD_OK && model->classes.count > mixture->components)
         return model_fail(document, " has %zu classes, but only %zu components", model->classes.count,
                           mixture->components);
@@ -117,8 +139,9 @@ fitd_status gmm_model_read(fitd_run *run, span text, gmm_model *model, const fit
 fitd_status gmm_model_read_start(fitd_run *run, span text, gmm_model *model)
 {
     /* A misspelt member of a start that was typed by hand would silently give way to the default. */
-    static const char *const MEMBERS[] = {"means",      "weights", "covariances", "variances",
-                                          "covariance", "columns", "classes",     "version"};
+    static const char *const MEMBERS[] = {"means",      "weights",    "covariances",       "variances",
+                                          "covariance", "columns",    "classes",           "version",
+                                          "rows",       "prior_rows", "degrees_of_freedom"};
     model_document document;
     if (model_open(run, text, "init", &document) != FITD_OK)
         return fitd_status_of(run);
@@ -128,18 +151,35 @@ fitd_status gmm_model_read_start(fitd_run *run, span text, gmm_model *model)
     return status == FITD_OK ? read_parameters(&document, model, false) : status;
 }
 
-void gmm_model_put(output *out, const char *key, const gmm_model *model)
+void gmm_model_put(output *out, const char *key, const gmm_model *given)
 {
+    gmm_model shown = *given, *model = &shown;
+    if (given->mixture.projection.columns &&
+        gmm_projection_marginals(out->run, &given->mixture, &shown.mixture) != FITD_OK)
+        return;
     const fitd_gmm *mixture = &model->mixture;
     size_t shape[] = {mixture->components, mixture->columns, mixture->columns};
-    model_begin(out, key, "gmm", VERSION);
+    model_begin(out, key, "gmm", mixture->about || mixture->heavy_tails ? VERSION : PLAIN_VERSION);
     json_put_text(out, "covariance", fitd_gmm_structure_name(mixture->structure));
-    model_put_columns(out, model->names, mixture->columns);
+    model_put_columns(out, model->names, fitd_gmm_table_columns(mixture));
     if (model->classes.count > 0)
         model_put_classes(out, &model->classes);
     json_put_numbers(out, "weights", mixture->weights, 1, shape);
-    json_put_numbers(out, "means", mixture->means, 2, shape);
-    json_put_numbers(out, covariance_name(mixture->structure), mixture->covariances,
-                     covariance_rank(mixture->structure), shape);
+    if (mixture->about) {
+        gmm_columns_put(out, model, covariance_name(mixture->structure));
+    } else {
+        json_put_numbers(out, "means", mixture->means, 2, shape);
+        json_put_numbers(out, covariance_name(mixture->structure), mixture->covariances,
+                         covariance_rank(mixture->structure), shape);
+    }
+
+    if (mixture->projection.columns)
+        gmm_projection_put(out, &given->mixture);
+    if (mixture->heavy_tails)
+        json_put_number(out, "degrees_of_freedom", *mixture->degrees_of_freedom);
+    if (mixture->rows > 0)
+        json_put_number(out, "rows", mixture->rows);
+    if (mixture->prior_rows > 0)
+        json_put_number(out, "prior_rows", mixture->prior_rows);
     json_end_object(out);
 }

@@ -8,9 +8,11 @@
 
 typedef struct gmm_model {
     fitd_gmm mixture;
-    const char **names;    /* of its columns, or NULL */
-    table_classes classes; /* of its first components; their count may be 0 */
-    bool names_structure;  /* the document had the member `covariance` */
+    const char **names; /* of its columns, or NULL */
+
+    const table_classes *levels; /* of each of those, or NULL */
+    table_classes classes;       /* of its first components; their count may be 0 */
+    bool names_structure;        /* the document had the member `covariance` */
 } gmm_model;
 
 /* The names of the structures, and "auto" for all. A value is a set, as in fitd_gmm_options, and GMM_ONE_COLUMN. */

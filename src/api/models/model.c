@@ -221,6 +221,31 @@ static fitd_status read_elements(const model_document *document, const char *nam
     return fitd_status_of(document->run);
 }
 
+fitd_status model_count(const model_document *document, const char *name, size_t most, size_t *count)
+{
+    span *elements;
+    if (read_elements(document, name, demand(document, name), most, &elements, count) == FITD_OK && *count == 0)
+        return model_fail(document, ".%s has an empty list", name);
+    return fitd_status_of(document->run);
+}
+
+fitd_status model_read_list(const model_document *document, const char *name, size_t count, model_document **items)
+{
+    span *elements;
+    size_t found;
+    json_member *members = fitd_alloc(document->run, count, sizeof *members);
+    *items = fitd_alloc(document->run, count, sizeof **items);
+    if (read_elements(document, name, find(document, name), TABLE_MAX_COLUMNS, &elements, &found) != FITD_OK)
+        return fitd_status_of(document->run);
+    if (found > 0 && found != count)
+        return model_fail(document, ".%s has a list of %zu where the model needs %zu", name, found, count);
+    for (size_t i = 0; i < count; i++) {
+        members[i] = (json_member){.name = span_of(name), .value = found ? elements[i] : (span){0}};
+        (*items)[i] = (model_document){document->run, document->field, found > 0, &members[i]};
+    }
+    return FITD_OK;
+}
+
 static fitd_status read_texts(const model_document *document, const char *name, const span *elements, size_t count,
                               const char ***texts)
 {

@@ -43,6 +43,13 @@ fitd_status model_read_text(const model_document *document, const char *name, co
 fitd_status model_read_word(const model_document *document, const char *name, const option_word *words,
                             unsigned *value);
 
+/* The length of a list, which must be from 1 to `most`. */
+fitd_status model_count(const model_document *document, const char *name, size_t most, size_t *count);
+
+/* The `count` elements of a list, each as a document whose one member has the list's name. An element that is null has
+ * none, nor has any if the list is absent. */
+fitd_status model_read_list(const model_document *document, const char *name, size_t count, model_document **items);
+
 /* The member `columns`: `count` names, or NULL if it is absent. */
 fitd_status model_read_columns(const model_document *document, size_t count, const char ***names);
 

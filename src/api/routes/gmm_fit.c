@@ -19,11 +19,20 @@ static const option_word AUTO[] = {{"auto", 0}, {0}};
 /* In the order of fitd_gmm_criterion, so that these also name the members of a reply. */
 static const option_word CRITERIA[] = {{"bic", FITD_BIC}, {"aic", FITD_AIC}, {"icl", FITD_ICL}, {0}};
 
+static const option_word METHODS[] = {
+    {"automatic", FITD_AUTOMATIC}, {"maximum_likelihood", FITD_MAXIMUM_LIKELIHOOD}, {0}};
+static const option_word TAILS[] = {
+    {"auto", FITD_TAILS_AUTO}, {"normal", FITD_TAILS_NORMAL}, {"heavy", FITD_TAILS_HEAVY}, {0}};
+static const char *const POOLINGS[] = {[FITD_TOWARD_DIAGONAL] = "diagonal", [FITD_TOWARD_FULL] = "full"};
+
 #define LIBRARY(name, type) OPTION(#name, type, fitting, options.name)
 
 static const option OPTIONS[] = {
     {OPTION("components", OPTION_COUNTS, fitting, components), .least = 1, .most = FITD_GMM_MAX_COMPONENTS,
      .words = AUTO, .elsewhere = "n_components G k n_clusters clusters centers num_components"},
+
+    {LIBRARY(method, OPTION_WORD), .words = METHODS},
+    {LIBRARY(tails, OPTION_WORD), .words = TAILS, .elsewhere = "robust distribution df"},
     {OPTION("covariance", OPTION_WORDS, fitting, options.structures), .words = GMM_STRUCTURE_WORDS,
      .elsewhere = "covariance_type modelNames modelName structure"},
     {LIBRARY(criterion, OPTION_WORD), .words = CRITERIA},
@@ -43,16 +52,40 @@ static const option OPTIONS[] = {
 
 /* Reading */
 
+/* The first option of the request that only maximum likelihood takes, or NULL. */
+static const char *textbook_option(const api_call *call, const fitd_gmm_options *options)
+{
+    static const char *const NAMES[] = {"covariance", "init", "criterion", "regularization", "unbiased"};
+    for (size_t i = 0; i < sizeof NAMES / sizeof *NAMES; i++)
+        if (call_has_option(call, NAMES[i]))
+            return NAMES[i];
+    return options->accelerate ? NULL : "accelerate";
+}
+
+static fitd_status settle_method(const api_call *call, fitd_gmm_options *options)
+{
+    const char *textbook = textbook_option(call, options);
+    if (textbook && call_has_option(call, "method") && options->method == FITD_AUTOMATIC)
+        return fitd_fail_as(call->run, FITD_UNUSABLE, "invalid_option", textbook,
+                            "%s is for the method \"maximum_likelihood\"; leave it out, or leave out method", textbook);
+    options->method = textbook ? FITD_MAXIMUM_LIKELIHOOD : options->method;
+    if (!call_has_option(call, "tails"))
+        options->tails = fitd_gmm_defaults(options->method).tails;
+    return FITD_OK;
+}
+
 static fitd_status read_options(api_call *call, fitting *self)
 {
     fitd_gmm_options *options = &self->options;
-    if (call_read_options(call, self) != FITD_OK)
+    if (call_read_options(call, self) != FITD_OK || settle_method(call, options) != FITD_OK)
         return fitd_status_of(call->run);
     if (options->structures == 0)
         return fitd_fail_as(call->run, FITD_UNUSABLE, "invalid_option", "covariance",
                             "covariance is an empty list; name a structure, such as \"full\", or \"auto\" for all");
     options->counts = self->components.counts;
     options->count_length = self->components.length;
+
+    options->weights_are_scaled = call_has_option(call, "effective_rows");
     options->seed = call->shared.seed;
     options->trace = call->writer->has_members && (self->rows.include & GMM_TRACE);
     if (!self->init.bytes)
@@ -81,8 +114,9 @@ static fitd_status read_known_labels(api_call *call, fitting *self)
 static fitd_status choose_inputs(api_call *call, const gmm_model *start)
 {
     if (start->names && call->table.names)
-        return call_match_inputs(call, 0, start->names, NULL, start->mixture.columns);
-    return call_choose_inputs(call, 0);
+        return call_match_inputs(call, TABLE_BOOLEANS_AS_NUMBERS, start->names, NULL,
+                                 fitd_gmm_table_columns(&start->mixture));
+    return call_choose_inputs(call, TABLE_BOOLEANS_AS_NUMBERS | TABLE_NAMED_TEXT);
 }
 
 static fitd_status read_request(api_call *call, fitting *self)
@@ -94,7 +128,26 @@ static fitd_status read_request(api_call *call, fitting *self)
         return fitd_status_of(call->run);
     self->options.structures &= GMM_ALL_STRUCTURES;
     self->model.names = call->inputs.names;
+
+    self->model.levels = call->inputs.levels;
+    fitd_transform usual = self->options.method == FITD_AUTOMATIC ? FITD_TRANSFORM_AUTO : FITD_TRANSFORM_NONE;
+    if (call_read_transforms(call, usual, &self->options.transforms) != FITD_OK)
+        return fitd_status_of(call->run);
     return call_take_inputs(call, TABLE_ALLOW_MISSING, &self->data);
+}
+
+/* The numeric columns that the fit has found to be categories get their levels. */
+static fitd_status adopt_levels(api_call *call, const fitd_gmm *mixture)
+{
+    for (size_t j = 0; mixture->about && j < mixture->table_columns && !fitd_failed(call->run); j++) {
+        fitd_gmm_column *about = (fitd_gmm_column *)&mixture->about[j];
+        table_classes *levels = &call->inputs.levels[j];
+        if (!about->continuous && about->values)
+            table_adopt_levels(call->run, levels, about->values, about->count);
+        else if (!about->continuous && levels->kind != TABLE_TEXT)
+            about->values = levels->numbers;
+    }
+    return fitd_status_of(call->run);
 }
 
 /* Writing */
@@ -113,9 +166,15 @@ static void put_candidate(output *out, const fitd_gmm_candidate *candidate)
     json_begin_object(out, NULL);
     json_put_count(out, "components", candidate->components);
     json_put_text(out, "covariance", fitd_gmm_structure_name(candidate->structure));
+
+    if (candidate->pooling)
+        json_put_text(out, "pooling", POOLINGS[candidate->pooling]);
     if (candidate->failure) {
         json_put_text(out, "error", candidate->failure);
     } else {
+
+        json_put_number(out, "score", candidate->score);
+        json_put_flag(out, "refined", candidate->refined);
         put_scores(out, candidate);
         json_put_flag(out, "doubtful", candidate->doubtful);
     }
@@ -135,6 +194,8 @@ static void put_trace(output *out, gmm_model model, const fitd_gmm_result *resul
 static void put_result(output *out, const fitting *self, const fitd_gmm_result *result)
 {
     gmm_model_put(out, "model", &self->model);
+
+    json_put_text(out, "method", METHODS[self->options.method].text);
     json_put_count(out, "rows", self->data.rows);
     json_put_count(out, "components", result->model.components);
     json_put_count(out, "iterations", result->iterations);
@@ -151,7 +212,7 @@ static void put_result(output *out, const fitting *self, const fitd_gmm_result *
 static fitd_status serve(api_call *call)
 {
     fitd_run *run = call->run;
-    fitting self = {.options = fitd_gmm_defaults()};
+    fitting self = {.options = fitd_gmm_defaults(FITD_AUTOMATIC)};
     self.rows = (gmm_results){.model = &self.model, .data = &self.data, .include = GMM_LABELS | GMM_RESPONSIBILITIES};
     if (read_request(call, &self) != FITD_OK)
         return fitd_status_of(run);
@@ -166,8 +227,9 @@ static fitd_status serve(api_call *call)
         return fitd_status_of(run);
 
     self.model.mixture = result.model;
+    adopt_levels(call, &result.model);
     plan = gmm_plan_rows(call, &self.rows);
-    if (call_reserve(call, 0, &plan) != FITD_OK ||
+    if (fitd_failed(run) || call_reserve(call, 0, &plan) != FITD_OK ||
         fitd_gmm_prepare(run, &self.model.mixture, &self.rows.scorer) != FITD_OK)
         return fitd_status_of(run);
     if (call_begin_reply(call))
@@ -179,7 +241,8 @@ const api_route gmm_fit_route = {
     .path = "/v1/gmm/fit",
     .about = "fit a mixture, and so find the groups in a table",
     .reports_progress = true,
-    .shared = ROUTE_TABLE | ROUTE_KEEP | ROUTE_DECIMALS | ROUTE_SEED | ROUTE_ROW_WEIGHTS,
+    .shared = ROUTE_TABLE | ROUTE_KEEP | ROUTE_DECIMALS | ROUTE_SEED | ROUTE_ROW_WEIGHTS | ROUTE_COLUMN_TYPES |
+              ROUTE_EFFECTIVE_ROWS,
     .options = OPTIONS,
     .serve = serve,
 };

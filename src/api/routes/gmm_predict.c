@@ -22,10 +22,12 @@ static fitd_status serve(api_call *call)
     if (call_read_options(call, &rows) != FITD_OK ||
         gmm_model_read(call->run, call->shared.model, &model, &rows.scorer) != FITD_OK ||
         call_read_table(call) != FITD_OK ||
-        call_match_inputs(call, rules_of(&rows), model.names, NULL, model.mixture.columns) != FITD_OK ||
+        call_match_inputs(call, rules_of(&rows), model.names, model.levels, fitd_gmm_table_columns(&model.mixture)) !=
+            FITD_OK ||
         call_take_inputs(call, TABLE_ALLOW_MISSING, &data) != FITD_OK)
         return fitd_status_of(call->run);
 
+    fitd_gmm_warn_of_cells(call->run, &model.mixture, &data);
     row_plan plan = gmm_plan_rows(call, &rows);
     if (call_reserve(call, 0, &plan) != FITD_OK)
         return fitd_status_of(call->run);

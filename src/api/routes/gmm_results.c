@@ -70,7 +70,9 @@ row_plan gmm_plan_rows(const api_call *call, gmm_results *rows)
     rows->log_density = add_if(&plan, log_density.member || rows->summed, log_density);
     rows->tail_probability =
         add_if(&plan, include & GMM_TAIL_PROBABILITY, numbers("tail_probability", "tail_probability", 0, NULL));
-    rows->imputed = add_if(&plan, include & GMM_IMPUTED, numbers("imputed", "imputed_", columns, names));
+    row_field imputed = numbers("imputed", "imputed_", columns, names);
+    imputed.levels = model->levels;
+    rows->imputed = add_if(&plan, include & GMM_IMPUTED, imputed);
     rows->imputed_sd = add_if(&plan, include & GMM_IMPUTED, numbers("imputed_sd", "imputed_sd_", columns, names));
     return plan;
 }

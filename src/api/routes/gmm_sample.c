@@ -39,13 +39,14 @@ static fitd_status serve(api_call *call)
     row_add(&plan, (row_field){.member = "data",
                                .heading = model.names ? "" : "column_",
                                .type = ROW_NUMBERS,
-                               .width = model.mixture.columns,
+                               .width = fitd_gmm_table_columns(&model.mixture),
+                               .levels = model.levels,
                                .names = model.names});
     row_add(&plan, (row_field){.member = "labels", .heading = "label", .type = ROW_INDEXES});
     if (call_reserve(call, 0, &plan) != FITD_OK)
         return fitd_status_of(call->run);
     if (call_begin_reply(call))
-        model_put_columns(&call->out, model.names, model.mixture.columns);
+        model_put_columns(&call->out, model.names, fitd_gmm_table_columns(&model.mixture));
     return call_end_reply(call, &plan, NULL);
 }
 

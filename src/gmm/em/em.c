@@ -35,12 +35,11 @@ fitd_status em_space_make(fitd_run *run, const em_run *em, em_space *space)
 fitd_status em_start(fitd_run *run, em_run *em, em_space *space, const fitd_gmm *start, bool exactly)
 {
     mixture *own = &em->at.mixture;
-    m_step_rules rules = em->rules->m_step;
-    if (exactly)
-        rules = (m_step_rules){.floor = rules.floor, .inflation = 1};
-    bool valid = mixture_maximise(run, &rules, start, NULL, own, space->work);
+    m_step_rules as_given = {.floor = em->rules->m_step.floor, .inflation = 1};
+    bool valid = mixture_maximise(run, exactly ? &as_given : &em->rules->m_step, start, NULL, own, space->work);
     model_assign(&space->moments, start);
-    if (valid && exactly && !mixture_any_floored(own) && model_has_same_covariances(&own->model, &space->moments)) {
+    if (valid && exactly && model_is_gaussian(start) && !mixture_any_floored(own) &&
+        model_has_same_covariances(&own->model, &space->moments)) {
         model_assign(&own->model, start);
         valid = mixture_prepare(run, own);
     }
@@ -57,7 +56,7 @@ fitd_status em_start(fitd_run *run, em_run *em, em_space *space, const fitd_gmm 
 
 static double size_of_likelihood(const em_run *em)
 {
-    return fabs(em_log_likelihood(em)) + em->rules->source->total_weight;
+    return fabs(em_objective(em)) + em->rules->source->total_weight;
 }
 
 bool em_is_rounding(const em_run *em, double gain)
@@ -76,7 +75,7 @@ double em_still_to_gain(const em_run *em, double gain, double plain_gain)
 
 void em_note_gains(em_run *em, double before, double plain_gain)
 {
-    double gain = fabs(em_log_likelihood(em) - before);
+    double gain = fabs(em_objective(em) - before);
     em->to_gain = em_still_to_gain(em, gain, plain_gain);
     em->last_gain = gain;
 }
@@ -87,16 +86,16 @@ void em_note_slowness(em_run *em, double slowness)
     em->slowness = fmax(fmin(slowness, MAX_SLOWNESS), SLOWNESS_MEMORY * em->slowness);
 }
 
-/* With these options EM leads somewhere else than to the highest likelihood, which may then fall. */
+/* These options lead EM away from the highest likelihood, and a prior is learnt by steps that may overshoot. */
 static bool must_rise(const em_run *em)
 {
-    return em->rules->m_step.regularization == 0 && em->rules->m_step.inflation == 1;
+    return em->rules->m_step.regularization == 0 && em->rules->m_step.inflation == 1 && !em->at.mixture.prior;
 }
 
 bool em_accepts(em_run *em, em_space *space)
 {
     double noise = fmax(ROUNDING_FALL * size_of_likelihood(em), step_error(&em->at, &space->step));
-    if (step_log_likelihood(&space->step) >= em_log_likelihood(em) - noise || !must_rise(em))
+    if (step_objective(&space->step) >= em_objective(em) - noise || !must_rise(em))
         return true;
     for (size_t k = 0; k < em->at.mixture.model.components; k++)
         em->at.mixture.floored[k] |= space->step.mixture.floored[k];
@@ -112,11 +111,11 @@ bool em_try_plain_step(fitd_run *run, em_run *em, em_space *space)
 
 static void iterate_plainly(fitd_run *run, em_run *em, em_space *space)
 {
-    double before = em_log_likelihood(em);
+    double before = em_objective(em);
     if (!em_try_plain_step(run, em, space))
         return;
     step_point_assign(&em->at, &space->step);
-    em_note_gains(em, before, fabs(em_log_likelihood(em) - before));
+    em_note_gains(em, before, fabs(em_objective(em) - before));
 }
 
 const accelerator EM_PLAIN = {.steps = 1, .iterate = iterate_plainly};
@@ -125,7 +124,7 @@ static em_stop reason_to_stop(const em_run *em, const em_goal *goal)
 {
     if (em->stop > EM_ABANDONED)
         return em->stop;
-    double gap = goal->threshold - em_log_likelihood(em);
+    double gap = goal->threshold - em_objective(em);
     if (goal->tolerance > 0 && em->to_gain <= fmax(goal->tolerance, SMALL_PART_OF_GAP * gap))
         return EM_CONVERGED;
     if ((goal->abandon_if_floored && mixture_any_floored(&em->at.mixture)) ||

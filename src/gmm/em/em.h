@@ -40,7 +40,7 @@ fitd_status em_make(fitd_run *run, const em_rules *rules, const fitd_gmm *like, 
 fitd_status em_space_make(fitd_run *run, const em_run *em, em_space *space);
 
 /* Starts from the mixture of the run's structure that is nearest to `start`. With `exactly`, a start that has the
- * structure is taken bit for bit. */
+ * structure is taken bit for bit; that is not for a pooled model. */
 fitd_status em_start(fitd_run *run, em_run *em, em_space *space, const fitd_gmm *start, bool exactly);
 
 typedef struct em_goal {
@@ -60,9 +60,9 @@ fitd_status em_converge(fitd_run *run, em_run *em, em_space *space, const em_goa
 /* Makes the last pass again if it was in single precision. The rules must no longer allow that. */
 fitd_status em_make_exact(fitd_run *run, em_run *em, em_space *space);
 
-static inline double em_log_likelihood(const em_run *em)
+static inline double em_objective(const em_run *em)
 {
-    return step_log_likelihood(&em->at);
+    return step_objective(&em->at);
 }
 
 /* Whether a run that has stopped is within the rules' own tolerance of an optimum. */

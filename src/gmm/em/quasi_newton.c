@@ -194,6 +194,12 @@ static bool place(fitd_run *run, const quasi_newton *self, const em_rules *rules
     }
     for (size_t k = 0; k < moments->components; k++)
         moments->weights[k] /= total;
+
+    if (at->mixture.prior) { /* an M-step would pool the covariances a second time */
+        mixture_assign(next, &self->plain_step);
+        model_assign(&next->model, moments);
+        return mixture_prepare(run, next);
+    }
     return mixture_maximise(run, &rules->m_step, moments, &self->plain_step, next, space->work) &&
            memcmp(next->floored, self->plain_step.floored, moments->components * sizeof(bool)) == 0;
 }
@@ -208,7 +214,7 @@ static double search_line(fitd_run *run, const quasi_newton *self, const em_rule
             length /= 2;
             continue;
         }
-        double gain = step_log_likelihood(&space->step) - step_log_likelihood(at);
+        double gain = step_objective(&space->step) - step_objective(at);
         if (gain >= -step_error(at, &space->step))
             return length;
         /* The top of the parabola with this slope at the start and this gain at the end. */
@@ -250,7 +256,7 @@ static void iterate(fitd_run *run, em_run *em, em_space *space)
         em->stop = EM_FAILED;
     if (em->stop != EM_RUNNING || !em_accepts(em, space))
         return;
-    double gain = step_log_likelihood(&space->step) - em_log_likelihood(em), error = step_error(&em->at, &space->step);
+    double gain = step_objective(&space->step) - em_objective(em), error = step_error(&em->at, &space->step);
     step_point_assign(&em->at, &space->step);
     plan(run, em, space);
     em->last_gain = gain;

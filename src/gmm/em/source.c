@@ -24,6 +24,15 @@ fitd_status source_load(fitd_run *run, row_source *self, const size_t *columns, 
     return fitd_status_of(run);
 }
 
+void source_take_widths(row_source *self, size_t column, const value_facts *facts)
+{
+    for (size_t row = 0; row < self->count; row++) {
+        double *cell = tiles_row(&self->rows, row) + column * TILE_ROWS,
+               width = isnan(*cell) ? 0 : values_width(facts, *cell);
+        *cell = width * width / 12;
+    }
+}
+
 row_source source_of_tiles(const tiles *rows)
 {
     row_source self = {.rows = *rows};
@@ -36,7 +45,7 @@ fitd_status source_count_distinct(fitd_run *run, const row_source *self, size_t 
     return tiles_count_distinct(run, &self->rows, enough, distinct);
 }
 
-double source_residual_squares(const row_source *self, size_t column, double level, const double *slopes,
+double source_residual_squares(const row_source *self, size_t column, double level, const double *slopes, size_t count,
                                const column_summary *summary, bool *lacks_inputs)
 {
     const fitd_table *data = self->table.data;
@@ -46,7 +55,7 @@ double source_residual_squares(const row_source *self, size_t column, double lev
         double weight = table_row_weight(&self->table, row), residual = cells[column] - level;
         if (weight == 0 || isnan(residual))
             continue;
-        for (size_t j = 0; j < data->columns; j++)
+        for (size_t j = 0; j < count; j++)
             residual -= slopes[j] != 0 ? slopes[j] * (cells[j] - summary[j].mean) : 0;
         *lacks_inputs |= isnan(residual) != 0;
         squares += isnan(residual) ? 0 : weight * residual * residual;
@@ -76,5 +85,6 @@ fitd_status source_reduce_complete(fitd_run *run, const row_source *self, const 
 
 bool source_allows_float32(const row_source *self)
 {
+
     return float32_reads(&self->rows);
 }

@@ -25,15 +25,18 @@ fitd_status source_describe(fitd_run *run, const weighted_table *table, column_s
 /* Makes these columns, and no longer any earlier choice, the ones that the functions below see. */
 fitd_status source_load(fitd_run *run, row_source *self, const size_t *columns, size_t count);
 
+/* Replaces each known cell of a loaded column with the variance within its interval, and each missing one with 0. */
+void source_take_widths(row_source *self, size_t column, const value_facts *facts);
+
 /* A source of rows that are in tiles already, such as a sample. */
 row_source source_of_tiles(const tiles *rows);
 
 /* Counts distinct rows that have a known cell, and stops at `enough`. */
 fitd_status source_count_distinct(fitd_run *run, const row_source *self, size_t enough, size_t *distinct);
 
-/* Σ weight × (column − level − Σ slopes (x − mean))², over all of the table's columns. Sets `*lacks_inputs` if some row
+/* Σ weight × (column − level − Σ slopes (x − mean))², over the table's first `count` columns. Sets `*lacks_inputs` if some row
  * has the column but not all that it is held against. */
-double source_residual_squares(const row_source *self, size_t column, double level, const double *slopes,
+double source_residual_squares(const row_source *self, size_t column, double level, const double *slopes, size_t count,
                                const column_summary *summary, bool *lacks_inputs);
 
 /* A weighted sample that belongs to `run`. Without a plan it is all rows, which still belong to the source. */

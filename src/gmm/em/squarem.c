@@ -76,8 +76,7 @@ static double leap(fitd_run *run, em_run *em, em_space *space)
     }
     step_point_assign(at, next);
     if (leapt && e_step(run, rules, space, &own->leap) &&
-        step_take(run, rules, space, &own->leap, next) == EM_RUNNING &&
-        step_log_likelihood(next) >= step_log_likelihood(at)) {
+        step_take(run, rules, space, &own->leap, next) == EM_RUNNING && step_objective(next) >= step_objective(at)) {
         *max_length *= length == *max_length ? MAX_LENGTH_GROWTH : 1;
         step_point_assign(at, next);
         return alpha;
@@ -85,17 +84,17 @@ static double leap(fitd_run *run, em_run *em, em_space *space)
     if (leapt)
         *max_length = fmax(length / MAX_LENGTH_GROWTH, 2);
     mixture_assign(&next->mixture, &own->second);
-    if (e_step(run, rules, space, next) && step_log_likelihood(next) >= step_log_likelihood(at))
+    if (e_step(run, rules, space, next) && step_objective(next) >= step_objective(at))
         step_point_assign(at, next);
     return alpha;
 }
 
 static void iterate(fitd_run *run, em_run *em, em_space *space)
 {
-    double before = em_log_likelihood(em);
+    double before = em_objective(em);
     if (!em_try_plain_step(run, em, space))
         return;
-    double plain_gain = fabs(step_log_likelihood(&space->step) - before);
+    double plain_gain = fabs(step_objective(&space->step) - before);
     bool as_good_as_done = 10 * em_still_to_gain(em, plain_gain, plain_gain) <= em->rules->tolerance;
     if (em->iterations > PLAIN_ITERATIONS && !as_good_as_done) {
         em_note_slowness(em, leap(run, em, space));

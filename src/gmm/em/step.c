@@ -25,17 +25,23 @@ void step_point_assign(em_point *target, const em_point *source)
     statistics_assign(&target->statistics, &source->statistics);
 }
 
+fitd_status step_pass_space_make(fitd_run *run, const em_rules *rules, const mixture *like, em_space *space)
+{
+    *space = (em_space){0};
+    if (rules->float32)
+        float32_make(run, &like->model, &space->float32);
+    space->tile = fitd_alloc(run, pass_space_bytes(like, rules->float32 ? &space->float32 : NULL), 1);
+    return fitd_status_of(run);
+}
+
 fitd_status step_space_make(fitd_run *run, const em_rules *rules, const em_point *like, em_space *space)
 {
     const fitd_gmm *model = &like->mixture.model;
-    *space = (em_space){.work = fitd_alloc(run, mixture_work_size(model), sizeof(double))};
+    step_pass_space_make(run, rules, &like->mixture, space);
+    space->work = fitd_alloc(run, mixture_work_size(model), sizeof(double));
     step_point_make(run, rules, model, &space->step);
     model_make(run, model, model_unconstrained(model->structure), model->components, &space->moments);
-    model_make(run, model, FITD_VVI, model->components, &space->centres);
-    if (rules->float32)
-        float32_make(run, model, &space->float32);
-    space->tile = fitd_alloc(run, pass_space_bytes(&like->mixture, rules->float32 ? &space->float32 : NULL), 1);
-    return fitd_status_of(run);
+    return model_make(run, model, FITD_VVI, model->components, &space->centres);
 }
 
 bool e_step(fitd_run *run, const em_rules *rules, em_space *space, em_point *point)
@@ -43,7 +49,7 @@ bool e_step(fitd_run *run, const em_rules *rules, em_space *space, em_point *poi
     pass_request request = {&point->mixture, &point->mixture.model, rules->float32 ? &space->float32 : NULL,
                             space->tile};
     return source_reduce(run, rules->source, &request, &point->statistics) == FITD_OK &&
-           isfinite(step_log_likelihood(point));
+           isfinite(step_objective(point));
 }
 
 em_stop m_step(fitd_run *run, const em_rules *rules, em_space *space, const em_point *from, mixture *next,

@@ -46,6 +46,9 @@ fitd_status step_point_make(fitd_run *run, const em_rules *rules, const fitd_gmm
 void step_point_assign(em_point *target, const em_point *source);
 fitd_status step_space_make(fitd_run *run, const em_rules *rules, const em_point *like, em_space *space);
 
+/* Only what e_step needs. */
+fitd_status step_pass_space_make(fitd_run *run, const em_rules *rules, const mixture *like, em_space *space);
+
 /* The pass of a point whose mixture is set. Says whether its likelihood is finite. */
 bool e_step(fitd_run *run, const em_rules *rules, em_space *space, em_point *point);
 
@@ -59,9 +62,10 @@ em_stop step_take(fitd_run *run, const em_rules *rules, em_space *space, const e
 /* Roughly the processor cycles of one step. */
 double step_cost(const row_source *source, const fitd_gmm *model);
 
-static inline double step_log_likelihood(const em_point *point)
+/* What EM raises: the log-likelihood, or under a prior its bound. */
+static inline double step_objective(const em_point *point)
 {
-    return point->statistics.totals.log_likelihood;
+    return point->statistics.totals.log_likelihood + point->mixture.log_prior;
 }
 
 /* How far the difference between two points' log-likelihoods may be off. */

@@ -7,9 +7,9 @@
 /* The families of a model's blocks, in the order of their columns and sums, and then NULL. */
 static const family *const *families_of(const fitd_gmm *model)
 {
-    static const family *const GAUSSIAN[] = {&GAUSSIAN_FAMILY, NULL};
-    (void)model;
-    return GAUSSIAN;
+    static const family *const LISTS[2][2][3] = {{{&GAUSSIAN_FAMILY}, {&GAUSSIAN_FAMILY, &CATEGORICAL_FAMILY}},
+                                                 {{&STUDENT_FAMILY}, {&STUDENT_FAMILY, &CATEGORICAL_FAMILY}}};
+    return LISTS[model->heavy_tails][model->categories > 0] + (model->columns == 0);
 }
 
 #define for_each_family(each, model) for (const family *const *(each) = families_of(model); *(each); (each)++)
@@ -38,7 +38,9 @@ fitd_status mixture_make(fitd_run *run, const fitd_gmm *like, fitd_gmm_structure
 
 fitd_status mixture_of(fitd_run *run, const fitd_gmm *model, bool for_missing, mixture *self)
 {
-    if (mixture_make(run, model, model->structure, model->components, for_missing, self) != FITD_OK)
+    fitd_gmm plain = *model;
+    plain.pooling = FITD_UNPOOLED;
+    if (mixture_make(run, &plain, model->structure, model->components, for_missing, self) != FITD_OK)
         return fitd_status_of(run);
     model_assign(&self->model, model);
     if (!mixture_prepare(run, self))
@@ -49,11 +51,15 @@ fitd_status mixture_of(fitd_run *run, const fitd_gmm *model, bool for_missing, m
 void mixture_assign(mixture *target, const mixture *source)
 {
     model_assign(&target->model, &source->model);
+
+    target->prior = source->prior;
+    target->log_prior = source->log_prior;
     memcpy(target->offsets, source->offsets, source->bytes);
 }
 
 bool mixture_prepare(fitd_run *run, mixture *self)
 {
+    self->log_prior = 0;
     for (size_t k = 0; k < self->model.components; k++)
         self->offsets[k] = log(self->model.weights[k]);
     for_each_family (each, &self->model)
@@ -161,7 +167,7 @@ bool mixture_is_far_from_centres(const m_step_rules *rules, const fitd_gmm *mome
                                  double ratio)
 {
     for_each_family (each, moments)
-        if ((*each)->is_far_from_centres(rules, moments, centres, ratio))
+        if ((*each)->is_far_from_centres && (*each)->is_far_from_centres(rules, moments, centres, ratio))
             return true;
     return false;
 }
@@ -169,7 +175,9 @@ bool mixture_is_far_from_centres(const m_step_rules *rules, const fitd_gmm *mome
 bool mixture_maximise(fitd_run *run, const m_step_rules *rules, const fitd_gmm *moments, const mixture *previous,
                       mixture *next, double *work)
 {
+
     model_assign(&next->model, moments);
+    next->prior = next->model.pooling ? &rules->prior : NULL;
     for_each_family (each, &next->model)
         if (!(*each)->maximise(run, rules, moments, previous, next, work))
             return false;
@@ -205,14 +213,38 @@ double mixture_log_volume(const m_step_rules *rules, const fitd_gmm *whole, cons
     return sum;
 }
 
+/* The weights are integrated out under a flat prior. Each of the K! orders of the components is as good as this one. */
+double mixture_log_evidence(const mixture *self, const double *sums)
+{
+    double components = (double)self->model.components, rows = self->prior->rows;
+    double sum = log_gamma(components) + log_gamma(components + 1) - log_gamma(rows + components);
+    for (const double *weight = self->model.weights; weight < self->model.weights + self->model.components; weight++)
+        sum += log_gamma(*weight * rows + 1) - *weight * rows * log(*weight);
+    for_each_family (each, &self->model) {
+        sum += (*each)->log_evidence(self, sums);
+        sums += (*each)->sums_size(&self->model);
+    }
+    return self->prior->unit * sum;
+}
+
 void mixture_draw(const mixture *self, size_t component, random_stream *stream, double *row)
 {
     for_each_family (each, &self->model)
         (*each)->draw(self, component, stream, row);
 }
 
-void mixture_impute(fitd_run *run, const mixture *self, tile rows, tile_space *space, double *means, double *variances)
+void mixture_distances(fitd_run *run, const mixture *self, tile rows, tile_space *space, double *halves)
+{
+    if (self->model.columns > 0)
+        families_of(&self->model)[0]->distances(run, self, rows, space, halves);
+    else
+        memset(halves, 0, self->model.components * TILE_ROWS * sizeof *halves);
+}
+
+void mixture_impute(fitd_run *run, const mixture *self, size_t component, tile rows, tile_space *space, double *means,
+                    double *variances)
 {
     for_each_family (each, &self->model)
-        (*each)->impute(run, self, rows, space, means, variances);
+        if ((*each)->impute)
+            (*each)->impute(run, self, component, rows, space, means, variances);
 }

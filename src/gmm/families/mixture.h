@@ -8,7 +8,7 @@
 fitd_status mixture_make(fitd_run *run, const fitd_gmm *like, fitd_gmm_structure structure, size_t components,
                          bool for_missing, mixture *self);
 
-/* Makes a mixture of a checked model, and prepares it. */
+/* Makes a mixture of a checked model, and prepares it to give true densities, under no prior. */
 fitd_status mixture_of(fitd_run *run, const fitd_gmm *model, bool for_missing, mixture *self);
 
 void mixture_assign(mixture *target, const mixture *source);
@@ -48,7 +48,11 @@ void mixture_gradient(fitd_run *run, const fitd_gmm *at, const fitd_gmm *change,
 double mixture_log_volume(const m_step_rules *rules, const fitd_gmm *whole, const fitd_gmm *parts, size_t component,
                           double rows, double *work);
 
+double mixture_log_evidence(const mixture *self, const double *sums);
+
 void mixture_draw(const mixture *self, size_t component, random_stream *stream, double *row);
-void mixture_impute(fitd_run *run, const mixture *self, tile rows, tile_space *space, double *means, double *variances);
+void mixture_distances(fitd_run *run, const mixture *self, tile rows, tile_space *space, double *halves);
+void mixture_impute(fitd_run *run, const mixture *self, size_t component, tile rows, tile_space *space, double *means,
+                    double *variances);
 
 #endif

@@ -4,23 +4,12 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/linalg.h"
-
 static const struct {
     const char *code, *name;
 } STRUCTURES[FITD_GMM_STRUCTURES] = {
     {"EII", NULL}, {"VII", "spherical"}, {"EEI", NULL}, {"VEI", NULL}, {"EVI", NULL}, {"VVI", "diag"}, {"EEE", "tied"},
     {"VEE", NULL}, {"EVE", NULL},        {"VVE", NULL}, {"EEV", NULL}, {"VEV", NULL}, {"EVV", NULL},   {"VVV", "full"},
 };
-
-/* Weights typed to three places, such as 0.333 three times, are taken as meant. */
-static const double WEIGHT_SUM_SLACK = 5e-3;
-
-/* Entries of covariances that differ by this share of their deviations' product are the same. */
-static const double SAME_COVARIANCE = 1e-6;
-
-/* The variances of cells no larger than FITD_MAX_MAGNITUDE, and reciprocals of them that are still finite. */
-static const double LARGEST_VARIANCE = 1e290, SMALLEST_VARIANCE = 1e-305;
 
 const char *fitd_gmm_structure_code(fitd_gmm_structure structure)
 {
@@ -47,23 +36,50 @@ size_t model_free_parameters(const fitd_gmm *like, fitd_gmm_structure structure,
 {
     size_t columns = like->columns;
     structure_letters letters = model_letters(structure);
-    return components - 1 + components * columns + copies(letters.volume, components) +
+    size_t shared = components - 1 + components * (fitd_gmm_levels(like) - like->categories) + like->heavy_tails;
+    if (columns == 0)
+        return shared;
+    return shared + components * columns + copies(letters.volume, components) +
            copies(letters.shape, components) * (columns - 1) +
            copies(letters.orientation, components) * columns * (columns - 1) / 2;
 }
 
 size_t model_doubles(const fitd_gmm *model)
 {
-    return fitd_times(model->components, 1 + model->columns + fitd_gmm_covariance_size(model));
+    size_t each = 1 + model->columns + fitd_gmm_covariance_size(model) + fitd_gmm_levels(model);
+    return fitd_plus(fitd_times(model->components, each), model->heavy_tails);
+}
+
+fitd_status fitd_gmm_lay_out(fitd_run *run, const fitd_gmm_column *about, size_t count, fitd_gmm *model)
+{
+    size_t *first_levels = fitd_alloc_zero(run, count + 1, sizeof *first_levels);
+    if (!first_levels)
+        return fitd_status_of(run);
+    model->about = about;
+    model->table_columns = count;
+    model->first_levels = first_levels;
+    model->columns = model->categories = 0;
+    for (const fitd_gmm_column *each = about; each < about + count; each++) {
+        model->columns += each->continuous;
+        if (each->count == 0)
+            continue;
+        first_levels[model->categories + 1] = first_levels[model->categories] + each->count + each->continuous;
+        model->categories++;
+    }
+
+    return FITD_OK;
 }
 
 fitd_gmm model_over(double *vector, const fitd_gmm *like, fitd_gmm_structure structure, size_t components)
 {
-    fitd_gmm model = {.structure = structure, .components = components, .columns = like->columns, .weights = vector};
-    if (vector) {
-        model.means = model.weights + components;
-        model.covariances = model.means + components * model.columns;
-    }
+    fitd_gmm model = *like;
+    model.structure = structure;
+    model.components = components;
+    model.weights = vector;
+    model.means = vector ? vector + components : NULL;
+    model.covariances = vector ? model.means + components * model.columns : NULL;
+    model.probabilities = vector ? model.covariances + components * fitd_gmm_covariance_size(&model) : NULL;
+    model.degrees_of_freedom = vector ? model.probabilities + components * fitd_gmm_levels(&model) : NULL;
     return model;
 }
 
@@ -75,13 +91,21 @@ fitd_status model_make(fitd_run *run, const fitd_gmm *like, fitd_gmm_structure s
     return fitd_status_of(run);
 }
 
+static void copy_doubles(double *target, const double *source, size_t count)
+{
+    if (count > 0)
+        memcpy(target, source, count * sizeof(double));
+}
+
 void model_assign(fitd_gmm *target, const fitd_gmm *source)
 {
     size_t components = source->components, size = fitd_gmm_covariance_size(target);
-    memcpy(target->weights, source->weights, components * sizeof(double));
-    memcpy(target->means, source->means, components * source->columns * sizeof(double));
+    copy_doubles(target->weights, source->weights, components);
+    copy_doubles(target->means, source->means, components * source->columns);
+    copy_doubles(target->probabilities, source->probabilities, components * fitd_gmm_levels(source));
+    copy_doubles(target->degrees_of_freedom, source->degrees_of_freedom, source->heavy_tails);
     if (size == fitd_gmm_covariance_size(source)) {
-        memcpy(target->covariances, source->covariances, components * size * sizeof(double));
+        copy_doubles(target->covariances, source->covariances, components * size);
         return;
     }
     memset(target->covariances, 0, components * size * sizeof(double));
@@ -96,72 +120,6 @@ fitd_status model_clone(fitd_run *run, const fitd_gmm *source, fitd_gmm *clone)
         return fitd_status_of(run);
     model_assign(clone, source);
     return FITD_OK;
-}
-
-static fitd_status check_weights(fitd_run *run, const fitd_gmm *model, const char *field)
-{
-    double sum = 0;
-    for (size_t k = 0; k < model->components; k++) {
-        if (!(model->weights[k] >= 0))
-            return fitd_fail(run, FITD_UNUSABLE, field, "weights[%zu] of %s must be a number from 0 to 1", k, field);
-        sum += model->weights[k];
-    }
-    if (!(fabs(sum - 1) <= WEIGHT_SUM_SLACK))
-        return fitd_fail(run, FITD_UNUSABLE, field, "the weights of %s sum to %g, and must sum to 1", field, sum);
-    return FITD_OK;
-}
-
-/* What is wrong with one component's covariance, or NULL. */
-static const char *fault_of_covariance(const fitd_gmm *model, size_t k, double *work)
-{
-    size_t d = model->columns;
-    for (size_t j = 0; j < d; j++) {
-        double variance = model_variance(model, k, j);
-        if (!(variance > 0))
-            return "has a variance that is not a positive number";
-        if (variance < SMALLEST_VARIANCE || variance > LARGEST_VARIANCE)
-            return "has a variance too large or too small to compute with";
-    }
-    if (fitd_gmm_axis_aligned(model->structure))
-        return NULL;
-    const double *matrix = model_covariance(model, k);
-    for (size_t i = 0; i < d; i++)
-        for (size_t j = 0; j < i; j++)
-            if (!(fabs(matrix[i * d + j] - matrix[j * d + i]) <=
-                  SAME_COVARIANCE * sqrt(matrix[i * d + i]) * sqrt(matrix[j * d + j])))
-                return "is not a symmetric matrix of numbers";
-    memcpy(work, matrix, d * d * sizeof(double));
-    return linalg_cholesky(d, work) ? NULL : "is not positive definite";
-}
-
-static fitd_status check_covariances(fitd_run *run, const fitd_gmm *model, const char *field)
-{
-    double *work = fitd_alloc(run, fitd_gmm_covariance_size(model), sizeof *work);
-    for (size_t k = 0; work && k < model->components && fitd_check(run) == FITD_OK; k++) {
-        const char *fault = fault_of_covariance(model, k, work);
-        if (fault)
-            return fitd_fail(run, FITD_UNUSABLE, field, "%s[%zu] of %s %s",
-                             fitd_gmm_axis_aligned(model->structure) ? "variances" : "covariances", k, field, fault);
-    }
-    fitd_free(work);
-    return fitd_status_of(run);
-}
-
-fitd_status model_check(fitd_run *run, const fitd_gmm *model, const char *field)
-{
-    if (model->components == 0 || model->components > FITD_GMM_MAX_COMPONENTS || model->columns == 0)
-        return fitd_fail(run, FITD_UNUSABLE, field, "%s needs from 1 to %d components and at least one column", field,
-                         FITD_GMM_MAX_COMPONENTS);
-    if (model->covariances && !fitd_gmm_axis_aligned(model->structure) && model->columns > FITD_GMM_MAX_FULL_COLUMNS)
-        return fitd_fail(run, FITD_TOO_LARGE, field, "%s has %zu columns, and the limit for covariance matrices is %d",
-                         field, model->columns, FITD_GMM_MAX_FULL_COLUMNS);
-    for (size_t i = 0; i < model->components * model->columns; i++)
-        if (!(fabs(model->means[i]) <= 2 * FITD_MAX_MAGNITUDE))
-            return fitd_fail(run, FITD_UNUSABLE, field, "means[%zu][%zu] of %s must be a number no larger than %g",
-                             i / model->columns, i % model->columns, field, FITD_MAX_MAGNITUDE);
-    if (model->weights && check_weights(run, model, field) != FITD_OK)
-        return fitd_status_of(run);
-    return model->covariances ? check_covariances(run, model, field) : FITD_OK;
 }
 
 bool model_has_same_covariances(const fitd_gmm *a, const fitd_gmm *b)

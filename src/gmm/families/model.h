@@ -1,4 +1,4 @@
-/* A mixture's parameters as plain arrays: making, copying, checking and counting them. */
+/* A mixture's parameters as plain arrays: making, copying and counting them. */
 #ifndef GMM_FAMILIES_MODEL_H
 #define GMM_FAMILIES_MODEL_H
 
@@ -18,9 +18,8 @@ fitd_gmm model_over(double *vector, const fitd_gmm *like, fitd_gmm_structure str
 void model_assign(fitd_gmm *target, const fitd_gmm *source);
 fitd_status model_clone(fitd_run *run, const fitd_gmm *source, fitd_gmm *clone);
 
-/* Checks what a caller gave: finite values, weights that sum to 1, and symmetric, positive definite covariances. Weights
- * and covariances may be NULL. Errors name `field`. */
-fitd_status model_check(fitd_run *run, const fitd_gmm *model, const char *field);
+/* Entries of covariances that differ by this share of their deviations' product are the same. */
+static const double SAME_COVARIANCE = 1e-6;
 
 /* But for rounding. The two have one layout. */
 bool model_has_same_covariances(const fitd_gmm *a, const fitd_gmm *b);
@@ -53,6 +52,16 @@ static inline double *model_mean(const fitd_gmm *model, size_t component)
 static inline double *model_covariance(const fitd_gmm *model, size_t component)
 {
     return model->covariances + component * fitd_gmm_covariance_size(model);
+}
+
+static inline double *model_probabilities(const fitd_gmm *model, size_t component)
+{
+    return model->probabilities + component * fitd_gmm_levels(model);
+}
+
+static inline bool model_is_gaussian(const fitd_gmm *model)
+{
+    return !model->heavy_tails && model->categories == 0;
 }
 
 /* The distance between neighbouring variances in a covariance. */

@@ -2,12 +2,24 @@
 #ifndef GMM_FAMILIES_VIEW_H
 #define GMM_FAMILIES_VIEW_H
 
-#include "data/tiles.h"
-#include "gmm/families/model.h"
+#include "gmm/families/mixture.h"
 
-/* A copy of the rows with the mean of the one component of `moments` at 0 and its variances at 1. With `whiten`, the
- * columns are made uncorrelated too. `left_out`, unless NULL, marks columns that are to count for nothing. */
-fitd_status view_make(fitd_run *run, const tiles *rows, const fitd_gmm *moments, bool whiten, const bool *left_out,
+typedef enum view_kind {
+    VIEW_STANDARDISED, /* every column has the variance 1, and a category is a few indicators that share it */
+    VIEW_WHITENED,     /* the continuous columns alone, made uncorrelated */
+    VIEW_AS_GIVEN,     /* the continuous columns alone, in their own units */
+} view_kind;
+
+/* `whole` is the rows' one component. `left_out`, unless NULL, marks continuous columns that are to count for nothing.
+ * Without continuous columns, all kinds are alike. The view refers to the rows' weights and labels. */
+fitd_status view_make(fitd_run *run, const tiles *rows, const fitd_gmm *whole, view_kind kind, const bool *left_out,
                       tiles *view);
+
+/* Replaces a view that has more than `count` columns with its coordinates along that many principal axes. */
+fitd_status view_narrow(fitd_run *run, size_t count, tiles *view);
+
+/* A copy of the rows with each continuous column held within its central part, and the one component of that copy. A few
+ * stray rows would otherwise decide every start. */
+fitd_status view_clip(fitd_run *run, const tiles *rows, const fitd_gmm *whole, tiles *clipped, fitd_gmm *clipped_whole);
 
 #endif

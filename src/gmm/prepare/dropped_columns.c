@@ -30,6 +30,11 @@ double dropped_constant_variance(const column_summary *summary)
     return deviation * deviation;
 }
 
+void dropped_warn_of_constant(fitd_run *run, size_t column)
+{
+    fitd_warn(run, "constant_column", column, "is constant, so it plays no part in the fit");
+}
+
 /* `squares` is the weighted sum of the column's squared residuals. */
 static void drop_column(dropped *self, dropped_column item, double squares)
 {
@@ -38,25 +43,36 @@ static void drop_column(dropped *self, dropped_column item, double squares)
         0.5 * (self->summary[item.column].weight * log(2 * M_PI * item.variance) + squares / item.variance);
 }
 
-fitd_status dropped_find_constants(fitd_run *run, const column_summary *summary, size_t columns, double regularization,
-                                   dropped *self)
+fitd_status dropped_find_constants(fitd_run *run, const representation *table, double regularization, dropped *self)
 {
-    *self = (dropped){.columns = columns, .summary = summary, .regularization = regularization};
+    const column_summary *summary = table->encoded.summary;
+    size_t columns = table->form.columns;
+    *self = (dropped){.columns = columns,
+                      .summary = summary,
+                      .table_columns = table->table_columns,
+                      .regularization = regularization};
     self->kept = fitd_alloc(run, columns, sizeof *self->kept);
     self->items = fitd_alloc(run, columns, sizeof *self->items);
     if (fitd_failed(run))
         return fitd_status_of(run);
-    bool all_constant = true;
+    bool all_constant = table->form.categories == 0;
     for (size_t j = 0; j < columns; j++)
         all_constant &= column_is_constant(&summary[j]);
     for (size_t j = 0; j < columns; j++) {
         if (column_is_constant(&summary[j]))
-            fitd_warn(run, "constant_column", j, "is constant, so it plays no part in the fit");
-        double variance = regularization > 0 ? regularization : dropped_constant_variance(&summary[j]);
-        if (column_is_constant(&summary[j]) && !(all_constant && j == 0))
-            drop_column(self, (dropped_column){.column = j, .level = summary[j].low, .variance = variance}, 0);
-        else
+            dropped_warn_of_constant(run, self->table_columns[j]);
+        if (!column_is_constant(&summary[j]) || (all_constant && j == 0)) {
             self->kept[self->kept_count++] = j;
+            continue;
+        }
+        /* Its values may still differ in their last bits. */
+        bool varies = summary[j].high > summary[j].low;
+        double squares =
+            varies ? source_residual_squares(&table->encoded.source, j, summary[j].low, NULL, 0, summary, &(bool){0})
+                   : 0;
+        double variance =
+            regularization > 0 ? regularization + squares / summary[j].weight : dropped_constant_variance(&summary[j]);
+        drop_column(self, (dropped_column){.column = j, .level = summary[j].low, .variance = variance}, squares);
     }
     return FITD_OK;
 }
@@ -134,11 +150,13 @@ static fitd_status examine(fitd_run *run, const row_source *source, regression *
     regress(fit, self, j, &item);
     const column_summary *summary = &self->summary[item.column];
     bool informative = false;
-    double squares = source_residual_squares(source, item.column, item.level, item.slopes, self->summary, &informative);
-    bool collinear = sqrt(squares / summary->weight) < LOCALLY_COLLINEAR * summary->extent;
+    double squares = source_residual_squares(source, item.column, item.level, item.slopes, self->columns, self->summary,
+                                             &informative);
+    bool collinear = sqrt(squares / summary->weight) < LOCALLY_COLLINEAR * summary->values.extent;
     fit->follows[j] = collinear && remove && !informative;
     if (collinear)
-        fitd_warn(run, "collinear_columns", item.column, "follows from the columns before it, so it %s",
+        fitd_warn(run, "collinear_columns", self->table_columns[item.column],
+                  "follows from the columns before it, so it %s",
                   fit->follows[j] ? "plays no part in the fit" : "is better left out");
     if (fit->follows[j])
         drop_column(self, item, squares);
@@ -171,12 +189,15 @@ static void restore_component(const dropped *self, const fitd_gmm *reduced, size
 {
     size_t d = reduced->columns, all = self->columns, stride = model_variance_stride(whole);
     double *mean = model_mean(whole, to), *covariance = model_covariance(whole, to);
+
     whole->weights[to] = reduced->weights[from];
+    memcpy(model_probabilities(whole, to), model_probabilities(reduced, from), fitd_gmm_levels(whole) * sizeof(double));
+    memcpy(whole->degrees_of_freedom, reduced->degrees_of_freedom, whole->heavy_tails * sizeof(double));
     memset(covariance, 0, fitd_gmm_covariance_size(whole) * sizeof *covariance);
     for (size_t i = 0; i < d; i++) {
         mean[self->kept[i]] = model_mean(reduced, from)[i];
         covariance[self->kept[i] * stride] = model_variance(reduced, from, i);
-        for (size_t j = 0; stride > 1 && j < d; j++)
+        for (size_t j = 0; model_has_correlations(reduced) && j < d; j++)
             covariance[self->kept[i] * all + self->kept[j]] = model_covariance(reduced, from)[i * d + j];
     }
     for (const dropped_column *item = self->items; item < self->items + self->count; item++) {
@@ -197,11 +218,13 @@ static void restore_component(const dropped *self, const fitd_gmm *reduced, size
     }
 }
 
-fitd_status dropped_restore(fitd_run *run, const dropped *self, const fitd_gmm *reduced, const size_t *order,
-                            fitd_gmm *whole)
+fitd_status dropped_restore(fitd_run *run, const dropped *self, const fitd_gmm *reduced, fitd_gmm_structure structure,
+                            const size_t *order, fitd_gmm *whole)
 {
-    if (model_make(run, &(fitd_gmm){.columns = self->columns}, reduced->structure, reduced->components, whole) !=
-        FITD_OK)
+
+    fitd_gmm wider = *reduced;
+    wider.columns = self->columns;
+    if (model_make(run, &wider, structure, reduced->components, whole) != FITD_OK)
         return fitd_status_of(run);
     for (size_t k = 0; k < reduced->components && fitd_check(run) == FITD_OK; k++)
         restore_component(self, reduced, order[k], whole, k);

@@ -4,7 +4,7 @@
 #define GMM_PREPARE_DROPPED_COLUMNS_H
 
 #include "data/summary.h"
-#include "gmm/em/source.h"
+#include "gmm/prepare/representation.h"
 
 /* The column is level + Σ slopes (x − origins) over the kept columns, plus noise that all components share. */
 typedef struct dropped_column {
@@ -14,8 +14,10 @@ typedef struct dropped_column {
 } dropped_column;
 
 typedef struct dropped {
-    size_t columns;                /* of the table */
+    size_t columns;                /* the continuous ones */
     const column_summary *summary; /* for each of them */
+
+    const size_t *table_columns; /* by which warnings name them */
     size_t kept_count, *kept;
     size_t count;
     dropped_column *items;
@@ -23,9 +25,10 @@ typedef struct dropped {
     double log_likelihood; /* what the columns set aside add */
 } dropped;
 
-/* Sets the constant columns aside, with a warning. If all are constant, the first is kept. */
-fitd_status dropped_find_constants(fitd_run *run, const column_summary *summary, size_t columns, double regularization,
-                                   dropped *self);
+/* Sets the constant columns aside, with a warning. If there is no other column, the first is kept. */
+fitd_status dropped_find_constants(fitd_run *run, const representation *table, double regularization, dropped *self);
+
+void dropped_warn_of_constant(fitd_run *run, size_t column);
 
 /* The variance given to a constant column. */
 double dropped_constant_variance(const column_summary *summary);
@@ -37,7 +40,7 @@ fitd_status dropped_find_collinear(fitd_run *run, const row_source *source, cons
                                    bool remove, dropped *self);
 
 /* A model of all columns from one of the kept columns. Its component k is component order[k] of `reduced`. */
-fitd_status dropped_restore(fitd_run *run, const dropped *self, const fitd_gmm *reduced, const size_t *order,
-                            fitd_gmm *whole);
+fitd_status dropped_restore(fitd_run *run, const dropped *self, const fitd_gmm *reduced, fitd_gmm_structure structure,
+                            const size_t *order, fitd_gmm *whole);
 
 #endif

@@ -4,19 +4,49 @@
 #include <math.h>
 
 #include "data/checks.h"
-#include "gmm/families/model.h"
-#include "simd/mixture.h"
+#include "gmm/families/check.h"
+#include "gmm/tuning.h"
 
 enum { MODELS_HELD = 24 }; /* by successive halving, with their factors and sums, at the least */
 static const double MAX_TOTAL_WEIGHT = 1e18;
+static const double NEAR_ONE = 2; /* a factor */
 
-fitd_gmm_options fitd_gmm_defaults(void)
+fitd_gmm_options fitd_gmm_defaults(fitd_gmm_method method)
 {
-    return (fitd_gmm_options){.structures = 1u << FITD_VVV,
+    return (fitd_gmm_options){.method = method,
+                              .tails = method == FITD_AUTOMATIC ? FITD_TAILS_AUTO : FITD_TAILS_NORMAL,
+                              .structures = 1u << FITD_VVV,
                               .criterion = FITD_BIC,
                               .max_iterations = 1000,
                               .tolerance = 1e-8,
                               .accelerate = true};
+}
+
+fitd_gmm_options options_in_effect(const fitd_gmm_options *given, size_t columns, double point_mass_cells)
+{
+    fitd_gmm_options options = *given;
+    if (options.method == FITD_AUTOMATIC) {
+        options.structures =
+            1u << (columns <= WIDEST_WITH_MATRICES && point_mass_cells <= MAX_POINT_MASS_CELLS ? FITD_VVV : FITD_VVI);
+        options.init = NULL;
+        options.accelerate = true;
+        options.regularization = 0;
+        options.unbiased = false;
+    }
+    return options;
+}
+
+/* Weights that were scaled to a mean of about 1, as a survey's often are, pass for counts. */
+bool options_weights_are_counts(const fitd_gmm_options *options, const weighted_table *table)
+{
+    double total = 0, rows = 0;
+    bool whole = true;
+    for (size_t row = 0; table->weights && row < table->data->rows; row++) {
+        total += table->weights[row];
+        rows += table->weights[row] > 0;
+        whole &= table->weights[row] == floor(table->weights[row]);
+    }
+    return whole || options->weights_are_scaled || (total >= rows / NEAR_ONE && total <= rows * NEAR_ONE);
 }
 
 size_t fitd_gmm_fewest_components(const fitd_gmm_options *options)
@@ -35,11 +65,13 @@ size_t options_most_components(const fitd_gmm_options *options, size_t in_a_sear
     return most;
 }
 
-size_t fitd_gmm_fit_memory(const fitd_table *data, const fitd_gmm_options *options)
+size_t fitd_gmm_fit_memory(const fitd_table *data, const fitd_gmm_options *given)
 {
+    fitd_gmm_options in_effect = options_in_effect(given, data->columns, 0), *options = &in_effect;
     size_t components = fitd_gmm_fewest_components(options);
     bool matrices = options_want_matrices(options) && data->columns <= FITD_GMM_MAX_FULL_COLUMNS;
-    fitd_gmm model = {matrices ? FITD_VVV : FITD_VVI, components < data->rows ? components : 1, data->columns, 0, 0, 0};
+    fitd_gmm model = {
+        .structure = matrices ? FITD_VVV : FITD_VVI, components < data->rows ? components : 1, data->columns};
     size_t cells = fitd_times(data->rows + TILE_ROWS, data->columns + (options->row_weights ? 2 : 0));
     return fitd_times(fitd_plus(cells, fitd_times(MODELS_HELD, model_doubles(&model))), sizeof(double));
 }
@@ -75,9 +107,6 @@ static fitd_status check_rows(fitd_run *run, const fitd_table *data, const fitd_
     if (check_row_weights(run, options->row_weights, data->rows, "row_weights", &total) != FITD_OK ||
         check_row_labels(run, options->known_labels, data->rows, options->classes, "known_labels") != FITD_OK)
         return fitd_status_of(run);
-    size_t counted = 0;
-    for (size_t row = 0; options->row_weights && row < data->rows; row++)
-        counted += options->row_weights[row] > 0;
     if (!(total > 0 && total <= MAX_TOTAL_WEIGHT))
         return fitd_fail(run, FITD_UNUSABLE, "row_weights", "row_weights must sum to more than 0 and at most %g",
                          MAX_TOTAL_WEIGHT);
@@ -85,12 +114,12 @@ static fitd_status check_rows(fitd_run *run, const fitd_table *data, const fitd_
         return fitd_fail(run, FITD_UNUSABLE, "unbiased", "unbiased divides by n − 1, so it needs more than one row");
     bool one_count = options->count_length == 1 || options->init || (options->count_length == 0 && options->classes);
     bool searches = !one_count || (options->structures & (options->structures - 1));
-    /* Weights that were scaled to sum to 1 would make the criteria's penalty vanish. */
-    if (searches && total < 2 && counted > 1)
+    if (searches && !options_weights_are_counts(options, &(weighted_table){data, options->row_weights, NULL}))
         return fitd_fail(run, FITD_UNUSABLE, "row_weights",
-                         "a weight counts as that many copies of its row, and row_weights sum to %g, which is too few "
-                         "rows to choose a model by; scale them to sum to the number of rows, or give components",
-                         total);
+                         "a model is chosen by how many rows there are, and row_weights are not counts: they are "
+                         "fractions that sum to %g "
+                         "over %zu rows. Set effective_rows to the number of observations behind them",
+                         total, data->rows);
     return FITD_OK;
 }
 
@@ -105,6 +134,13 @@ fitd_status options_check_gmm(fitd_run *run, const fitd_table *data, const fitd_
             run, FITD_TOO_LARGE, "covariance",
             "the data has %zu columns, and the limit for covariance matrices is %d; use covariance \"diag\"",
             data->columns, FITD_GMM_MAX_FULL_COLUMNS);
+
+    bool is_plain = !data->levels && !(options->init && options->init->about);
+    for (size_t j = 0; options->transforms && j < data->columns; j++)
+        is_plain &= options->transforms[j] == FITD_TRANSFORM_NONE;
+    if (options->init && !is_plain)
+        return fitd_fail(run, FITD_UNUSABLE, "init",
+                         "init is for numeric columns as they are, without categories, logarithms or point masses");
     if (options->init && options->init->columns != data->columns)
         return fitd_fail(run, FITD_UNUSABLE, "init", "the means of init have %zu columns, and the data has %zu",
                          options->init->columns, data->columns);

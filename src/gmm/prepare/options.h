@@ -2,8 +2,14 @@
 #ifndef GMM_PREPARE_OPTIONS_H
 #define GMM_PREPARE_OPTIONS_H
 
-#include "base/run.h"
+#include "data/tiles.h"
 #include "fitd/gmm.h"
+
+/* The options, with those that the automatic method ignores set as it needs them. */
+fitd_gmm_options options_in_effect(const fitd_gmm_options *given, size_t columns, double point_mass_cells);
+
+/* Whether the weights' sum can be taken as the number of rows. */
+bool options_weights_are_counts(const fitd_gmm_options *options, const weighted_table *table);
 
 fitd_status options_check_gmm(fitd_run *run, const fitd_table *data, const fitd_gmm_options *options);
 

@@ -9,66 +9,114 @@
 
 #include "gmm/prepare/options.h"
 #include "gmm/prepare/sampling.h"
+#include "gmm/tuning.h"
 
 static const double LOWEST_FLOOR = 1e-300;
 
-static fitd_status measure_covariance(fitd_run *run, gmm_setup *self)
+/* One Gaussian's pass gives the covariances over the complete rows, or else the levels' shares over all rows. */
+static fitd_status measure_overall(fitd_run *run, gmm_setup *self, bool for_levels)
 {
+    fitd_gmm gaussian = self->overall, moments;
+    gaussian.heavy_tails = false;
     mixture single;
     statistics sums;
-    if (mixture_of(run, &self->overall, source_has_missing(&self->source), &single) != FITD_OK ||
-        statistics_make(run, &self->overall, &sums) != FITD_OK)
+    if (mixture_make(run, &gaussian, for_levels ? FITD_VVI : gaussian.structure, 1, source_has_missing(&self->source),
+                     &single) != FITD_OK ||
+        model_make(run, &gaussian, single.model.structure, 1, &moments) != FITD_OK ||
+        statistics_make(run, &moments, &sums) != FITD_OK)
         return fitd_status_of(run);
+    model_assign(&single.model, &gaussian);
     pass_request request = {&single, &single.model, NULL, fitd_alloc(run, pass_space_bytes(&single, NULL), 1)};
-    if (request.space && source_reduce_complete(run, &self->source, &request, &sums) == FITD_OK)
-        mixture_moments(sums.sums, &single.model, &self->overall);
-    return fitd_status_of(run);
+    if (!request.space || !mixture_prepare(run, &single) ||
+        (for_levels ? source_reduce : source_reduce_complete)(run, &self->source, &request, &sums) != FITD_OK)
+        return fitd_status_of(run);
+    mixture_moments(sums.sums, &single.model, &moments);
+    if (!for_levels)
+        model_assign(&gaussian, &moments);
+    else
+        memcpy(gaussian.probabilities, moments.probabilities, fitd_gmm_levels(&moments) * sizeof(double));
+    return FITD_OK;
 }
 
-/* Sets the rows, facts, floor and single Gaussian for the columns that are kept now. */
-static fitd_status load_kept_columns(fitd_run *run, gmm_setup *self)
+static fitd_status make_overall(fitd_run *run, gmm_setup *self)
 {
-    size_t d = self->dropped.kept_count;
-    bool diagonal = !options_want_matrices(self->options);
-    double *floor = fitd_alloc(run, d, sizeof *floor);
-    self->summary = fitd_alloc(run, d, sizeof *self->summary);
-    if (model_make(run, &(fitd_gmm){.columns = d}, diagonal ? FITD_VVI : FITD_VVV, 1, &self->overall) != FITD_OK ||
-        fitd_failed(run) || source_load(run, &self->source, self->dropped.kept, d) != FITD_OK)
+    fitd_gmm form = self->table->form, *overall = &self->overall;
+    size_t d = form.columns = self->dropped.kept_count;
+    form.heavy_tails &= d > 0;
+    if (model_make(run, &form, options_want_matrices(self->options) ? FITD_VVV : FITD_VVI, 1, overall) != FITD_OK)
         return fitd_status_of(run);
-    memset(self->overall.covariances, 0, fitd_gmm_covariance_size(&self->overall) * sizeof(double));
-    self->overall.weights[0] = 1;
+    memset(overall->weights, 0, model_doubles(overall) * sizeof(double));
+    overall->weights[0] = 1;
+    if (overall->heavy_tails)
+        *overall->degrees_of_freedom = NAN;
     for (size_t j = 0; j < d; j++) {
-        column_summary *summary = &self->summary[j];
-        *summary = self->dropped.summary[self->dropped.kept[j]];
-        floor[j] = column_is_constant(summary) ? dropped_constant_variance(summary)
-                                               : summary->step * summary->step / (2 * M_PI);
-        floor[j] = fmax(floor[j], LOWEST_FLOOR);
-        summary->variance =
-            summary->variance > LOWEST_FLOOR && !column_is_constant(summary) ? summary->variance : floor[j];
-        self->overall.means[j] = summary->mean;
-        self->overall.covariances[j * model_variance_stride(&self->overall)] = summary->variance;
+        overall->means[j] = self->summary[j].mean;
+        overall->covariances[j * model_variance_stride(overall)] = self->summary[j].variance;
     }
-    self->rules.m_step.floor = floor;
-    if (diagonal || d == 1 || self->source.complete <= d)
-        return FITD_OK;
     fitd_run scope;
     fitd_scope_open(&scope, run);
-    return fitd_scope_close(&scope, measure_covariance(&scope, self));
+    if (model_has_correlations(overall) && self->source.complete > d)
+        measure_overall(&scope, self, false);
+    if (overall->categories > 0 && !fitd_failed(&scope))
+        measure_overall(&scope, self, true);
+    return fitd_scope_close(&scope, fitd_status_of(&scope));
+}
+
+/* Loads the kept columns, the categories, and a second copy of each uneven column, to hold its cells' widths. */
+static fitd_status load_kept_columns(fitd_run *run, gmm_setup *self)
+{
+    size_t d = self->dropped.kept_count, count = d + self->table->form.categories, uneven_count = 0;
+    size_t *columns = fitd_alloc(run, count + d, sizeof *columns), *uneven = fitd_alloc(run, d, sizeof *uneven);
+    double *floor = fitd_alloc(run, d, sizeof *floor), *rounding = fitd_alloc(run, d, sizeof *rounding);
+    self->summary = fitd_alloc(run, d, sizeof *self->summary);
+    if (fitd_failed(run))
+        return fitd_status_of(run);
+    for (size_t j = 0; j < count; j++)
+        columns[j] = j < d ? self->dropped.kept[j] : self->table->form.columns + j - d;
+    for (size_t j = 0; j < d; j++) {
+        column_summary *summary = &self->summary[j];
+        *summary = self->dropped.summary[columns[j]];
+        double step = summary->values.step;
+        floor[j] = fmax(column_is_constant(summary) ? dropped_constant_variance(summary) : step * step / (2 * M_PI),
+                        LOWEST_FLOOR);
+        summary->variance =
+            summary->variance > LOWEST_FLOOR && !column_is_constant(summary) ? summary->variance : floor[j];
+        if (setup_is_automatic(self) && summary->values.is_uneven) {
+            columns[count + uneven_count] = columns[j];
+            uneven[uneven_count++] = j;
+        }
+    }
+    if (source_load(run, &self->source, columns, count + uneven_count) != FITD_OK)
+        return fitd_status_of(run);
+    for (size_t i = 0; i < uneven_count; i++)
+        source_take_widths(&self->source, count + i, &self->summary[uneven[i]].values);
+    for (size_t j = 0; j < d; j++) {
+        const value_facts *facts = &self->summary[j].values;
+        double known = self->summary[j].weight / self->source.total_weight;
+        rounding[j] = facts->has_ties && !facts->is_uneven ? known * facts->step * facts->step / 12 : 0;
+        rounding[j] =
+            fmax(rounding[j],
+                 column_is_constant(&self->summary[j]) ? floor[j] : fmax(COLLAPSE_FLOOR * floor[j], LOWEST_FLOOR));
+    }
+    self->rules.m_step.floor = floor;
+    self->rules.m_step.prior =
+        (prior_rules){&self->overall, .rounding = rounding, .uneven_count = uneven_count, .uneven = uneven};
+    return make_overall(run, self);
 }
 
 static fitd_status drop_collinear(fitd_run *run, gmm_setup *self)
 {
     size_t d = self->overall.columns,
            rows = self->distinct < self->source.complete ? self->distinct : self->source.complete;
-    if (fitd_gmm_axis_aligned(self->overall.structure) || d == 1)
+    if (!model_has_correlations(&self->overall))
         return FITD_OK;
-    if (self->distinct <= d)
+    if (self->distinct <= d && !setup_is_automatic(self))
         fitd_warn(
             run, "collinear_columns", FITD_NONE,
             "%zu distinct rows are too few to determine the covariances of %zu columns; covariance \"diag\" needs "
             "fewer",
             self->distinct, d);
-    bool remove = self->options->structures & AFFINE;
+    bool remove = self->options->structures & AFFINE && !self->overall.heavy_tails;
     if (self->source.complete <= d ||
         dropped_find_collinear(run, &self->source, &self->overall, rows, remove, &self->dropped) != FITD_OK ||
         self->dropped.kept_count == d)
@@ -78,43 +126,51 @@ static fitd_status drop_collinear(fitd_run *run, gmm_setup *self)
     return load_kept_columns(run, self);
 }
 
-fitd_status setup_make(fitd_run *run, const fitd_table *data, const fitd_gmm_options *options, gmm_setup *self)
+static fitd_status make_rules(fitd_run *run, gmm_setup *self)
 {
-    *self = (gmm_setup){.options = options};
-    weighted_table table = {data, options->row_weights, options->known_labels};
-    column_summary *summary = fitd_alloc(run, data->columns, sizeof *summary);
-    size_t enough = options_most_components(options, FITD_GMM_MAX_SEARCHED) + FITD_GMM_MAX_SEARCHED;
-    enough += options_want_matrices(options) ? data->columns : 0;
+    const fitd_gmm_options *options = self->options;
+    em_rules *rules = &self->rules;
+    double total = self->source.total_weight;
+    rules->source = &self->source;
+    rules->m_step.regularization = options->regularization;
+    rules->m_step.inflation = options->unbiased ? total / (total - 1) : 1;
+    rules->m_step.prior.rows =
+        options_weights_are_counts(options, &self->table->encoded.table) ? total : (double)self->source.count;
+    rules->m_step.prior.unit = total / rules->m_step.prior.rows;
+    rules->accelerator = options->accelerate ? &EM_SQUAREM : &EM_PLAIN;
+    rules->max_iterations = options->max_iterations;
+    rules->tolerance = options->tolerance * total;
+    for (size_t j = 0; j < self->overall.columns; j++)
+        rules->least_slowness = fmax(rules->least_slowness, total / self->summary[j].weight);
+    self->sample_rules = *rules;
+    self->sample_rules.source = &self->sample_source;
+    if (sampling_begin(run, self) != FITD_OK)
+        return fitd_status_of(run);
+    if (!options->accelerate || !model_is_gaussian(&self->overall))
+        return FITD_OK;
+    /* The quasi-Newton method climbs the likelihood, which is not where EM leads with these two options. */
+    if ((options->init ? sampling_table_is_large(self) : self->is_sampled) && options->regularization == 0 &&
+        !options->unbiased)
+        rules->accelerator = &EM_QUASI_NEWTON;
+    bool in_floats = self->is_sampled && rules->m_step.prior.uneven_count == 0;
+    self->sample_rules.float32 = in_floats && source_allows_float32(&self->sample_source);
+    rules->float32 = in_floats && rules->accelerator == &EM_QUASI_NEWTON && source_allows_float32(&self->source);
+    return FITD_OK;
+}
 
-    if (!summary || source_describe(run, &table, summary, &self->source) != FITD_OK ||
-        dropped_find_constants(run, summary, data->columns, options->regularization, &self->dropped) != FITD_OK ||
+fitd_status setup_make(fitd_run *run, const representation *table, const fitd_gmm_options *options, gmm_setup *self)
+{
+    *self = (gmm_setup){.options = options, .table = table, .source = table->encoded.source};
+    size_t enough = 2 * options_most_components(options, setup_is_automatic(self) ? FITD_GMM_MAX_COMPONENTS
+                                                                                  : FITD_GMM_MAX_SEARCHED);
+    enough += FITD_GMM_MAX_SEARCHED + (options_want_matrices(options) ? table->form.columns : 0);
+    if (dropped_find_constants(run, table, options->regularization, &self->dropped) != FITD_OK ||
         load_kept_columns(run, self) != FITD_OK ||
         source_count_distinct(run, &self->source, enough, &self->distinct) != FITD_OK ||
         drop_collinear(run, self) != FITD_OK)
         return fitd_status_of(run);
-
-    double total = self->source.total_weight;
-    self->rules.source = &self->source;
-    self->rules.m_step.regularization = options->regularization;
-    self->rules.m_step.inflation = options->unbiased ? total / (total - 1) : 1;
-    self->rules.accelerator = options->accelerate ? &EM_SQUAREM : &EM_PLAIN;
-    self->rules.max_iterations = options->max_iterations;
-    self->rules.tolerance = options->tolerance * total;
-    for (size_t j = 0; j < self->overall.columns; j++)
-        self->rules.least_slowness = fmax(self->rules.least_slowness, total / self->summary[j].weight);
-    self->sample_rules = self->rules;
-    self->sample_rules.source = &self->sample_source;
-    if (sampling_begin(run, self) != FITD_OK)
-        return fitd_status_of(run);
-    /* The quasi-Newton method climbs the likelihood, which is not where EM leads with these two options. */
-    bool large = options->init ? sampling_table_is_large(self) : self->is_sampled;
-    if (large && options->accelerate && options->regularization == 0 && !options->unbiased)
-        self->rules.accelerator = &EM_QUASI_NEWTON;
-    bool in_floats = self->is_sampled && options->accelerate;
-    self->sample_rules.float32 = in_floats && source_allows_float32(&self->sample_source);
-    self->rules.float32 =
-        in_floats && self->rules.accelerator == &EM_QUASI_NEWTON && source_allows_float32(&self->source);
-    return FITD_OK;
+    self->constant = table->log_jacobian + self->dropped.log_likelihood;
+    return make_rules(run, self);
 }
 
 fitd_status setup_lower_floor(fitd_run *run, const gmm_setup *self, double share, em_rules *rules)
@@ -134,12 +190,4 @@ bool setup_depends_on_units(const gmm_setup *self)
 {
     unsigned free_of_units = AFFINE | 1u << FITD_EEI | 1u << FITD_VEI | 1u << FITD_EVI | 1u << FITD_VVI;
     return self->options->structures & ~free_of_units;
-}
-
-fitd_status setup_judge(fitd_run *run, const gmm_setup *self, const em_run *em, degeneracy *result)
-{
-    double rows = fmax((double)self->source.count, self->source.total_weight);
-    degeneracy_context context = {self->summary, &self->overall, self->source.total_weight, rows,
-                                  rows * ((double)em->rules->source->count / (double)self->source.count)};
-    return degeneracy_judge(run, &context, &em->at.mixture, result);
 }

@@ -3,34 +3,40 @@
 #define GMM_PREPARE_SETUP_H
 
 #include "gmm/em/em.h"
-#include "gmm/families/gaussian/degeneracy.h"
 #include "gmm/prepare/dropped_columns.h"
 
 typedef struct gmm_setup {
     const fitd_gmm_options *options;
+    const representation *table;
     dropped dropped;
-    bool has_collinear;      /* columns were set aside that only some structures can put back */
+    bool has_collinear;      /* columns were dropped that only some structures can put back */
+    double constant;         /* what logarithms and dropped columns add to every log-likelihood */
     column_summary *summary; /* this and all below are of the kept columns */
     size_t distinct;         /* rows, counted only as far as the options need */
-    fitd_gmm overall;        /* the single Gaussian; diagonal if every wanted structure is, as are all starts */
+    fitd_gmm overall;        /* one component; diagonal if every wanted structure is, as are all starts */
     row_source source;
     bool is_sampled;
     tiles sample; /* on which starts are compared: all rows unless the table is large */
+
     row_source sample_source;
+    tiles start_rows;             /* from which starts are made: the sample, clipped if the tails are heavy */
+    fitd_gmm start_whole;         /* their one component */
     double sample_size;           /* the rows that it was to have, beside the farthest */
     em_rules rules, sample_rules; /* with the floor at the data's resolution */
 } gmm_setup;
 
 /* The setup must not be moved afterwards. */
-fitd_status setup_make(fitd_run *run, const fitd_table *data, const fitd_gmm_options *options, gmm_setup *self);
+fitd_status setup_make(fitd_run *run, const representation *table, const fitd_gmm_options *options, gmm_setup *self);
+
+static inline bool setup_is_automatic(const gmm_setup *self)
+{
+    return self->options->method == FITD_AUTOMATIC;
+}
 
 /* Whether any wanted structure compares one column with another, so that their own units mean something. */
 bool setup_depends_on_units(const gmm_setup *self);
 
 /* A copy of the rules whose floor is `share` of the resolution's, and well under each column's own variance. */
 fitd_status setup_lower_floor(fitd_run *run, const gmm_setup *self, double share, em_rules *rules);
-
-/* Whether a run's fit owes its likelihood to spikes or to rounding. */
-fitd_status setup_judge(fitd_run *run, const gmm_setup *self, const em_run *em, degeneracy *result);
 
 #endif

@@ -9,12 +9,11 @@
 
 enum { MAX_DISPUTES = 12 }; /* after which the sample's word is taken */
 
-fitd_status best_fit_make(fitd_run *run, const gmm_setup *setup, fitd_gmm_structure structure, size_t components,
-                          best_fit *self)
+fitd_status best_fit_make(fitd_run *run, const gmm_setup *setup, const fitd_gmm *kind, best_fit *self)
 {
     *self = (best_fit){0};
-    model_make(run, &setup->overall, setup->overall.structure, components, &self->start);
-    return model_make(run, &setup->overall, structure, components, &self->fit);
+    model_make(run, &setup->overall, setup->overall.structure, kind->components, &self->start);
+    return model_make(run, kind, kind->structure, kind->components, &self->fit);
 }
 
 static double gain_from_noise(const best_fit *self, const gmm_setup *setup)
@@ -43,8 +42,9 @@ fitd_status best_fit_challenge(fitd_run *run, const gmm_setup *setup, challenger
     bool wins = evaluation_beats(other.score, &self->score, 0);
     if (is_disputed(self, setup, other.score, same)) {
         self->disputes++;
-        if ((!self->on_table.valid && evaluation_on_table(run, setup, &self->fit, 0, 0, &self->on_table) != FITD_OK) ||
-            evaluation_on_table(run, setup, other.fit, 0, 0, &on_table) != FITD_OK)
+        if ((!self->on_table.valid &&
+             evaluation_on_table(run, setup, &self->fit, 0, 0, &self->on_table, NULL) != FITD_OK) ||
+            evaluation_on_table(run, setup, other.fit, 0, 0, &on_table, NULL) != FITD_OK)
             return fitd_status_of(run);
         wins = evaluation_beats(&on_table, &self->on_table, 0);
     }

@@ -19,8 +19,7 @@ typedef struct challenger {
     const fitd_gmm *start, *fit;
 } challenger;
 
-fitd_status best_fit_make(fitd_run *run, const gmm_setup *setup, fitd_gmm_structure structure, size_t components,
-                          best_fit *self);
+fitd_status best_fit_make(fitd_run *run, const gmm_setup *setup, const fitd_gmm *kind, best_fit *self);
 
 /* Takes the challenger's fit if that is the better. Sets `*improved` if it is another optimum too: one more than `same`
  * away. */

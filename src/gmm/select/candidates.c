@@ -11,84 +11,116 @@ static int compare_counts(const void *a, const void *b)
     return (*(const size_t *)a > *(const size_t *)b) - (*(const size_t *)a < *(const size_t *)b);
 }
 
-fitd_status candidates_make(fitd_run *run, const gmm_setup *setup, candidate_table *self)
+/* An automatic search goes on while a component can still have two distinct rows. */
+static size_t open_end(const gmm_setup *setup, size_t most)
 {
-    *self = (candidate_table){.setup = setup};
+    size_t end = setup->distinct > FEW_VALUES ? setup->distinct / 2 : setup->distinct;
+    if (!setup_is_automatic(setup))
+        end = setup->distinct < FITD_GMM_MAX_SEARCHED ? setup->distinct : FITD_GMM_MAX_SEARCHED;
+    most = most < FITD_GMM_MAX_COMPONENTS ? most : FITD_GMM_MAX_COMPONENTS;
+    return end < most ? end : most;
+}
+
+fitd_status candidates_make(fitd_run *run, const gmm_setup *setup, size_t most, candidate_table *self)
+{
     const fitd_gmm_options *options = setup->options;
-    for (fitd_gmm_structure each = 0; each < FITD_GMM_STRUCTURES; each++)
-        if (criteria_tries(setup, each))
-            self->structures[self->width++] = each;
+    *self = (candidate_table){.owner = run, .setup = setup};
+    self->width = criteria_list_kinds(setup, self->kinds);
     self->open_ended = options->count_length == 0 && options->classes == 0 && !options->unbiased;
-    size_t given = options->count_length ? options->count_length : self->open_ended ? FITD_GMM_MAX_SEARCHED : 1;
+    size_t given = options->count_length ? options->count_length : self->open_ended ? open_end(setup, most) : 1;
     self->counts = fitd_alloc(run, given, sizeof *self->counts);
-    if (!self->counts)
+    self->places = fitd_alloc_zero(run, given, sizeof(candidate *));
+    if (fitd_failed(run))
         return fitd_status_of(run);
     for (size_t i = 0; i < given; i++)
         self->counts[i] = options->count_length ? options->counts[i] : options->classes ? options->classes : i + 1;
-    qsort(self->counts, given, sizeof *self->counts, compare_counts);
-    for (size_t i = 0; i < given && !(self->open_ended && i >= setup->distinct); i++)
+    qsort(self->counts, options->count_length, sizeof *self->counts, compare_counts);
+    for (size_t i = 0; i < given; i++)
         if (i == 0 || self->counts[i] != self->counts[self->length - 1])
             self->counts[self->length++] = self->counts[i];
-    self->candidates = fitd_alloc(run, self->length * self->width, sizeof *self->candidates);
-    return fitd_status_of(run);
+    return FITD_OK;
 }
 
-bool candidates_open_count(fitd_run *run, candidate_table *self)
+static void open_candidate(const candidate_table *self, const fitd_gmm *any_count, size_t place, candidate *own)
 {
-    bool any = false;
-    for (size_t i = 0; i < self->width; i++) {
-        candidate *own = &self->candidates[self->surveyed * self->width + i];
-        *own = (candidate){.summary = {.components = self->counts[self->surveyed], .structure = self->structures[i]}};
-        own->summary.failure = criteria_obstacle(self->setup, own->summary.structure, own->summary.components);
-        if (own->summary.failure)
-            continue;
+    fitd_gmm kind = model_over(NULL, any_count, any_count->structure, self->counts[place]);
+    *own = (candidate){.place = place};
+    criteria_fill(self->setup, &kind, (row_totals){0}, &own->summary);
+    own->summary.failure = criteria_obstacle(self->setup, &kind);
+    own->summary.refined = kind.components == 1;
+    if (!own->summary.failure) {
         own->summary.failure = NO_FIT;
-        best_fit_make(run, self->setup, own->summary.structure, own->summary.components, &own->best);
-        any = true;
+        best_fit_make(self->owner, self->setup, &kind, &own->best);
     }
-    self->surveyed++;
-    return any && !fitd_failed(run);
+}
+
+bool candidates_open(candidate_table *self, size_t place)
+{
+    if (!self->places[place] && (self->places[place] = fitd_alloc(self->owner, self->width, sizeof(candidate))))
+        for (size_t i = 0; i < self->width; i++)
+            open_candidate(self, &self->kinds[i], place, &self->places[place][i]);
+    bool any = false;
+    for (size_t i = 0; i < self->width && !fitd_failed(self->owner); i++)
+        any |= self->places[place][i].best.fit.weights != NULL;
+    return any;
+}
+
+candidate *candidates_next(const candidate_table *self, const candidate *own)
+{
+    size_t index = own ? (size_t)(own - self->places[own->place]) + 1 : 0, place = own ? own->place : 0;
+    for (; place < self->surveyed; place++, index = 0)
+        if (self->places[place] && index < self->width)
+            return &self->places[place][index];
+    return NULL;
 }
 
 bool candidates_ranks_above(const candidate *a, const candidate *b)
 {
-    if (!b || a->summary.failure || b->summary.failure)
-        return !a->summary.failure;
-    return degeneracy_prefers(a->summary.doubtful, b->summary.doubtful, a->score < b->score);
+    return !a->summary.failure && (!b || b->summary.failure || a->summary.score < b->summary.score);
 }
 
-candidate *candidates_leader(const candidate_table *self, size_t first, size_t end)
+candidate *candidates_leader_of(const candidate_table *self, size_t first, size_t end)
 {
     candidate *leader = NULL;
-    for (candidate *each = self->candidates + first * self->width; each < self->candidates + end * self->width; each++)
-        leader = candidates_ranks_above(each, leader) ? each : leader;
+    for (size_t place = first; place < end; place++)
+        for (size_t i = 0; self->places[place] && i < self->width; i++)
+            leader = candidates_ranks_above(&self->places[place][i], leader) ? &self->places[place][i] : leader;
     return leader;
 }
 
 double candidates_score_to_beat(const candidate_table *self)
 {
-    const candidate *leader = candidates_leader(self, 0, self->surveyed);
-    return leader && !leader->summary.doubtful ? leader->score : INFINITY;
+    const candidate *leader = candidates_leader(self);
+    return leader ? leader->summary.score : INFINITY;
 }
 
 double candidates_threshold(const candidate_table *self, const candidate *own, double to_beat)
 {
-    fitd_gmm_candidate empty = own->summary;
-    criteria_fill(self->setup, (row_totals){0}, &empty);
-    return (empty.criteria[self->setup->options->criterion] - to_beat) / 2;
+    return (criteria_score(self->setup, &own->best.fit, 0, 0) - to_beat) / 2;
+}
+
+static fitd_status settle(fitd_run *run, const candidate_table *self, candidate *own, double threshold)
+{
+    const gmm_setup *setup = self->setup;
+    evaluation result = own->best.score;
+    fitd_gmm fit = own->best.fit;
+    bool on_table = result.valid && setup->is_sampled && !candidates_is_alone(self);
+    if (on_table && (model_clone(run, &own->best.fit, &fit) != FITD_OK ||
+                     evaluation_on_table(run, setup, &own->best.fit, SIZE_MAX, threshold, &result, &fit) != FITD_OK))
+        return fitd_status_of(run);
+    own->summary.failure = result.valid ? NULL : NO_FIT;
+    own->summary.doubtful = result.charges.doubtful;
+    own->summary.converged = result.converged;
+    own->summary.score = criteria_score(setup, &fit, result.net, result.totals.ambiguity);
+    if (result.valid && fit.pooling)
+        evaluation_true_totals(run, on_table ? &setup->rules : &setup->sample_rules, &fit, &result.totals);
+    criteria_fill(setup, &fit, result.totals, &own->summary);
+    return fitd_status_of(run);
 }
 
 fitd_status candidates_settle(fitd_run *run, const candidate_table *self, candidate *own, double threshold)
 {
-    const gmm_setup *setup = self->setup;
-    evaluation result = own->best.score;
-    if (result.valid && setup->is_sampled && !candidates_is_alone(self) &&
-        evaluation_on_table(run, setup, &own->best.fit, SIZE_MAX, threshold, &result) != FITD_OK)
-        return fitd_status_of(run);
-    own->summary.failure = result.valid ? NULL : NO_FIT;
-    own->summary.doubtful = result.degeneracy.doubtful;
-    own->summary.converged = result.converged;
-    criteria_fill(setup, result.totals, &own->summary);
-    own->score = own->summary.criteria[setup->options->criterion] + 2 * result.degeneracy.penalty;
-    return FITD_OK;
+    fitd_run scope;
+    fitd_scope_open(&scope, run);
+    return fitd_scope_close(&scope, settle(&scope, self, own, threshold));
 }

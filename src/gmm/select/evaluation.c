@@ -26,11 +26,15 @@ fitd_status evaluation_of(fitd_run *run, const gmm_setup *setup, const em_run *e
         return FITD_OK;
     result->converged = em_has_converged(em);
     result->totals = em->at.statistics.totals;
-    return setup_judge(run, setup, em, &result->degeneracy);
+
+    criteria_charge(run, setup, em, &result->charges);
+    result->net = em_objective(em) - result->charges.penalty;
+    result->valid = isfinite(result->net);
+    return fitd_status_of(run);
 }
 
 fitd_status evaluation_on_table(fitd_run *run, const gmm_setup *setup, const fitd_gmm *fit, size_t iterations,
-                                double threshold, evaluation *result)
+                                double threshold, evaluation *result, fitd_gmm *carried)
 {
     fitd_run scope;
     fitd_scope_open(&scope, run);
@@ -44,15 +48,23 @@ fitd_status evaluation_on_table(fitd_run *run, const gmm_setup *setup, const fit
     double precision = PRECISION * source_unit(&setup->source) + PRECISION_PER_ROW * setup->source.total_weight;
     if (em_make(&scope, &rules, fit, &em) == FITD_OK && em_space_make(&scope, &em, &space) == FITD_OK &&
         em_start(&scope, &em, &space, fit, false) == FITD_OK &&
-        evaluation_advance(&scope, &em, &space, iterations, precision, threshold) == FITD_OK)
-        evaluation_of(&scope, setup, &em, result);
+        evaluation_advance(&scope, &em, &space, iterations, precision, threshold) == FITD_OK &&
+        evaluation_of(&scope, setup, &em, result) == FITD_OK && carried)
+        model_assign(carried, &em.at.mixture.model);
     return fitd_scope_close(&scope, fitd_status_of(&scope));
 }
 
-bool evaluation_beats(const evaluation *a, const evaluation *b, double margin)
+fitd_status evaluation_true_totals(fitd_run *run, const em_rules *rules, const fitd_gmm *fit, row_totals *totals)
 {
-    if (!a->valid || !b->valid)
-        return a->valid;
-    return degeneracy_prefers(a->degeneracy.doubtful, b->degeneracy.doubtful,
-                              evaluation_objective(a) > evaluation_objective(b) + margin);
+    fitd_run scope;
+    fitd_scope_open(&scope, run);
+    em_point point;
+    em_space space;
+    if (mixture_of(&scope, fit, source_has_missing(rules->source), &point.mixture) == FITD_OK &&
+        statistics_make(&scope, fit, &point.statistics) == FITD_OK &&
+        step_pass_space_make(&scope, rules, &point.mixture, &space) == FITD_OK) {
+        e_step(&scope, rules, &space, &point);
+        *totals = point.statistics.totals;
+    }
+    return fitd_scope_close(&scope, fitd_status_of(&scope));
 }

@@ -10,29 +10,9 @@
 
 #include "gmm/prepare/sampling.h"
 #include "gmm/starts/split_merge.h"
+#include "gmm/tuning.h"
 
-static const double BUDGET_CYCLES = 40e6;
-static const double BUDGET_PASSES = 1;    /* over the whole table, so that a large one can afford more starts */
-static const double LEADER_EFFORT = 0.25; /* the share of both that each leader of a search gets */
-static const double OVERDRAFT = 6;        /* times the budget, while the best optimum is unconfirmed */
-
-enum {
-    MAX_STARTS = 64,
-    OPENING_STARTS = 3, /* k-means in each view */
-    STEPS_IN_ROUND = 9, /* of the thorough plan */
-    UNANIMOUS = 6,      /* of the first batch */
-    CONFIRMED = 3,
-    MOVES = 6,        /* raced in one round */
-    CHEAP_MOVES = 12, /* likewise, on a sample that costs little beside the table */
-    MAX_MOVE_ROUNDS = 24,
-    OPENING_ROUND = MAX_MOVE_ROUNDS, /* keys random choices that no round of moves repeats */
-    OVERDRAWN_MOVE_ROUNDS = 6,
-};
-
-/* The ambiguity of a row, where two groups are about five deviations apart, and about three and a half. A sample has
- * the rows to show a hidden group at the lesser distance. */
-static const double APART = 0.004, APART_IN_SAMPLE = 0.05;
-static const double BEYOND_CHANCE = 1.5; /* true Gaussians of a few hundred rows give a split's evidence up to 1.2 */
+enum { OPENING_ROUND = MAX_MOVE_ROUNDS }; /* keys random choices that no round of moves repeats */
 
 static const halving_plan QUICK = {.round_length = 1, .finalists = 1, .precision = 0.1};
 static const halving_plan THOROUGH = {.round_length = 4, .finalists = 2, .precision = 0.01};
@@ -72,8 +52,7 @@ static fitd_status try_batch(fitd_run *run, const attempt *self, size_t first, s
 static void report(const fitd_run *run, const attempt *self, size_t starts)
 {
     const evaluation *best = &self->best->score;
-    fitd_report(run, "starts", starts,
-                best->valid ? best->totals.log_likelihood + self->setup->dropped.log_likelihood : NAN);
+    fitd_report(run, "starts", starts, best->valid ? best->totals.log_likelihood + self->setup->constant : NAN);
 }
 
 /* Whether the opening starts agree, and their groups stand well apart or more starts would be dear. */
@@ -92,14 +71,14 @@ static fitd_status check_if_done(fitd_run *run, attempt *self)
     const best_fit *best = self->best;
     if (!evaluation_is_sound(&best->score))
         return FITD_OK;
-    fitd_gmm_candidate summary = {.components = best->fit.components, .structure = best->fit.structure};
-    criteria_fill(self->setup, best->score.totals, &summary);
+    fitd_gmm_candidate summary;
+    criteria_fill(self->setup, &best->fit, best->score.totals, &summary);
     self->done = self->alone && sampling_is_short(self->setup, &summary);
     split_merge study;
     if (self->done || !is_settled(self) ||
         split_merge_study(run, self->setup, &best->fit, OPENING_ROUND, &study) != FITD_OK)
         return fitd_status_of(run);
-    self->done = !split_merge_is_lumpy(&study, 2);
+    self->done = split_merge_count_lumpy(&study, 2) == 0;
     for (size_t k = 0; k < study.components; k++)
         self->done &= study.parts[k].evidence <= (self->setup->is_sampled ? BEYOND_CHANCE : 1);
     return FITD_OK;
@@ -206,7 +185,8 @@ static fitd_status multistart_by_proxy(fitd_run *run, attempt *self)
 {
     best_fit *best = self->best, proxy;
     bool improved;
-    if (best_fit_make(run, self->setup, FITD_EEI, best->fit.components, &proxy) != FITD_OK)
+    fitd_gmm kind = model_over(NULL, &best->fit, FITD_EEI, best->fit.components);
+    if (best_fit_make(run, self->setup, &kind, &proxy) != FITD_OK)
         return fitd_status_of(run);
     self->best = &proxy;
     self->plan.threshold = -INFINITY;
@@ -226,16 +206,17 @@ fitd_status multistart_thoroughly(fitd_run *run, const gmm_setup *setup, const s
     double effort = alone ? 1 : LEADER_EFFORT;
     self.budget = effort * BUDGET_CYCLES;
     if (setup->is_sampled)
-        self.budget += effort * BUDGET_PASSES * step_cost(&setup->source, fit);
+        self.budget += effort * step_cost(&setup->source, fit);
     /* If one batch of starts costs more than the budget, drop the worse half after two iterations, not four. */
-    if (START_KINDS * STEPS_IN_ROUND * step_cost(&setup->sample_source, fit) > self.budget)
+    if ((double)(START_KINDS * THOROUGH.round_length * (EM_SQUAREM.steps - 1)) * step_cost(&setup->sample_source, fit) >
+        self.budget)
         self.plan = DEAR;
     else if (setup->is_sampled)
         self.moves = CHEAP_MOVES;
     self.plan.threshold = threshold;
     best->hits = 0;
     best->cycles = 0;
-    if (criteria_is_underdetermined(setup, fit->structure, fit->components))
+    if (criteria_is_underdetermined(setup, fit))
         return multistart_by_proxy(run, &self);
     return try_batches(run, &self) == FITD_OK ? move_components(run, &self) : fitd_status_of(run);
 }

@@ -12,36 +12,22 @@
 #include "gmm/select/candidates.h"
 #include "gmm/select/multistart.h"
 #include "gmm/starts/split_merge.h"
+#include "gmm/tuning.h"
 
-enum {
-    PATIENCE = 4, /* counts in a row that gain nothing */
-    SURVEY_STARTS = 4,
-    SURVEY_SPLITS = 3,
-    MAX_SHARED_STARTS = START_KINDS + SURVEY_SPLITS,
-    LEADERS = 4,      /* candidates that are optimised thoroughly, and one more for every two structures */
-    MAX_LEADERS = 20, /* if improvements keep changing the order */
-};
-
-/* A better optimum seldom gains more of the criterion than this for each row, up to this many rows. Beyond them, what
- * it gains grows as their square root. */
-static const double WITHIN_REACH = 0.15, REACH_ROWS = 1000;
-
-/* Gaussians that tile a row of many groups leave a row an ambiguity of about 0.17. Where they overlap more, the rows that
- * each owns outright look lumpy only because its neighbours have cut its tails off. */
-static const double TILED = 0.25;
+enum { MAX_SHARED_STARTS = START_KINDS + SURVEY_SPLITS };
 
 typedef struct search {
     fitd_run *owner; /* of the setup */
     gmm_setup *setup;
-    candidate_table candidate_table;
+    candidate_table table;
     start_views views;
     bool lumpy; /* the best fit of the count before the last has a component that holds several groups */
 } search;
 
-/* Some starts, offered to every structure of one count. */
+/* Some starts, offered to every kind at one count. */
 typedef struct offer {
-    const candidate_table *candidate_table;
-    candidate *candidates;
+    const candidate_table *table;
+    size_t place;
     const candidate *source; /* which is left out */
     gmm_start starts[MAX_SHARED_STARTS];
     size_t count;
@@ -52,67 +38,88 @@ static fitd_status take_offer(fitd_run *scope, void *context, size_t index, void
 {
     (void)unused;
     const offer *self = context;
-    candidate *own = &self->candidates[self->candidate_table->width - 1 - index]; /* the slowest structures first */
-    double threshold = candidates_threshold(self->candidate_table, own, self->score_to_beat);
-    bool improved = false;
-    if (own->best.fit.weights && own != self->source)
-        multistart_quickly(scope, self->candidate_table->setup, self->starts, self->count, threshold, &own->best,
-                           &improved);
-    return improved && !fitd_failed(scope) ? candidates_settle(scope, self->candidate_table, own, threshold)
+    candidate *own = &self->table->places[self->place][self->table->width - 1 - index]; /* the slowest first */
+    if (!own->best.fit.weights || own == self->source)
+        return FITD_OK;
+    double threshold = candidates_threshold(self->table, own, self->score_to_beat);
+    bool improved;
+    multistart_quickly(scope, self->table->setup, self->starts, self->count, threshold, &own->best, &improved);
+    return improved && !fitd_failed(scope) ? candidates_settle(scope, self->table, own, threshold)
                                            : fitd_status_of(scope);
 }
 
 static fitd_status make_offer(fitd_run *run, const candidate_table *self, size_t place, offer *starts)
 {
-    starts->candidate_table = self;
-    starts->candidates = self->candidates + place * self->width;
+    starts->table = self;
+    starts->place = place;
     starts->score_to_beat = candidates_score_to_beat(self);
     return fitd_parallel(run, self->width, 0, take_offer, starts);
 }
 
-static fitd_status add_splits(fitd_run *run, const split_merge *study, size_t most, offer *to)
+/* Starts that each split `more` components: the most promising ones, and then with others in the place of the last. */
+static fitd_status add_splits(fitd_run *run, const split_merge *study, size_t more, size_t most, offer *to)
 {
-    for (size_t i = 0; i < study->split_count && i < most && !fitd_failed(run); i++)
-        split_merge_start(run, study, NULL, 0, &study->splits[i], 1, &to->starts[to->count++]);
+    size_t *splits = fitd_copy(run, study->splits, study->split_count, sizeof *splits);
+    for (size_t i = 0; more + i <= study->split_count && i < most && !fitd_failed(run); i++) {
+        splits[more - 1] = study->splits[more - 1 + i];
+        split_merge_start(run, study, NULL, 0, splits, more, &to->starts[to->count++]);
+    }
     return fitd_status_of(run);
 }
 
-static fitd_status survey_count(fitd_run *run, search *state, size_t place)
+/* An automatic search that is past the usual counts adds a component at once for each that holds several groups. */
+static size_t stride_from(const candidate_table *self, const candidate *last, size_t lumpy)
 {
-    const candidate_table *self = &state->candidate_table;
+    size_t components = last->summary.components,
+           stride = lumpy > components / EVERY_COUNT ? lumpy : components / EVERY_COUNT;
+    if (!self->open_ended || !setup_is_automatic(self->setup) || components < EVERY_COUNT)
+        return 1;
+    return stride < self->length - self->surveyed ? stride : self->length - self->surveyed;
+}
+
+static fitd_status survey_next_count(fitd_run *run, search *state)
+{
+    candidate_table *self = &state->table;
     const gmm_setup *setup = self->setup;
-    size_t components = self->counts[place], asked = setup->options->starts;
-    offer starts = {0};
-    if (components == 1) {
-        starts.starts[starts.count++] = (gmm_start){setup->overall, 1};
-        return make_offer(run, self, place, &starts);
-    }
-    const candidate *last =
-        place > 0 && self->counts[place - 1] + 1 == components ? candidates_leader(self, place - 1, place) : NULL;
-    size_t fresh = last ? SURVEY_STARTS : START_KINDS;
+    size_t place = self->surveyed, asked = setup->options->starts, stride = 1;
+    const candidate *last = place > 0 && self->counts[place - 1] + 1 == self->counts[place]
+                                ? candidates_leader_of(self, place - 1, place)
+                                : NULL;
     split_merge study;
-    if (starts_draw(run, setup, &state->views, components, 0, asked && asked < fresh ? asked : fresh, starts.starts,
-                    &starts.count) != FITD_OK ||
-        (last && (split_merge_study(run, setup, &last->best.fit, 0, &study) != FITD_OK ||
-                  add_splits(run, &study, SURVEY_SPLITS, &starts) != FITD_OK)))
+    state->lumpy = false;
+    if (last) {
+        if (split_merge_study(run, setup, &last->best.fit, 0, &study) != FITD_OK)
+            return fitd_status_of(run);
+        bool stands_apart = last->best.score.totals.ambiguity < TILED * setup->sample.total_weight;
+        size_t lumpy = stands_apart && !last->summary.doubtful ? split_merge_count_lumpy(&study, 1) : 0;
+        state->lumpy = lumpy > 0;
+        stride = stride_from(self, last, lumpy);
+    }
+    self->surveyed += stride;
+    place = self->surveyed - 1;
+    offer starts = {0};
+    size_t fresh = last ? SURVEY_STARTS : START_KINDS;
+    if (!candidates_open(self, place) || (candidates_is_alone(self) && self->counts[0] > 1))
+        return fitd_status_of(self->owner);
+    if (self->counts[place] == 1)
+        starts.starts[starts.count++] = (gmm_start){setup->start_whole, 1};
+    else if (starts_draw(run, setup, &state->views, self->counts[place], 0, asked && asked < fresh ? asked : fresh,
+                         starts.starts, &starts.count) != FITD_OK ||
+             (last && add_splits(run, &study, stride, SURVEY_SPLITS, &starts) != FITD_OK))
         return fitd_status_of(run);
-    state->lumpy = last && !last->summary.doubtful &&
-                   last->best.score.totals.ambiguity < TILED * setup->sample.total_weight &&
-                   split_merge_is_lumpy(&study, 1);
     return make_offer(run, self, place, &starts);
 }
 
-/* Whether one of the last few counts has the best fit so far, or a sound one that beats the count before it. */
+/* Whether one of the last few counts has the best fit so far, or the last has a sound one that beats those few. Many
+ * groups in a row gain nothing until there are components for most of them. */
 static bool is_still_gaining(const candidate_table *self)
 {
-    for (size_t place = self->surveyed; place-- > 0 && place + PATIENCE >= self->surveyed;) {
-        const candidate *own = candidates_leader(self, place, place + 1),
-                        *before = place ? candidates_leader(self, place - 1, place) : NULL;
-        if (own && !own->summary.doubtful &&
-            (own == candidates_leader(self, 0, place + 1) || (before && own->score < before->score)))
-            return true;
-    }
-    return false;
+    size_t first = self->surveyed, seen = 0;
+    while (first > 0 && seen < PATIENCE)
+        seen += self->places[--first] != NULL;
+    const candidate *recent = candidates_leader_of(self, first, self->surveyed);
+    return seen < PATIENCE || (recent && (recent == candidates_leader(self) ||
+                                          (recent->place + 1 == self->surveyed && !recent->summary.doubtful)));
 }
 
 /* Carries a candidate's fit over to a new sample. Its figures are of all rows, and still hold. */
@@ -120,9 +127,12 @@ static fitd_status carry_over(fitd_run *scope, void *context, size_t index, void
 {
     (void)unused;
     const candidate_table *self = context;
-    candidate *own = &self->candidates[index];
+    if (!self->places[index / self->width])
+        return FITD_OK;
+    candidate *own = &self->places[index / self->width][index % self->width];
     bool had_fit = own->best.score.valid, improved;
-    own->best.score.valid = own->thorough = false;
+    own->best.score.valid = false;
+    own->summary.refined = own->summary.components == 1;
     if (!had_fit || candidates_is_alone(self))
         return FITD_OK;
     return multistart_quickly(scope, self->setup, &(gmm_start){own->best.fit, 1}, 1, -INFINITY, &own->best, &improved);
@@ -130,13 +140,12 @@ static fitd_status carry_over(fitd_run *scope, void *context, size_t index, void
 
 static fitd_status enlarge_sample_if_short(fitd_run *run, search *state)
 {
-    candidate_table *self = &state->candidate_table;
-    const candidate *leader = candidates_leader(self, 0, self->surveyed);
+    candidate_table *self = &state->table;
+    const candidate *leader = candidates_leader(self);
     if (!leader || !sampling_is_short(state->setup, &leader->summary))
         return FITD_OK;
-    if (sampling_enlarge(run, state->setup, &leader->summary) != FITD_OK)
-        return fitd_status_of(run);
-    tiles_keep(state->owner, &state->setup->sample);
+    if (sampling_enlarge(state->owner, state->setup, &leader->summary) != FITD_OK)
+        return fitd_fail(run, fitd_status_of(state->owner), NULL, "the sample could not be enlarged");
     if (starts_prepare(run, state->setup, &state->views) != FITD_OK)
         return fitd_status_of(run);
     return fitd_parallel(run, self->surveyed * self->width, 0, carry_over, self);
@@ -144,67 +153,61 @@ static fitd_status enlarge_sample_if_short(fitd_run *run, search *state)
 
 static fitd_status survey(fitd_run *run, search *state)
 {
-    candidate_table *self = &state->candidate_table;
-    while (self->surveyed < self->length &&
-           (!self->open_ended || self->surveyed == 0 || state->lumpy || is_still_gaining(self))) {
-        state->lumpy = false;
-        if (candidates_open_count(run, self) && (!candidates_is_alone(self) || self->counts[0] == 1)) {
-            fitd_run scope;
-            fitd_scope_open(&scope, run);
-            fitd_scope_close(&scope, survey_count(&scope, state, self->surveyed - 1));
-        }
+    candidate_table *self = &state->table;
+    while (self->surveyed < self->length && (!self->open_ended || state->lumpy || is_still_gaining(self))) {
+        fitd_run scope;
+        fitd_scope_open(&scope, run);
+        fitd_scope_close(&scope, survey_next_count(&scope, state));
         if (fitd_failed(run) || enlarge_sample_if_short(run, state) != FITD_OK)
             return fitd_status_of(run);
-        const candidate *leader = candidates_leader(self, 0, self->surveyed);
+        const candidate *leader = candidates_leader(self);
         fitd_report(run, "search", self->surveyed * self->width, leader ? leader->summary.log_likelihood : NAN);
     }
     return FITD_OK;
 }
 
-/* Offers a candidate's fit to the other structures, and with one component more or fewer to the neighbouring counts. */
-static fitd_status pass_on(fitd_run *run, const candidate_table *self, const candidate *source)
+/* Offers a candidate's fit to the other kinds, and with one component more or fewer to the neighbouring counts. */
+static fitd_status pass_on(fitd_run *run, candidate_table *self, const candidate *source)
 {
-    size_t place = (size_t)(source - self->candidates) / self->width, components = self->counts[place];
+    size_t place = source->place, components = self->counts[place];
     offer same = {.source = source, .starts = {{source->best.fit, 1}}, .count = 1}, more = {0}, fewer = {0};
     split_merge study;
     if (make_offer(run, self, place, &same) != FITD_OK || self->length == 1 ||
         split_merge_study(run, self->setup, &source->best.fit, 1, &study) != FITD_OK)
         return fitd_status_of(run);
-    if (place + 1 < self->surveyed && self->counts[place + 1] == components + 1 && components < self->setup->distinct &&
-        add_splits(run, &study, SURVEY_SPLITS - 1, &more) == FITD_OK)
+    if (place + 1 < self->surveyed && self->counts[place + 1] == components + 1 && candidates_open(self, place + 1) &&
+        add_splits(run, &study, 1, SURVEY_SPLITS - 1, &more) == FITD_OK)
         make_offer(run, self, place + 1, &more);
-    if (place == 0 || self->counts[place - 1] != components - 1 || components == 2)
+    if (place == 0 || self->counts[place - 1] != components - 1 || components == 2 || !candidates_open(self, place - 1))
         return fitd_status_of(run);
     for (size_t i = 0; i < study.drop_count && i < SURVEY_SPLITS && !fitd_failed(run); i++)
         split_merge_start(run, &study, &study.drops[i], 1, NULL, 0, &fewer.starts[fewer.count++]);
     return fitd_failed(run) ? fitd_status_of(run) : make_offer(run, self, place - 1, &fewer);
 }
 
-static fitd_status refine(fitd_run *run, const search *state, candidate *own)
+static fitd_status refine(fitd_run *run, search *state, candidate *own)
 {
-    const candidate_table *self = &state->candidate_table;
+    candidate_table *self = &state->table;
     const gmm_setup *setup = self->setup;
     bool alone = candidates_is_alone(self);
     evaluation before = own->best.score;
     double threshold = candidates_threshold(self, own, candidates_score_to_beat(self));
-    if (multistart_thoroughly(run, setup, &state->views, alone, threshold, &own->best) != FITD_OK)
+    if (multistart_thoroughly(run, setup, &state->views, self->length == 1 && (alone || setup_is_automatic(setup)),
+                              threshold, &own->best) != FITD_OK)
         return fitd_status_of(run);
-    const evaluation *after = &own->best.score;
-    bool moved = after->valid != before.valid || after->degeneracy.doubtful != before.degeneracy.doubtful ||
-                 fabs(evaluation_objective(after) - evaluation_objective(&before)) > source_unit(&setup->sample_source);
+    bool moved = !evaluation_ties(&own->best.score, &before, source_unit(&setup->sample_source));
     if ((moved || !setup->is_sampled) && candidates_settle(run, self, own, threshold) != FITD_OK)
         return fitd_status_of(run);
-    bool leads = own == candidates_leader(self, 0, self->surveyed);
-    return (moved || leads) && after->valid && !alone ? pass_on(run, self, own) : FITD_OK;
+    return (moved || own == candidates_leader(self)) && own->best.score.valid && !alone ? pass_on(run, self, own)
+                                                                                        : FITD_OK;
 }
 
-/* The best candidate that has not been optimised thoroughly, if that is worth doing after `done` others. */
+/* The best candidate that has not been refined, if that is worth doing after `done` others. */
 static candidate *next_to_refine(const candidate_table *self, size_t done)
 {
-    candidate *next = NULL, *leader = candidates_leader(self, 0, self->surveyed);
-    for (candidate *each = self->candidates; each < self->candidates + self->surveyed * self->width; each++)
-        if (each->best.fit.weights && !each->thorough && each->summary.components > 1 &&
-            (!next || candidates_ranks_above(each, next)))
+    candidate *next = NULL, *leader = candidates_leader(self);
+    for (candidate *each = NULL; (each = candidates_next(self, each));)
+        if (each->best.fit.weights && !each->summary.refined && (!next || candidates_ranks_above(each, next)))
             next = each;
     if (!next || !leader || self->setup->options->starts > 0)
         return next;
@@ -212,49 +215,55 @@ static candidate *next_to_refine(const candidate_table *self, size_t done)
         return done < MAX_LEADERS ? next : NULL;
     double reach =
         WITHIN_REACH * self->setup->source.total_weight / sqrt(fmax(1, (double)self->setup->source.count / REACH_ROWS));
-    return done < LEADERS + self->width / 2 && next->score < leader->score + reach ? next : NULL;
+
+    reach = fmax(
+        reach, (double)model_free_parameters(&leader->best.fit, leader->summary.structure, leader->summary.components) /
+                   (double)leader->summary.components *
+                   (setup_is_automatic(self->setup) ? 1 : log(self->setup->source.total_weight)));
+    return done < LEADERS + self->width / 2 && next->summary.score < leader->summary.score + reach ? next : NULL;
 }
 
 static fitd_status conclude(fitd_run *owner, const candidate_table *self, search_result *result)
 {
-
-    const gmm_setup *setup = self->setup;
-    const candidate *leader = candidates_leader(self, 0, self->surveyed);
-    result->count = self->surveyed * self->width;
-    result->chosen = leader ? (size_t)(leader - self->candidates) : FITD_NONE;
-    result->candidates = fitd_alloc(owner, result->count, sizeof *result->candidates);
-    for (size_t i = 0; result->candidates && i < result->count; i++)
-        result->candidates[i] = self->candidates[i].summary;
+    const candidate *leader = candidates_leader(self);
+    *result = (search_result){.chosen = FITD_NONE};
+    result->candidates = fitd_alloc(owner, self->surveyed * self->width, sizeof *result->candidates);
+    for (const candidate *each = NULL; result->candidates && (each = candidates_next(self, each));) {
+        result->chosen = each == leader ? result->count : result->chosen;
+        result->candidates[result->count++] = each->summary;
+    }
     if (!leader || fitd_failed(owner))
         return fitd_status_of(owner);
-    result->cut_short = self->open_ended && leader->summary.components == FITD_GMM_MAX_SEARCHED;
-    return model_clone(owner, setup->is_sampled ? &leader->best.fit : &leader->best.start, &result->start);
+    result->cut_short =
+        self->open_ended && leader->summary.components ==
+                                (setup_is_automatic(self->setup) ? FITD_GMM_MAX_COMPONENTS : FITD_GMM_MAX_SEARCHED);
+    model_clone(owner, &leader->best.fit, &result->fit);
+    return model_clone(owner, self->setup->is_sampled ? &leader->best.fit : &leader->best.start, &result->start);
 }
 
-static fitd_status run_search(fitd_run *run, fitd_run *owner, gmm_setup *setup, search_result *result)
+static fitd_status run_search(fitd_run *run, fitd_run *owner, gmm_setup *setup, size_t most, search_result *result)
 {
     search self = {.owner = owner, .setup = setup};
-    if (candidates_make(run, setup, &self.candidate_table) != FITD_OK ||
-        (self.candidate_table.counts[self.candidate_table.length - 1] > 1 &&
-         starts_prepare(run, setup, &self.views) != FITD_OK))
+    if (candidates_make(run, setup, most, &self.table) != FITD_OK ||
+        (self.table.counts[self.table.length - 1] > 1 && starts_prepare(run, setup, &self.views) != FITD_OK))
         return fitd_status_of(run);
     for (size_t done = 0; survey(run, &self) == FITD_OK; done++) {
-        candidate *next = next_to_refine(&self.candidate_table, done);
+        candidate *next = next_to_refine(&self.table, done);
         if (!next)
-            return conclude(owner, &self.candidate_table, result);
-        next->thorough = true;
+            return conclude(owner, &self.table, result);
+        next->summary.refined = true;
         fitd_run scope;
         fitd_scope_open(&scope, run);
-        if (fitd_scope_close(&scope, refine(&scope, &self, next)) != FITD_OK ||
-            enlarge_sample_if_short(run, &self) != FITD_OK)
+        fitd_scope_close(&scope, refine(&scope, &self, next));
+        if (fitd_failed(run) || enlarge_sample_if_short(run, &self) != FITD_OK)
             break;
     }
     return fitd_status_of(run);
 }
 
-fitd_status search_candidates(fitd_run *run, gmm_setup *setup, search_result *result)
+fitd_status search_candidates(fitd_run *run, gmm_setup *setup, size_t most, search_result *result)
 {
     fitd_run scope;
     fitd_scope_open(&scope, run);
-    return fitd_scope_close(&scope, run_search(&scope, run, setup, result));
+    return fitd_scope_close(&scope, run_search(&scope, run, setup, most, result));
 }

@@ -1,7 +1,5 @@
 /* Successive halving: every start gets a few iterations, the better half get more, and so on.
- *
- * A sound fit ranks above a doubtful one whatever their likelihoods. So if the leaders turn into spikes, a run that had
- * been left behind comes to the top and is taken up again. */
+ * A leader that turns into a spike is charged for it, and a run that had been left behind is then taken up again. */
 #include "gmm/select/successive_halving.h"
 
 #include <math.h>
@@ -36,7 +34,8 @@ static fitd_status advance(fitd_run *scope, void *context, size_t index, void *u
     em_space space;
     if (em_space_make(scope, &own->em, &space) != FITD_OK ||
         (!own->started && em_start(scope, &own->em, &space, &own->start->moments, false) != FITD_OK) ||
-        evaluation_advance(scope, &own->em, &space, self->iterations, self->precision, self->threshold) != FITD_OK)
+        evaluation_advance(scope, &own->em, &space, self->iterations, self->precision,
+                           evaluation_threshold(&own->score, self->threshold)) != FITD_OK)
         return fitd_status_of(scope);
     own->started = true;
     own->ended = own->em.stop != EM_RUNNING;
@@ -83,7 +82,7 @@ static fitd_status run_rounds(fitd_run *run, halving *self, const halving_plan *
         rank(self, SAME_RUN * source_unit(rules->source));
         const evaluation *leader = &self->ranking[0]->score;
         if (evaluation_is_sound(leader))
-            self->threshold = fmax(self->threshold, evaluation_objective(leader));
+            self->threshold = fmax(self->threshold, leader->net);
         width = (width + 1) / 2 > plan->finalists ? (width + 1) / 2 : plan->finalists;
         self->iterations = fitd_plus(self->iterations, plan->round_length);
     }
@@ -125,7 +124,7 @@ static fitd_status run_halving(fitd_run *run, const gmm_setup *setup, const halv
     self.precision = fmax(plan->precision, noise) * source_unit(rules->source);
     self.threshold = plan->threshold;
     if (evaluation_is_sound(&best->score))
-        self.threshold = fmax(self.threshold, evaluation_objective(&best->score));
+        self.threshold = fmax(self.threshold, best->score.net);
     double step_cycles = step_cost(rules->source, &best->fit);
     if (run_rounds(run, &self, plan, step_cycles) != FITD_OK)
         return fitd_status_of(run);

@@ -111,7 +111,7 @@ static void record_sides(const splitting *self, bool *leaves)
 static fitd_status gather_component(fitd_run *run, const split_merge *study, size_t k, splitting *self)
 {
     const gmm_setup *setup = study->setup;
-    size_t count = study->parts[k].rows, d = setup->sample.columns;
+    size_t count = study->parts[k].rows, d = setup->overall.columns;
     /* With few rows for its columns, every split of a component looks clear in some direction. */
     fitd_gmm_structure layout = count > 2 * (d + 1) ? setup->overall.structure : FITD_VVI;
     *self = (splitting){.setup = setup};
@@ -125,7 +125,7 @@ static fitd_status gather_component(fitd_run *run, const split_merge *study, siz
     for (size_t row = 0, i = 0; i < count; row++)
         if ((size_t)study->labels[row] == k)
             self->indexes[i++] = row;
-    if (tiles_pick(run, &setup->sample, self->indexes, count, NULL, &self->rows) != FITD_OK)
+    if (tiles_pick(run, &setup->start_rows, self->indexes, count, NULL, &self->rows) != FITD_OK)
         return fitd_status_of(run);
     return mixture_partition_moments(run, &self->rows, self->sides, &setup->overall, &self->whole);
 }
@@ -162,12 +162,13 @@ static fitd_status study_splits(fitd_run *run, void *context, size_t k, void *un
     if (part->rows < 2 || gather_component(run, study, k, &self) != FITD_OK)
         return fitd_status_of(run);
     random_stream stream = random_open(study->setup->options->seed, STREAM_KEY + ((studying *)context)->round, k);
-    bool can_whiten = model_has_correlations(&self.whole);
+    bool can_whiten = model_has_correlations(&self.whole) || (self.whole.columns && self.whole.categories);
     for (split_kind kind = HALVE_STANDARDISED; kind <= PEEL_STRAYS; kind++) {
         bool halves = kind <= HALVE_WHITENED;
         if (kind == HALVE_WHITENED && !can_whiten)
             continue;
-        if (halves && view_make(run, &self.rows, &self.whole, kind == HALVE_WHITENED, NULL, &view) != FITD_OK)
+        if (halves && view_make(run, &self.rows, &self.whole,
+                                kind == HALVE_WHITENED ? VIEW_WHITENED : VIEW_STANDARDISED, NULL, &view) != FITD_OK)
             break;
         if (kind == PEEL_STRAYS)
             mark_strays(&view, self.sides);
@@ -194,27 +195,38 @@ static size_t rank(const double *keys, size_t count, size_t *order)
     return count;
 }
 
+static fitd_status begin_study(fitd_run *run, const gmm_setup *setup, const fitd_gmm *fit, split_merge *self)
+{
+    *self = (split_merge){.setup = setup, .components = fit->components};
+    self->parts = fitd_alloc_zero(run, fit->components, sizeof *self->parts);
+    self->labels = fitd_alloc(run, setup->sample.count, sizeof *self->labels);
+    self->seconds = fitd_alloc(run, setup->sample.count, sizeof *self->seconds);
+    if (fitd_failed(run))
+        return fitd_status_of(run);
+    fitd_run scope;
+    fitd_scope_open(&scope, run);
+    return fitd_scope_close(&scope, place_rows(&scope, fit, self));
+}
+
+int32_t *split_merge_labels(fitd_run *run, const gmm_setup *setup, const fitd_gmm *fit)
+{
+    split_merge study;
+    return begin_study(run, setup, fit, &study) == FITD_OK ? study.labels : NULL;
+}
+
 fitd_status split_merge_study(fitd_run *run, const gmm_setup *setup, const fitd_gmm *fit, size_t round,
                               split_merge *self)
 {
     const tiles *sample = &setup->sample;
     size_t components = fit->components;
-    *self = (split_merge){.setup = setup, .components = components};
-    self->parts = fitd_alloc_zero(run, components, sizeof *self->parts);
-    self->splits = fitd_alloc(run, 2 * components, sizeof *self->splits);
-    self->labels = fitd_alloc(run, 2 * sample->count, sizeof *self->labels);
+    begin_study(run, setup, fit, self);
+    self->splits = fitd_alloc(run, components, sizeof *self->splits);
+    self->drops = fitd_alloc(run, components, sizeof *self->drops);
     self->leaves = fitd_alloc_zero(run, sample->count, sizeof *self->leaves);
     double *keys = fitd_alloc(run, components, sizeof *keys);
-    if (fitd_failed(run))
-        return fitd_status_of(run);
-    self->drops = self->splits + components;
-    self->seconds = self->labels + sample->count;
-
-    fitd_run scope;
-    fitd_scope_open(&scope, run);
     fitd_gmm single = model_over(NULL, fit, FITD_VVV, 1);
     double cycles = STUDY_PASSES * mixture_pass_cost(&single, sample->count / components);
-    if (fitd_scope_close(&scope, place_rows(&scope, fit, self)) != FITD_OK ||
+    if (fitd_failed(run) ||
         fitd_parallel_if_long(run, components, cycles, study_splits, &(studying){self, round}) != FITD_OK)
         return fitd_status_of(run);
     for (size_t k = 0; k < components; k++)
@@ -230,16 +242,18 @@ fitd_status split_merge_study(fitd_run *run, const gmm_setup *setup, const fitd_
     return FITD_OK;
 }
 
-bool split_merge_is_lumpy(const split_merge *self, double evidence)
+size_t split_merge_count_lumpy(const split_merge *self, double evidence)
 {
-    const tiles *sample = &self->setup->sample;
-    double parameters = (double)model_free_parameters(&self->setup->overall, self->setup->overall.structure, 1);
+    const gmm_setup *setup = self->setup;
+    double parameters = (double)model_free_parameters(&setup->overall, setup->overall.structure, 1);
     double by_chance =
-        evidence * 0.5 * parameters * log((double)sample->count) * source_unit(&self->setup->sample_source);
+        evidence * 0.5 * parameters * log((double)setup->sample.count) * source_unit(&setup->sample_source);
+
+    double spared = setup->overall.categories ? GAUSSIAN_SPLIT_LOSS : 0; /* a split by a category loses nothing */
+    size_t count = 0;
     for (const split_merge_part *part = self->parts; part < self->parts + self->components; part++)
-        if (part->split_gain > by_chance && part->split_gain > LUMPY * part->weight)
-            return true;
-    return false;
+        count += part->split_gain > by_chance + spared * part->weight && part->split_gain > LUMPY * part->weight;
+    return count;
 }
 
 fitd_status split_merge_start(fitd_run *run, const split_merge *self, const size_t *drops, size_t drop_count,

@@ -30,6 +30,9 @@ typedef struct split_merge {
     bool *leaves;                /* whether the row goes to the new half if its component is split */
 } split_merge;
 
+/* The best component for each row of the sample, or NULL. */
+int32_t *split_merge_labels(fitd_run *run, const gmm_setup *setup, const fitd_gmm *fit);
+
 /* `round` varies the random choices. */
 fitd_status split_merge_study(fitd_run *run, const gmm_setup *setup, const fitd_gmm *fit, size_t round,
                               split_merge *self);
@@ -39,8 +42,8 @@ fitd_status split_merge_study(fitd_run *run, const gmm_setup *setup, const fitd_
 fitd_status split_merge_start(fitd_run *run, const split_merge *self, const size_t *drops, size_t drop_count,
                               const size_t *splits, size_t split_count, gmm_start *result);
 
-/* Whether a component is plainly not one Gaussian. A row of many groups is such, though halving it gains nothing.
+/* How many components are plainly not one Gaussian. A row of many groups is such, though halving it gains nothing.
  * `evidence` is how many times BIC's charge for a component that must show by. */
-bool split_merge_is_lumpy(const split_merge *self, double evidence);
+size_t split_merge_count_lumpy(const split_merge *self, double evidence);
 
 #endif

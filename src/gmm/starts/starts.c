@@ -7,13 +7,15 @@
 
 #include "gmm/starts/kmeans.h"
 
+#include "gmm/tuning.h"
+
 static const double KMEANS_PASSES = 10; /* a start costs about this many passes with diagonal covariances */
 
-typedef enum view_kind { STANDARDISED, WHITENED, SPECIAL, NO_VIEW } view_kind;
+typedef enum start_view { STANDARDISED, WHITENED, SPECIAL, NO_VIEW } start_view;
 
 /* Merged seeds find the best partition so reliably that later batches would only find it again. */
 typedef struct start_kind {
-    view_kind view;
+    start_view view;
     kmeans_seeding at_first, later;
 } start_kind;
 
@@ -25,30 +27,33 @@ static const start_kind KINDS[START_KINDS] = {
 };
 
 /* A column of two values can always be cut cleanly, so k-means prefers it to real groups. It gets no scale here. */
-static fitd_status view_without_flags(fitd_run *run, const gmm_setup *setup, start_views *views)
+static fitd_status view_without_flags(fitd_run *run, const gmm_setup *setup, const tiles *rows, const fitd_gmm *whole,
+                                      start_views *views)
 {
-    size_t d = setup->sample.columns, flags = 0;
+    size_t d = whole->columns, flags = 0;
     bool *is_flag = fitd_alloc(run, d, sizeof *is_flag);
-    if (!is_flag)
-        return fitd_status_of(run);
-    for (size_t j = 0; j < d; j++)
-        flags += is_flag[j] = setup->summary[j].high - setup->summary[j].low < 1.5 * setup->summary[j].step;
+    for (size_t j = 0; is_flag && j < d; j++)
+        flags += is_flag[j] = setup->summary[j].values.distinct <= 2;
     views->special = views->standardised;
-    return flags == 0 || flags == d ? FITD_OK
-                                    : view_make(run, &setup->sample, &setup->overall, false, is_flag, &views->special);
+    return flags == 0 || flags == d ? fitd_status_of(run)
+                                    : view_make(run, rows, whole, VIEW_STANDARDISED, is_flag, &views->special);
 }
 
 fitd_status starts_prepare(fitd_run *run, const gmm_setup *setup, start_views *views)
 {
-    const tiles *sample = &setup->sample;
-    views->special = *sample;
-    if (view_make(run, sample, &setup->overall, false, NULL, &views->standardised) != FITD_OK ||
-        (!setup_depends_on_units(setup) && view_without_flags(run, setup, views) != FITD_OK))
+    const tiles *rows = &setup->start_rows;
+    const fitd_gmm *whole = &setup->start_whole;
+    if (view_make(run, rows, whole, VIEW_STANDARDISED, NULL, &views->standardised) != FITD_OK)
         return fitd_status_of(run);
     views->whitened = views->standardised;
-    if (!model_has_correlations(&setup->overall) || sample->count < 2 * sample->columns)
-        return FITD_OK;
-    return view_make(run, sample, &setup->overall, true, NULL, &views->whitened);
+    if (rows->count >= 2 * whole->columns && (model_has_correlations(whole) || (whole->columns && whole->categories)))
+        view_make(run, rows, whole, VIEW_WHITENED, NULL, &views->whitened);
+    if (!setup_is_automatic(setup) && !setup_depends_on_units(setup))
+        return view_without_flags(run, setup, rows, whole, views);
+    if (view_make(run, rows, whole, VIEW_AS_GIVEN, NULL, &views->special) == FITD_OK && setup_is_automatic(setup) &&
+        whole->columns > WIDEST_WITH_MATRICES)
+        view_narrow(run, MOST_AXES / 2, &views->special);
+    return fitd_status_of(run);
 }
 
 /* Gives rows of a known class that class as their label, and each empty part a row of the largest. */
@@ -85,7 +90,7 @@ fitd_status starts_from_labels(fitd_run *run, const gmm_setup *setup, size_t com
     if (model_make(run, &setup->overall, setup->overall.structure, components, &result->moments) != FITD_OK ||
         mend_partition(run, &setup->sample, components, labels) != FITD_OK)
         return fitd_status_of(run);
-    return mixture_partition_moments(run, &setup->sample, labels, &setup->overall, &result->moments);
+    return mixture_partition_moments(run, &setup->start_rows, labels, &setup->start_whole, &result->moments);
 }
 
 typedef struct drawing {

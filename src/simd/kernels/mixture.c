@@ -2,8 +2,10 @@
  * pass are in the headers beside it, which rough.c shares; k-means and missing cells are here. */
 #include "simd/mixture.h"
 
+#include "simd/kernels/levels.h"
 #include "simd/kernels/log_joint.h"
 #include "simd/kernels/responsibilities.h"
+#include "simd/kernels/student.h"
 #include "simd/kernels/sums.h"
 
 SIMD_INLINE double approach_of(tile rows, bool has_missing, const diagonal_components *centres, const double *weights,
@@ -79,6 +81,31 @@ static void fill(double *centred, size_t columns, const missing_run *run, const 
     }
 }
 
+SIMD_INLINE void subtract_scaled(size_t size, double factor, const double *restrict from, double *restrict to)
+{
+    for (size_t j = 0; j < size; j++)
+        to[j] -= factor * from[j];
+}
+
+/* By sweeping on each pivot. At these sizes a library call costs far more than the arithmetic. */
+static void invert(size_t size, double *matrix, double *pivots)
+{
+    for (size_t p = 0; p < size; p++) {
+        double *line = matrix + p * size, reciprocal = 1 / line[p];
+        pivots[p] = line[p];
+        for (size_t j = 0; j < size; j++)
+            line[j] *= reciprocal;
+        for (size_t i = 0; i < size; i++) {
+            double factor = matrix[i * size + p];
+            if (i == p)
+                continue;
+            subtract_scaled(size, factor, line, matrix + i * size);
+            matrix[i * size + p] = -factor * reciprocal;
+        }
+        line[p] = reciprocal;
+    }
+}
+
 const mixture_kernels SIMD_NAME(mixture_kernels) = {
     .full_log_joint = full_log_joint,
     .diagonal_log_joint = diagonal_log_joint,
@@ -87,5 +114,11 @@ const mixture_kernels SIMD_NAME(mixture_kernels) = {
     .diagonal_sums = diagonal_sums,
     .centre = centre_rows,
     .fill = fill,
+
+    .invert = invert,
+    .student_log_joint = student_log_joint,
+    .student_weights = student_weights,
+    .levels_log_joint = levels_log_joint,
+    .levels_sums = levels_sums,
     .approach = approach,
 };

@@ -83,27 +83,6 @@ static void find_runs(gaussian_space *space, tile rows)
     }
 }
 
-/* Inverts a small positive definite matrix in place by sweeping on each pivot, which it leaves in `pivots`. This is
- * done for every run and component, mostly on one to three cells, where a library call costs far more than the sums. */
-static void sweep(size_t n, double *matrix, double *pivots)
-{
-    for (size_t p = 0; p < n; p++) {
-        double *line = matrix + p * n, reciprocal = 1 / line[p];
-        pivots[p] = line[p];
-        line[p] = 1;
-        for (size_t j = 0; j < n; j++)
-            line[j] *= reciprocal;
-        for (size_t i = 0; i < n; i++) {
-            if (i == p)
-                continue;
-            double factor = matrix[i * n + p];
-            matrix[i * n + p] = 0;
-            for (size_t j = 0; j < n; j++)
-                matrix[i * n + j] -= factor * line[j];
-        }
-    }
-}
-
 /* Fills in a run's cells of space->centred, and sets space->covariance to C. If `gain` is not NULL, it is set to what
  * the run's log joint densities gain. Returns false on a cancel. */
 static bool complete(fitd_run *run, gaussian_space *space, const mixture *self, size_t k, const missing_run *group,
@@ -116,7 +95,7 @@ static bool complete(fitd_run *run, gaussian_space *space, const mixture *self, 
     for (size_t a = 0; a < m; a++)
         for (size_t b = 0; b < m; b++)
             space->covariance[a * m + b] = precision[group->columns[a] * d + group->columns[b]];
-    sweep(m, space->covariance, space->work);
+    space->kernels->invert(m, space->covariance, space->work);
     if (gain)
         *gain = 0.5 * ((double)m * log(2 * M_PI) - linalg_log_product(m, space->work, 1));
     space->kernels->fill(space->centred, d, group, precision, space->covariance, space->work);
@@ -151,17 +130,20 @@ static void full_log_joint(fitd_run *run, gaussian_space *space, const mixture *
     }
 }
 
-void gaussian_log_joint(fitd_run *run, const mixture *self, tile rows, tile_space *space)
+void gaussian_log_joint(fitd_run *run, const mixture *self, tile all, tile_space *space)
 {
+    tile rows = tile_columns(all, 0, self->model.columns);
     diagonal_components components = diagonal_of(self);
     if (fitd_gmm_axis_aligned(self->model.structure))
         space->kernels->diagonal_log_joint(rows, &components, space->log_joint);
     else
         full_log_joint(run, space->own[BLOCK_CONTINUOUS], self, rows, true, space->log_joint);
+    gaussian_charge_intervals(self, all, space->log_joint);
 }
 
 void gaussian_distances(fitd_run *run, const mixture *self, tile rows, tile_space *space, double *halves)
 {
+    rows.columns = self->model.columns;
     diagonal_components components = diagonal_of(self);
     components.absent = components.offsets = NULL;
     if (fitd_gmm_axis_aligned(self->model.structure))
@@ -179,7 +161,7 @@ static double share_of(const missing_run *group, const double *responsibilities)
 }
 
 static void completed_sums(fitd_run *run, gaussian_space *space, const mixture *self, size_t k, tile rows,
-                           const double *centre, const double *responsibilities, double *sums)
+                           const double *centre, const double *responsibilities, const double *weights, double *sums)
 {
     const double *mean = model_mean(&self->model, k);
     size_t width = sums_width(rows.columns);
@@ -197,77 +179,77 @@ static void completed_sums(fitd_run *run, gaussian_space *space, const mixture *
     double *shift = space->covariance;
     for (size_t j = 0; j < rows.columns; j++)
         shift[j] = centre[j] - mean[j];
-    space->kernels->full_sums(completed(space, rows), shift, responsibilities, sums, space->work);
+    space->kernels->full_sums(completed(space, rows), shift, weights, sums, space->work);
+}
+
+/* The kernel has counted a missing cell's variance by the weights, and it must count by the responsibilities. */
+static void reweigh_missing_variances(const mixture *self, tile rows, const double *responsibilities,
+                                      const double *weights, double *sums)
+{
+    size_t d = rows.columns;
+    for (size_t k = 0; k < self->model.components; k++, responsibilities += TILE_ROWS, weights += TILE_ROWS) {
+        for (size_t j = 0; j < d; j++) {
+            double excess = 0;
+            for (size_t row = 0; row < rows.rows; row++)
+                excess += isnan(rows.cells[j * TILE_ROWS + row]) ? responsibilities[row] - weights[row] : 0;
+            sums[k * sums_size(d, true) + SUMS_FIRST + sums_width(d) + j] +=
+                excess * model_variance(&self->model, k, j);
+        }
+    }
+}
+
+void gaussian_add_weighted_sums(fitd_run *run, const mixture *self, tile all, const fitd_gmm *centres,
+                                tile_space *space, const double *weights, double *sums)
+{
+    gaussian_space *own = space->own[BLOCK_CONTINUOUS];
+    tile rows = tile_columns(all, 0, self->model.columns);
+    gaussian_sum_intervals(self, all, weights, sums);
+    if (fitd_gmm_axis_aligned(self->model.structure)) {
+        diagonal_components components = diagonal_of(self);
+        space->kernels->diagonal_sums(rows, &components, centres->means, weights, sums);
+        if (rows.has_missing && weights != space->log_joint)
+            reweigh_missing_variances(self, rows, space->log_joint, weights, sums);
+        return;
+    }
+    for (size_t k = 0; k < self->model.components && fitd_check(run) == FITD_OK; k++) {
+        size_t at = k * TILE_ROWS;
+        tile_fetch_next(rows, 0, rows.columns, k, self->model.components);
+        if (rows.has_missing)
+            completed_sums(run, own, self, k, rows, model_mean(centres, k), space->log_joint + at, weights + at, sums);
+        else
+            space->kernels->full_sums(rows, model_mean(centres, k), weights + at, sums, own->work);
+        sums += sums_size(rows.columns, false);
+    }
 }
 
 void gaussian_add_sums(fitd_run *run, const mixture *self, tile rows, const fitd_gmm *centres, tile_space *space,
                        double *sums)
 {
+    gaussian_add_weighted_sums(run, self, rows, centres, space, space->log_joint, sums);
+}
+
+void gaussian_impute(fitd_run *run, const mixture *self, size_t component, tile rows, tile_space *space, double *means,
+                     double *variances)
+{
     gaussian_space *own = space->own[BLOCK_CONTINUOUS];
-    if (fitd_gmm_axis_aligned(self->model.structure)) {
-        diagonal_components components = diagonal_of(self);
-        space->kernels->diagonal_sums(rows, &components, centres->means, space->log_joint, sums);
+    const double *mean = model_mean(&self->model, component);
+    rows.columns = self->model.columns;
+    for (size_t at = 0; at < rows.columns * TILE_ROWS; at++) {
+        means[at] = mean[at / TILE_ROWS];
+        variances[at] = model_variance(&self->model, component, at / TILE_ROWS);
+    }
+    if (fitd_gmm_axis_aligned(self->model.structure) || !rows.has_missing)
         return;
-    }
-    for (size_t k = 0; k < self->model.components && fitd_check(run) == FITD_OK;
-         k++, sums += sums_size(rows.columns, false)) {
-        const double *responsibilities = space->log_joint + k * TILE_ROWS;
-        tile_fetch_next(rows, 0, rows.columns, k, self->model.components);
-        if (rows.has_missing)
-            completed_sums(run, own, self, k, rows, model_mean(centres, k), responsibilities, sums);
-        else
-            space->kernels->full_sums(rows, model_mean(centres, k), responsibilities, sums, own->work);
-    }
-}
-
-/* Mixes one more Gaussian into a cell's moments. `part` is its fraction of the responsibility so far. */
-static void blend(double part, double mean, double variance, double *mixed_mean, double *mixed_variance)
-{
-    double gap = part < 1 ? mean - *mixed_mean : 0;
-    *mixed_variance = part < 1 ? (1 - part) * (*mixed_variance + part * gap * gap) + part * variance : variance;
-    *mixed_mean = part < 1 ? *mixed_mean + part * gap : mean;
-}
-
-static void blend_diagonal(const mixture *self, size_t k, tile rows, const double *parts, double *means,
-                           double *variances)
-{
-    for (size_t row = 0; row < rows.rows; row++)
-        for (size_t j = 0, at = row * rows.columns; parts[row] > 0 && j < rows.columns; j++, at++)
-            if (isnan(rows.cells[j * TILE_ROWS + row]))
-                blend(parts[row], model_mean(&self->model, k)[j], model_covariance(&self->model, k)[j], &means[at],
-                      &variances[at]);
-}
-
-static void blend_full(fitd_run *run, gaussian_space *space, const mixture *self, size_t k, tile rows,
-                       const double *parts, double *means, double *variances)
-{
-    const double *mean = model_mean(&self->model, k);
-    space->kernels->centre(rows, mean, space->centred);
-    for (const missing_run *group = space->runs; group < space->runs + space->run_count; group++) {
-        if (share_of(group, parts) == 0 || !complete(run, space, self, k, group, NULL))
+    own->kernels->centre(rows, mean, own->centred);
+    for (const missing_run *group = own->runs; group < own->runs + own->run_count; group++) {
+        if (share_of(group, space->log_joint + component * TILE_ROWS) == 0 ||
+            !complete(run, own, self, component, group, NULL))
             continue;
-        for (size_t row = group->begin; row < group->end; row++) {
-            for (size_t a = 0; parts[row] > 0 && a < group->count; a++) {
-                size_t j = group->columns[a], at = row * rows.columns + j;
-                blend(parts[row], mean[j] + space->centred[j * TILE_ROWS + row],
-                      space->covariance[a * group->count + a], &means[at], &variances[at]);
+        for (size_t a = 0; a < group->count; a++) {
+            for (size_t row = group->begin, at = group->columns[a] * TILE_ROWS + row; row < group->end; row++, at++) {
+                means[at] += own->centred[at];
+                variances[at] = own->covariance[a * group->count + a];
             }
         }
-    }
-}
-
-void gaussian_impute(fitd_run *run, const mixture *self, tile rows, tile_space *space, double *means, double *variances)
-{
-    double so_far[TILE_ROWS] = {0}, parts[TILE_ROWS] = {0};
-    for (size_t k = 0; rows.has_missing && k < self->model.components; k++) {
-        for (size_t row = 0; row < rows.rows; row++) {
-            double responsibility = space->log_joint[k * TILE_ROWS + row];
-            so_far[row] += responsibility;
-            parts[row] = responsibility > 0 ? responsibility / so_far[row] : 0;
-        }
-        if (fitd_gmm_axis_aligned(self->model.structure))
-            blend_diagonal(self, k, rows, parts, means, variances);
-        else
-            blend_full(run, space->own[BLOCK_CONTINUOUS], self, k, rows, parts, means, variances);
     }
 }

@@ -9,25 +9,59 @@
 #include "base/linalg.h"
 #include "gmm/families/gaussian/gaussian.h"
 
+enum { SMALL_MATRIX = 64 }; /* up to here, our own inverse is quicker than GSL's */
+
 static size_t axes_size(const fitd_gmm *model)
 {
     return model->structure == FITD_EVE || model->structure == FITD_VVE ? model->columns * model->columns : 0;
 }
 
+static bool has_precision(const mixture *self)
+{
+    return self->for_missing || (self->model.pooling && !fitd_gmm_axis_aligned(self->model.structure));
+}
+
 size_t gaussian_factors_size(const mixture *self)
 {
     const fitd_gmm *model = &self->model;
-    return model->components * ((1 + self->for_missing) * fitd_gmm_covariance_size(model) + 1) + axes_size(model);
+    return model->components * ((1 + has_precision(self)) * fitd_gmm_covariance_size(model) + 1) + axes_size(model) +
+           gaussian_prior_size(model);
 }
 
 gaussian_factors gaussian_factors_of(const mixture *self)
 {
-    size_t size = self->model.components * fitd_gmm_covariance_size(&self->model);
-    double *cholesky = self->factors[BLOCK_CONTINUOUS], *volumes = cholesky + (1 + self->for_missing) * size;
+    const fitd_gmm *model = &self->model;
+    size_t size = model->components * fitd_gmm_covariance_size(model);
+    double *cholesky = self->factors[BLOCK_CONTINUOUS], *volumes = cholesky + (1 + has_precision(self)) * size;
     return (gaussian_factors){.cholesky = cholesky,
-                              .precision = self->for_missing ? cholesky + size : NULL,
+                              .precision = has_precision(self) ? cholesky + size : NULL,
                               .volumes = volumes,
-                              .axes = axes_size(&self->model) ? volumes + self->model.components : NULL};
+                              .axes = axes_size(model) ? volumes + model->components : NULL,
+                              .prior = model->pooling ? volumes + model->components + axes_size(model) : NULL};
+}
+
+double gaussian_precision(const mixture *self, size_t component, size_t column)
+{
+    size_t d = self->model.columns;
+    if (fitd_gmm_axis_aligned(self->model.structure))
+        return 1 / model_variance(&self->model, component, column);
+    return gaussian_factors_of(self).precision[(component * d + column) * d + column];
+}
+
+double gaussian_invert(size_t size, double *matrix, double *work)
+{
+    if (size > SMALL_MATRIX) {
+        if (!linalg_cholesky(size, matrix))
+            return NAN;
+        double log_determinant = linalg_log_determinant(size, matrix);
+        linalg_invert_factored(size, matrix);
+        return log_determinant;
+    }
+    mixture_kernels_chosen()->invert(size, matrix, work);
+    for (size_t j = 0; j < size; j++)
+        if (!(work[j] > 0))
+            return NAN;
+    return linalg_log_product(size, work, 1);
 }
 
 double *gaussian_cholesky(const mixture *self, size_t component)
@@ -54,10 +88,13 @@ static double factorise_full(size_t columns, const double *covariance, double *c
     if (!linalg_cholesky(columns, cholesky))
         return NAN;
     double log_determinant = linalg_log_determinant(columns, cholesky);
-    if (precision) {
-        memcpy(precision, cholesky, columns * columns * sizeof *cholesky);
-        linalg_invert_factored(columns, precision);
-    }
+
+    if (precision && columns > SMALL_MATRIX)
+        linalg_invert_factored(columns, memcpy(precision, cholesky, columns * columns * sizeof *precision));
+    else if (precision &&
+             isnan(gaussian_invert(columns, memcpy(precision, covariance, columns * columns * sizeof *precision),
+                                   (double[SMALL_MATRIX]){0})))
+        return NAN;
     for (size_t j = 0; j < columns; j++)
         cholesky[j * columns + j] = 1 / cholesky[j * columns + j];
     return log_determinant;
@@ -83,6 +120,8 @@ bool gaussian_prepare(fitd_run *run, mixture *self)
         if (!isfinite(log_determinant) || fitd_check(run) != FITD_OK)
             return false;
         self->offsets[k] -= 0.5 * ((double)d * log(2 * M_PI) + log_determinant);
+        if (self->prior)
+            gaussian_add_prior(self, k, log_determinant);
     }
     return true;
 }

@@ -69,7 +69,8 @@ fitd_status information_make(fitd_run *run, const fitd_gmm *model, double cycles
     if (components == 1 || !afford(self, model, d, cycles))
         while (!afford(self, model, fewer, cycles) && fewer > 0)
             fewer--;
-    if (self->directions == 0 || mixture_make(run, model, FITD_VVV, components, false, &self->at) != FITD_OK)
+    if (self->directions == 0 ||
+        mixture_make(run, &(fitd_gmm){.columns = d}, FITD_VVV, components, false, &self->at) != FITD_OK)
         return fitd_status_of(run);
     size_t size = size_of(self);
     self->bases = fitd_alloc(run, 2 * components * d * self->directions, sizeof(double));
@@ -77,7 +78,7 @@ fitd_status information_make(fitd_run *run, const fitd_gmm *model, double cycles
     self->factors = fitd_alloc(run, sums_size_of(self), sizeof(double));
     self->normals = fitd_alloc(run, d * self->tiles * TILE_ROWS, sizeof(double));
     self->work = fitd_alloc(run, 2 * size + 3 * d * d + 5 * d, sizeof(double));
-    if (model_make(run, model, FITD_VVV, components, &self->change) != FITD_OK)
+    if (model_make(run, &self->at.model, FITD_VVV, components, &self->change) != FITD_OK)
         return fitd_status_of(run);
     self->duals = self->bases + components * d * self->directions;
     return FITD_OK;

@@ -10,9 +10,6 @@
 #include "base/linalg.h"
 #include "gmm/families/gaussian/structure.h"
 
-/* A matrix of doubles cannot hold a direction with much less than this share of its columns' variances. */
-static const double THINNEST = 1e-11;
-
 size_t gaussian_work_size(const fitd_gmm *model)
 {
     return structure_work_size(model) + 2 * model->columns;
@@ -20,7 +17,7 @@ size_t gaussian_work_size(const fitd_gmm *model)
 
 static double floor_at(const double *floor, const double *matrix, size_t d, size_t j)
 {
-    double relative = THINNEST * matrix[j * d + j];
+    double relative = GAUSSIAN_THINNEST * matrix[j * d + j];
     return relative > floor[j] ? relative : floor[j];
 }
 
@@ -43,11 +40,13 @@ static void raise_matrix(size_t d, double *matrix, const double *floor, double *
             scaled[i * d + j] = matrix[i * d + j] / roots[i] / roots[j];
     if (!linalg_eigen(d, scaled, values, vectors, roots + d))
         return;
-    for (size_t low = 0; low < d; low++)
+    size_t count = 0;
+    for (size_t low = 0; low < d; low++) {
         for (size_t i = 0; values[low] < 1 && i < d; i++)
-            for (size_t j = 0; j <= i; j++)
-                matrix[i * d + j] +=
-                    (1 - values[low]) * vectors[i * d + low] * roots[i] * vectors[j * d + low] * roots[j];
+            scaled[count * d + i] = sqrt(1 - values[low]) * vectors[i * d + low] * roots[i];
+        count += values[low] < 1;
+    }
+    linalg_add_square(1, view_dense(scaled, count, d), view_dense(matrix, d, d));
     linalg_mirror(d, matrix);
 }
 
@@ -123,6 +122,9 @@ static bool impose(fitd_run *run, const m_step_rules *rules, mixture *next, bool
 bool gaussian_maximise(fitd_run *run, const m_step_rules *rules, const fitd_gmm *moments, const mixture *previous,
                        mixture *next, double *work)
 {
+
+    if (next->prior)
+        return gaussian_pool(run, previous, next, work);
     bool afterwards = can_raise_afterwards(next->model.structure);
     load(rules, previous, next);
     bool imposed = impose(run, rules, next, previous != NULL, work);

@@ -83,10 +83,12 @@ static void add_tile(const summing *self, size_t index, bool diagonal)
     }
 }
 
-fitd_status gaussian_partition_moments(fitd_run *run, const tiles *rows, const int32_t *labels, const fitd_gmm *whole,
+fitd_status gaussian_partition_moments(fitd_run *run, const tiles *all, const int32_t *labels, const fitd_gmm *whole,
                                        fitd_gmm *moments)
 {
     bool diagonal = fitd_gmm_axis_aligned(moments->structure);
+
+    tiles continuous = tiles_narrowed(all, moments->columns), *rows = &continuous;
     summing self = {.rows = rows, .labels = labels, .parts = moments->components};
     size_t d = moments->columns, cells = self.parts * d, tile_size = diagonal ? 0 : tile_work_size(d);
     double *known = NULL;
