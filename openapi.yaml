@@ -1011,8 +1011,9 @@ components:
         - {type: string, const: auto}
     ComponentCount: {type: integer, minimum: 1, maximum: 4096}
     Covariance:
-      description: The covariance structure, structures to choose among, or `auto` for all of them.
-      default: full
+      description: >-
+        The covariance structure, structures to choose among, or `auto` for all of them. Naming one asks for maximum
+        likelihood, whose structure is otherwise `full`.
       anyOf:
         - $ref: '#/components/schemas/Structure'
         - {type: array, minItems: 1, maxItems: 4096, items: {$ref: '#/components/schemas/Structure'}}
@@ -1026,8 +1027,7 @@ components:
     Criterion:
       type: string
       enum: [bic, aic, icl]
-      default: bic
-      description: What chooses among the candidates. The lowest wins.
+      description: What chooses among the candidates of maximum likelihood, by default `bic`. Naming one asks for that method.
     Init:
       description: >-
         Makes one run from exactly here: a model, or its `means` and any of the rest. By default the weights are equal and
@@ -1059,12 +1059,10 @@ components:
       type: number
       minimum: 0
       maximum: 1.0e+140
-      default: 0
-      description: Added to every variance after each M-step.
+      description: Added to every variance after each M-step. Naming it asks for maximum likelihood.
     Unbiased:
       type: boolean
-      default: false
-      description: Divides the scatter by n − 1. For one component only.
+      description: Divides the scatter by n − 1. For one component only. Naming it asks for maximum likelihood.
     KnownLabels:
       description: >-
         Each row's class, missing where it is unknown, or the column that holds them. A row of known class belongs wholly
@@ -1596,30 +1594,47 @@ components:
           version: 1
           covariance: full
           columns: [eruptions, waiting]
-          weights: [0.4285687525766294, 0.5714312474233706]
-          means: [[2.0831837585423854, 53.833491962922395], [4.029103068370794, 82.24974795474003]]
+          weights: [0.4285687551631505, 0.5714312448368494]
+          means: [[2.083183766087547, 53.83349208466593], [4.029103071519976, 82.24974799205646]]
           covariances:
-            - [[0.1585551406091512, 0.8554347767991819], [0.8554347767991819, 20.477874067304505]]
-            - [[0.2127444767557507, 1.39564070359092], [1.39564070359092, 19.443808967992084]]
+            - [[0.1585551490876087, 0.855434923864057], [0.855434923864057, 20.47787639986568]]
+            - [[0.21274447552579287, 1.3956406839260722], [1.3956406839260722, 19.443808748109596]]
+          rows: 14
+        method: automatic
         rows: 14
         components: 2
-        iterations: 2
+        iterations: 3
         free_parameters: 11
         converged: true
-        log_likelihood: -55.18877551179825
-        bic: 139.40718164936433
-        aic: 132.37755102359648
-        icl: 139.40767567247485
-        log_likelihood_history: [-55.18877590782338, -55.18877551180251, -55.18877551179825]
+        log_likelihood: -55.18877551179827
+        bic: 139.4071816493644
+        aic: 132.37755102359654
+        icl: 139.4076756726776
+        log_likelihood_history: [-55.84205314195394, -55.18888780504475, -55.18877551333799, -55.18877551179827]
         candidates:
           - components: 2
             covariance: full
+            pooling: diagonal
+            score: 148.31657301660408
+            refined: false
+            free_parameters: 11
+            converged: false
+            log_likelihood: -57.775043866128954
+            bic: 144.57971835802576
+            aic: 137.5500877322579
+            icl: 144.57984775198028
+            doubtful: false
+          - components: 2
+            covariance: full
+            pooling: full
+            score: 142.80178626097944
+            refined: true
             free_parameters: 11
             converged: true
-            log_likelihood: -55.18877551179825
-            bic: 139.40718164936433
-            aic: 132.37755102359648
-            icl: 139.40767567247485
+            log_likelihood: -55.18877551179827
+            bic: 139.4071816493644
+            aic: 132.37755102359654
+            icl: 139.4076756726776
             doubtful: false
         warnings: []
         labels: [1, 0, 1, 0, 1, 0, 1, 1, 0, 1, 0, 1, 1, 0]
@@ -1632,11 +1647,12 @@ components:
           version: 1
           covariance: full
           columns: [eruptions, waiting]
-          weights: [0.4285687525766294, 0.5714312474233706]
-          means: [[2.0831837585423854, 53.833491962922395], [4.029103068370794, 82.24974795474003]]
+          weights: [0.4285687551631505, 0.5714312448368494]
+          means: [[2.083183766087547, 53.83349208466593], [4.029103071519976, 82.24974799205646]]
           covariances:
-            - [[0.1585551406091512, 0.8554347767991819], [0.8554347767991819, 20.477874067304505]]
-            - [[0.2127444767557507, 1.39564070359092], [1.39564070359092, 19.443808967992084]]
+            - [[0.1585551490876087, 0.855434923864057], [0.855434923864057, 20.47787639986568]]
+            - [[0.21274447552579287, 1.3956406839260722], [1.3956406839260722, 19.443808748109596]]
+          rows: 14
         data:
           eruptions: [2.1, 4.4]
           waiting: [null, 55]
@@ -1648,10 +1664,10 @@ components:
         rows: 2
         warnings: []
         labels: [0, 0]
-        tail_probability: [0.966, 0]
+        tail_probability: [0.743, 0.014]
         imputed: [[2.1, 53.927], [4.4, 55]]
         imputed_sd: [[0, 3.988], [0, 0]]
-        log_likelihood: -24.96770015838623
+        log_likelihood: -24.96770007722158
     GmmSampleRequest:
       summary: Three made-up eruptions
       value:
@@ -1660,11 +1676,12 @@ components:
           version: 1
           covariance: full
           columns: [eruptions, waiting]
-          weights: [0.4285687525766294, 0.5714312474233706]
-          means: [[2.0831837585423854, 53.833491962922395], [4.029103068370794, 82.24974795474003]]
+          weights: [0.4285687551631505, 0.5714312448368494]
+          means: [[2.083183766087547, 53.83349208466593], [4.029103071519976, 82.24974799205646]]
           covariances:
-            - [[0.1585551406091512, 0.8554347767991819], [0.8554347767991819, 20.477874067304505]]
-            - [[0.2127444767557507, 1.39564070359092], [1.39564070359092, 19.443808967992084]]
+            - [[0.1585551490876087, 0.855434923864057], [0.855434923864057, 20.47787639986568]]
+            - [[0.21274447552579287, 1.3956406839260722], [1.3956406839260722, 19.443808748109596]]
+          rows: 14
         rows: 3
         decimals: 2
     GmmSampleReply:

@@ -77,6 +77,25 @@ export async function result(url, request) {
   return JSON.parse(body);
 }
 
+/**
+ * Fits, predictions and samples whose models have categories, logs, point masses, heavy tails and a projection.
+ * @param {string} url
+ */
+async function everyFamily(url) {
+  const model = JSON.parse(readFileSync("tests/fixtures/gmm-v2-mixed.json", "utf8"));
+  const sample = postJson("/v1/gmm/sample", { model, rows: 300 });
+  const { body } = await send(url, withHeaders(sample, { accept: "text/csv" }));
+  const wide = Array.from({ length: 80 }, (_, row) =>
+    Array.from({ length: 70 }, (_, j) => Math.sin(row * ((j % 5) + 1)) + Math.sin(row * row * (j + 1)) / 9),
+  );
+  return [
+    sample,
+    post("/v1/gmm/fit?components=2&exclude=label&categorical=plan&tails=heavy", "text/csv", body),
+    postForm("/v1/gmm/predict", { model, data: "age,spend,refund,plan\n30,20,0,\n,300,55,pro", include: "imputed" }),
+    postJson("/v1/gmm/fit", { data: wide, components: 2 }),
+  ];
+}
+
 /** @param {string} url */
 async function mixtureRequests(url) {
   const [faithful, iris] = [dataFile("faithful"), dataFile("iris")];
@@ -103,6 +122,7 @@ async function mixtureRequests(url) {
     }),
     ...everyBody("/v1/gmm/predict", "eruptions,waiting\n2,NA\n4.4,80", { model, include, decimals: 3 }),
     postJson("/v1/gmm/predict", { model: await result(url, labelled), data: [[5, 3.4, 1.5, 0.2]] }),
+    ...(await everyFamily(url)),
     postJson("/v1/gmm/sample", { model, rows: 3, seed: 1 }),
     postForm("/v1/gmm/sample", { model: await result(url, plain), rows: 3 }),
   ];

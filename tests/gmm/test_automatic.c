@@ -171,6 +171,19 @@ START_TEST(a_given_count_is_not_overfitted_whatever_the_order_and_units)
 }
 END_TEST
 
+/* So few rows are no evidence for a second group, but the caller has said that there is one. */
+START_TEST(a_given_count_gives_that_many_groups_on_a_handful_of_rows)
+{
+    fitd_run *run = test_run_open(1);
+    fitd_table data = mixture_example(run, "faithful", 0, 2);
+    data.rows = (size_t)_i;
+    fitd_gmm fit = mixture_fit_automatically(run, &data, 2).model;
+    ck_assert_double_lt(fit.means[0], 2.7); /* short eruptions last about 2 minutes, and long ones 4 */
+    ck_assert_double_gt(fit.means[2], 3.5);
+    test_run_close(run);
+}
+END_TEST
+
 START_TEST(heavy_tails_and_stray_rows_cost_no_component)
 {
     enum { ROWS = 600 };
@@ -354,6 +367,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, with_no_options_it_finds_the_groups_and_no_others, 0, sizeof KINDS / sizeof *KINDS);
     tcase_add_loop_test(tests, where_plain_gaussians_suit_the_answer_is_the_textbook_s, 0, 2);
     tcase_add_loop_test(tests, a_given_count_is_not_overfitted_whatever_the_order_and_units, 0, 4);
+    tcase_add_loop_test(tests, a_given_count_gives_that_many_groups_on_a_handful_of_rows, 10, 24);
     tcase_add_loop_test(tests, heavy_tails_and_stray_rows_cost_no_component, 0, 6);
     tcase_add_test(tests, a_histogram_with_uneven_bins_is_one_group);
     tcase_add_test(tests, a_wide_table_s_groups_are_found_behind_its_correlations);

@@ -44,6 +44,7 @@ static const struct {
     {FIT, WITH("\"init\":{\"weights\":[1]}"), 422, "invalid_model", "init", "no means"},
     {FIT, WITH("\"init\":{\"means\":[[0,0]],\"varances\":[[1,1]]}"), 422, "invalid_model", "init", "\"variances\""},
     {FIT, WITH("\"init\":{\"means\":[[0,0,0]]}"), 422, NULL, "init", "3"},
+    {FIT "?method=automatic&covariance=full", PAIRS, 422, NULL, NULL, "covariance"},
     {PREDICT, PAIRS, 422, "missing_option", "model", "required"},
     {PREDICT "?include=trace", MODEL(SOUND), 422, "invalid_option", "include", "not \"trace\""},
     {PREDICT, MODEL(ONE "\"variances\":[[1,1]]"), 422, "invalid_model", "model", "no type"},

@@ -10,6 +10,8 @@
 #define TWO_GROUPS "[0,1,2,10,11,12]"
 #define FULL_MODEL "model=@tests/fixtures/gmm-v1-covariances.json"
 #define DIAGONAL_MODEL "model=@tests/fixtures/gmm-v1-variances.json"
+#define MIXED_MODEL "model=@tests/fixtures/gmm-v2-mixed.json"
+#define PROJECTED_MODEL "model=@tests/fixtures/gmm-v2-projection.json"
 #define CSV "Accept: text/csv"
 
 static test_service service;
@@ -144,6 +146,48 @@ START_TEST(stored_version_1_models_predict)
 }
 END_TEST
 
+/* The density of Student's t in two columns, with 8 degrees of freedom and scales √a and √c. */
+static double student(double dx, double dy, double a, double c)
+{
+    return pow(1 + (dx * dx / a + dy * dy / c) / 8, -5) / (2 * M_PI * sqrt(a * c));
+}
+
+START_TEST(stored_version_2_models_predict)
+{
+    ask(.path = "/v1/gmm/predict", .form = {MIXED_MODEL, "data=plan,age,spend,refund\nplus,42,90,0\ngold,42,90,0\n"});
+    double young = 0.4 * 0.7 * student(12, log(90 / 20.0), 16, 0.64) / 90,
+           old = 0.6 * 0.35 * student(-13, log(90 / 400.0), 9, 0.25) / 90;
+    assert_near("log_density.0", log(0.2 * young + 0.3 * old), 1e-10);
+    assert_near("log_density.1", log(young + old), 1e-10);
+    ck_assert_str_eq(http_text(&reply, "warnings.0.code"), "unknown_level");
+    ck_assert_str_eq(http_text(&reply, "warnings.0.column"), "plan");
+
+    /* Standardised, the row is (1, 1, 0.5): 1.4 along the axis, and 0.2 and 0.5 across it. */
+    ask(.path = "/v1/gmm/predict", .form = {PROJECTED_MODEL, "data=[[3,3,3.5]]"});
+    double along = (exp(-3.4 * 3.4 / 2) + exp(-0.6 * 0.6 / 8) / 2) / 2 / sqrt(2 * M_PI);
+    assert_near("log_density.0", log(along / 2) + log_normal(0.2, 0.5, 0.25, 0, 0.25), 1e-10);
+}
+END_TEST
+
+START_TEST(a_mixed_table_s_model_gives_its_fit_again_and_imputes_a_level)
+{
+    ask(.path = "/v1/gmm/sample?rows=500", .headers = {CSV}, .form = {MIXED_MODEL});
+    char *data, *model;
+    ck_assert_int_gt(asprintf(&data, "data=%s", reply.body), 0);
+    ask(.path = "/v1/gmm/fit?columns=age,spend,refund,plan", .form = {data});
+    assert_near("components", 2, 0.5);
+    assert_near("model.means.1.1", 400, 50);
+    assert_holds("\"transforms\":[\"none\",\"log\",\"none\",\"none\"]");
+    double log_likelihood = http_number(&reply, "log_likelihood");
+    ck_assert_int_gt(asprintf(&model, "model=%s", reply.body), 0);
+    ask(.path = "/v1/gmm/predict", .form = {model, data});
+    assert_near("log_likelihood", log_likelihood, 1e-6);
+    ask(.path = "/v1/gmm/predict?include=imputed", .form = {model, "data=age,spend,refund,plan\n55,400,0,\n"});
+    ck_assert_str_eq(http_text(&reply, "imputed.0.3"), "pro");
+    free(data), free(model);
+}
+END_TEST
+
 START_TEST(known_labels_become_the_model_s_classes)
 {
     ask(.path = "/v1/gmm/fit?known_labels=kind", .body = "x,kind\n0,小\n1,\n2,\n10,大\n11,\n12,\n");
@@ -222,6 +266,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_whole_reply_and_a_trace_entry_both_predict);
     tcase_add_test(tests, a_model_as_init_brings_its_columns_and_structure);
     tcase_add_test(tests, stored_version_1_models_predict);
+    tcase_add_test(tests, stored_version_2_models_predict);
+    tcase_add_test(tests, a_mixed_table_s_model_gives_its_fit_again_and_imputes_a_level);
     tcase_add_test(tests, known_labels_become_the_model_s_classes);
     tcase_add_test(tests, csv_has_the_kept_cells_and_then_the_results);
     tcase_add_test(tests, warnings_name_the_table_s_columns);

@@ -16,7 +16,7 @@
  *     ½ ν D + ½ N g(ν + N) + G(ν) − G(ν + N) + ½ β δ² + ½ d (β / (β + N) − 1 − log(β / (β + N))).
  *
  * The bound is highest where S₀⁻¹ is the mean of the Σ⁻¹, where Σ D = Σ (g(ν + N) − g(ν)), and where β Σ δ² =
-  * Σ d N / (β + N). Each M-step moves the three toward there.
+ * Σ d N / (β + N). Each M-step moves the three toward there.
  *
  * Groups in a wide table may differ in only a few columns. So with diagonal covariances, a column has a β of its own if
  * that gains more than it costs to name the column and the number. */
@@ -228,6 +228,17 @@ static double cost_of_beta(const mixture *self, double beta, const double *dista
     return cost;
 }
 
+/* Where the evidence is for fewer groups, an unbounded β would put all means in one place, and a count that was asked for
+ * would give one label. So the prior counts as one row at most, and as a tenth of a component. Over many columns that each differ a little it may count
+ * as a component's rows, and without limit once the columns that differ have a β of their own. */
+static double largest_beta(const mixture *self)
+{
+    if (learnt_of(self)->own_betas > 0)
+        return MAX_TYING * self->prior->rows;
+    double rows = self->prior->rows / (double)self->model.components;
+    return wishart_count(&self->model) > 1 ? rows : fmin(1, rows / 10);
+}
+
 /* `distances` holds Δᵀ Σ⁻¹ Δ for each component and Wishart matrix. */
 static void learn_betas(mixture *self, const double *distances)
 {
@@ -255,7 +266,7 @@ static void learn_betas(mixture *self, const double *distances)
         all_determined += has_own ? 0 : determined;
         all_spread += has_own ? 0 : spread;
     }
-    prior->beta = fmin(all_determined / all_spread, MAX_TYING * all);
+    prior->beta = fmin(all_determined / all_spread, largest_beta(self));
     for (size_t j = 0; j < count; j++)
         betas[j] = isnan(betas[j]) ? prior->beta : betas[j];
 }
