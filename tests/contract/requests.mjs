@@ -93,6 +93,7 @@ async function everyFamily(url) {
     post("/v1/gmm/fit?components=2&exclude=label&categorical=plan&tails=heavy", "text/csv", body),
     postForm("/v1/gmm/predict", { model, data: "age,spend,refund,plan\n30,20,0,\n,300,55,pro", include: "imputed" }),
     postJson("/v1/gmm/fit", { data: wide, components: 2 }),
+    postJson("/v1/gmm/fit", { data: wide.slice(0, 20).map((row) => row.slice(0, 8)), components: 2 }),
   ];
 }
 
