@@ -13,13 +13,14 @@ from pathlib import Path
 os.environ.pop("OPENBLAS_CORETYPE", None)
 
 from bench import machine, report  # noqa: E402
-from bench.groups import em, formats, growth, linear, load, predictions, quality  # noqa: E402
+from bench.groups import em, formats, growth, linear, load, predictions, python, quality  # noqa: E402
 from bench.groups import requests, resources, rvm, search  # noqa: E402
 from bench.context import Setup  # noqa: E402
 
 GROUPS: dict[str, Callable[[Setup], list[report.Table]]] = {
     "em": em.tables,
     "requests": requests.tables,
+    "python": python.tables,
     "load": load.tables,
     "resources": resources.tables,
     "search": search.tables,

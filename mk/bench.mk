@@ -10,7 +10,7 @@
 
 BENCH_PACKAGES := curl wrk libarmadillo-dev libdlib-dev r-base-core r-cran-mclust r-cran-kernlab r-cran-mass \
                   r-cran-mlbench r-cran-modeldata r-cran-ggplot2 r-cran-gclus
-PYTHON_PEERS := scikit-learn pandas fastapi uvicorn uvloop httptools orjson
+PYTHON_PEERS := scikit-learn pandas fastapi uvicorn uvloop httptools orjson urllib3
 PEERS ?= build/peers
 
 # The peers get every instruction that this machine has.
@@ -21,7 +21,7 @@ BENCH_PROGRAMS := $(addprefix $(BUILD)/bench/,peak $(if $(ALONE)$(LIST),,armadil
 bench: $(PEERS)/bin/python
 	@scripts/need-packages $(BUILD_PACKAGES) $(BENCH_PACKAGES)
 	@+$(SUBMAKE) bench-programs
-	@$< -m bench --build $(BUILD) --only '$(ONLY)' --scale $(or $(SCALE),1) $(if $(ALONE),--alone) $(if $(LIST),--list)
+	@PYTHONPATH=clients/python/src $< -m bench --build $(BUILD) --only '$(ONLY)' --scale $(or $(SCALE),1) $(if $(ALONE),--alone) $(if $(LIST),--list)
 
 bench-programs: all $(BENCH_PROGRAMS)
 	@:
@@ -60,4 +60,4 @@ PYTHON_FILES = $(sort $(shell find $(wildcard bench examples scripts tests) -nam
 lint-python:
 	@echo "LINT Python"
 	@flake8 --max-line-length 120 $(PYTHON_FILES)
-	@mypy --config-file bench/mypy.ini --cache-dir build/mypy $(filter-out tests/%,$(PYTHON_FILES))
+	@MYPYPATH=clients/python/src mypy --config-file bench/mypy.ini --cache-dir build/mypy $(filter-out tests/%,$(PYTHON_FILES))

@@ -38,7 +38,7 @@ fitd_status table_take_weights(fitd_run *run, const table *self, size_t column, 
                                      "is negative; a weight must be 0 or more");
         any |= weight > 0;
     }
-    return any ? FITD_OK : fitd_fail(run, FITD_UNUSABLE, field, "every weight is 0; at least one must be positive");
+    return any ? FITD_OK : fitd_fail(run, FITD_UNUSABLE, field, "every weight is zero; at least one must be positive");
 }
 
 typedef struct copying {

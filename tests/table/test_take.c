@@ -60,7 +60,7 @@ START_TEST(a_bad_weight_is_named)
     const char *cases[][2] = {{"1,-2", "row 1 of row_weights: \"-2\" is negative"},
                               {"[1,null]", "row 1 of row_weights: the cell is missing"},
                               {"x,1", "row 0 of row_weights: \"x\" is not a number"},
-                              {"0,0", "every weight is 0"}};
+                              {"0,0", "every weight is zero"}};
     fitd_run *run = test_run_open(1);
     table column;
     double *weights;
