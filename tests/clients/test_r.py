@@ -23,6 +23,7 @@ single <- as.character(jsonlite::toJSON(faithful$eruptions))
 mixed <- as.character(jsonlite::toJSON(iris))
 cases <- list(
   list("gmm", data = unnamed), list("gmm", data = single, components = "1"),
+  list("gmm", data = mixed, categorical = "Species", transform = "log", tails = "heavy", components = "2"),
   list("rvm", data = mixed, target = "Petal.Width"), list("rvm", data = mixed, target = "Species"),
   list("rvm", data = mixed, target = "Petal.Width", kernel = "linear"),
   list("rvm", data = single, target = as.character(jsonlite::toJSON(faithful$waiting > 70))))
@@ -60,4 +61,4 @@ class R(unittest.TestCase):
                          "".join(shown for _, shown in BLOCKS).split())
 
     def test_a_model_survives_jsonlite(self):
-        self.assertEqual(self.output_of(ROUND_TRIPS), "6")
+        self.assertEqual(self.output_of(ROUND_TRIPS), "7")
