@@ -3,6 +3,7 @@
 # make test       install missing Debian packages, build, and run the tests (ONLY=gmm runs those whose path has "gmm")
 # make lint       formatting, the direction of includes, clang-tidy, and the compiler with warnings as errors
 # make bench      time fitd beside its peers
+# make mpi        build build/fitd-mpi, for one table on several machines
 # make install    honours PREFIX and DESTDIR
 # make dist       a source tarball in build/
 #
@@ -38,6 +39,7 @@ run:
 
 install: all
 	install -D -m 755 $(BUILD)/fitd '$(DESTDIR)$(PREFIX)/bin/fitd'
+	$(if $(wildcard $(BUILD)/fitd-mpi),$(SUBMAKE) $(BUILD)/fitd-mpi && install -m 755 $(BUILD)/fitd-mpi '$(DESTDIR)$(PREFIX)/bin')
 	install -D -m 644 docs/fitd.1 '$(DESTDIR)$(PREFIX)/share/man/man1/fitd.1'
 	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/doc/fitd' README.md CHANGELOG.md LICENSE openapi.yaml
 	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/doc/fitd/docs' docs/*.md

@@ -14,7 +14,7 @@ os.environ.pop("OPENBLAS_CORETYPE", None)
 
 from bench import machine, report  # noqa: E402
 from bench.groups import em, formats, growth, linear, load, predictions, python, quality  # noqa: E402
-from bench.groups import requests, resources, rvm, search  # noqa: E402
+from bench.groups import ranks, requests, resources, rvm, search  # noqa: E402
 from bench.context import Setup  # noqa: E402
 
 GROUPS: dict[str, Callable[[Setup], list[report.Table]]] = {
@@ -30,6 +30,7 @@ GROUPS: dict[str, Callable[[Setup], list[report.Table]]] = {
     "rvm": rvm.tables,
     "predictions": predictions.tables,
     "growth": growth.tables,
+    "ranks": ranks.tables,
 }
 
 

@@ -8,7 +8,7 @@
 # make bench PEERS=DIR          take Python and its packages from DIR/bin/python
 # make bench-docs               copy the last whole run's tables into docs/performance.md
 
-BENCH_PACKAGES := curl wrk libarmadillo-dev libdlib-dev r-base-core r-cran-mclust r-cran-kernlab r-cran-mass \
+BENCH_PACKAGES := time curl wrk libarmadillo-dev libdlib-dev r-base-core r-cran-mclust r-cran-kernlab r-cran-mass \
                   r-cran-mlbench r-cran-modeldata r-cran-ggplot2 r-cran-gclus
 PYTHON_PEERS := scikit-learn pandas fastapi uvicorn uvloop httptools orjson urllib3
 PEERS ?= build/peers
@@ -19,11 +19,11 @@ BENCH_PROGRAMS := $(addprefix $(BUILD)/bench/,peak $(if $(ALONE)$(LIST),,armadil
 
 .PHONY: bench bench-programs bench-docs lint-python
 bench: $(PEERS)/bin/python
-	@scripts/need-packages $(BUILD_PACKAGES) $(BENCH_PACKAGES)
+	@scripts/need-packages $(BUILD_PACKAGES) $(BENCH_PACKAGES) $(MPI_PACKAGES)
 	@+$(SUBMAKE) bench-programs
 	@PYTHONPATH=clients/python/src $< -m bench --build $(BUILD) --only '$(ONLY)' --scale $(or $(SCALE),1) $(if $(ALONE),--alone) $(if $(LIST),--list)
 
-bench-programs: all $(BENCH_PROGRAMS)
+bench-programs: all $(BUILD)/fitd-mpi $(BENCH_PROGRAMS)
 	@:
 
 $(PEERS)/bin/python:

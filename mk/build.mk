@@ -23,7 +23,8 @@ objects_of = $(patsubst %,$(BUILD)/%.o,$(basename $(1)))
 
 KERNEL_SOURCES := $(wildcard src/simd/kernels/*.c)
 LIBRARY_SOURCES := $(filter-out $(KERNEL_SOURCES),$(call sources_in,src/base src/simd src/data src/gmm src/rvm))
-DAEMON_SOURCES := $(filter-out $(LIBRARY_SOURCES) $(KERNEL_SOURCES) src/main.c,$(call sources_in,src))
+MPI_SOURCES := $(call sources_in,src/mpi)
+DAEMON_SOURCES := $(filter-out $(LIBRARY_SOURCES) $(KERNEL_SOURCES) $(MPI_SOURCES) src/main.c,$(call sources_in,src))
 LIBRARY_OBJECTS := $(call objects_of,$(LIBRARY_SOURCES)) \
                    $(foreach level,$(LEVELS),$(KERNEL_SOURCES:%.c=$(BUILD)/%.$(level).o))
 DAEMON_OBJECTS := $(call objects_of,$(DAEMON_SOURCES))

@@ -36,4 +36,4 @@ tidy/%:
 	@clang-tidy --quiet $* -- -std=$(if $(filter %.cpp,$*),c++17,gnu11) $(INCLUDES) -Itests 2> /dev/null
 
 lint-warnings:
-	@+$(MAKE) --no-print-directory BUILD=build/strict WERROR=1 all $(TEST_SOURCES:%.c=build/strict/%)
+	@+$(MAKE) --no-print-directory BUILD=build/strict WERROR=1 all build/strict/fitd-mpi $(TEST_SOURCES:%.c=build/strict/%)

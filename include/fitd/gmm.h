@@ -48,8 +48,8 @@ typedef struct fitd_gmm_column {
     /* A column that is not continuous has this many levels. A continuous one has this many point masses: values with a
      * probability of their own. */
     size_t count;
-    /* The point masses, ascending. For levels, the numbers that they stand for in a table that has no levels there; NULL
-     * if it must have. */
+    /* The point masses, ascending. For levels, the numbers that they stand for in a table that has no levels there;
+     * NULL if it must have. */
     const double *values;
 } fitd_gmm_column;
 
@@ -134,8 +134,8 @@ typedef struct fitd_gmm_options {
     size_t count_length;  /* 0: the count of `init` or of the classes if there is one, else a search from 1 upward */
     unsigned structures;  /* a set: 1u << FITD_VVV. With one column, those that coincide are tried once */
     fitd_gmm_criterion criterion;
-    /* One run from exactly here. Its weights and covariances may be NULL, and its structure tells only how the covariances are
-     * laid out. */
+    /* One run from exactly here. Its weights and covariances may be NULL, and its structure tells only how the
+     * covariances are laid out. */
     const fitd_gmm *init;
     size_t starts; /* 0: the library's choice */
     uint64_t seed;
@@ -150,6 +150,8 @@ typedef struct fitd_gmm_options {
     bool weights_are_scaled;     /* their sum is meant as the number of rows, whatever they look like */
     const int32_t *known_labels; /* NULL, or for each row a class from 0, or −1 where it is unknown */
     size_t classes;              /* how many classes known_labels has */
+
+    const struct fitd_gmm_parts *parts; /* NULL, unless the rows lie elsewhere; see gmm_parts.h */
 } fitd_gmm_options;
 
 fitd_gmm_options fitd_gmm_defaults(fitd_gmm_method method);

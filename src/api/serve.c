@@ -26,8 +26,7 @@ void call_enter_stage(api_call *call, double *stage_ms)
     call->stage_start = now;
 }
 
-/* Adds the line and the column's name to an error from the library, which knows only indexes among the inputs. */
-static void locate_failure(api_call *call)
+void call_locate_failure(api_call *call)
 {
     fitd_error *error = fitd_error_of(call->run);
     error->column = error->column < call->inputs.count ? call->inputs.indexes[error->column] : FITD_NONE;
@@ -43,22 +42,22 @@ static void locate_failure(api_call *call)
     error->row = row;
 }
 
-static fitd_status serve(api_call *call)
+fitd_status call_open(api_call *call, fitd_run *scope, const api_route *route, api_request *request, api_reply *reply)
 {
-    const api_request *request = call->request;
+    *reply = (api_reply){0};
+    *call = (api_call){.run = scope,
+                       .route = route,
+                       .request = request,
+                       .reply = reply,
+                       .out = output_open(scope, fitd_parent_of(scope))};
+    call_enter_stage(call, &reply->read_ms);
     bool has_choice = (call->route->shared & ROUTE_DECIMALS) && !api_route_streams(call->route, request->accept);
     call->writer = has_choice ? accept_writer(request->accept) : &JSON_WRITER;
     span bytes = {request->body, request->body_size};
     size_t most = request->max_body ? request->max_body : SIZE_MAX;
-    fitd_status status =
-        request->parts
-            ? body_of_parts(call->run, request->parts, request->part_count, most, &call->body)
-            : body_split(call->run, request->content_type, request->content_encoding, bytes, most, &call->body);
-    if (status == FITD_OK)
-        status = call->route->serve(call);
-    if (status != FITD_OK && call->inputs_taken)
-        locate_failure(call);
-    return status;
+    return request->parts
+               ? body_of_parts(call->run, request->parts, request->part_count, most, &call->body)
+               : body_split(call->run, request->content_type, request->content_encoding, bytes, most, &call->body);
 }
 
 /* The work has a scope of its own, so that only the reply is held while a slow client reads it. */
@@ -66,11 +65,13 @@ fitd_status api_serve(fitd_run *run, const api_route *route, api_request *reques
 {
     fitd_run scope;
     fitd_scope_open(&scope, run);
-    *reply = (api_reply){0};
-    api_call call = {
-        .run = &scope, .route = route, .request = request, .reply = reply, .out = output_open(&scope, run)};
-    call_enter_stage(&call, &reply->read_ms);
-    fitd_status status = fitd_scope_close(&scope, serve(&call));
+    api_call call;
+    fitd_status status = call_open(&call, &scope, route, request, reply);
+    if (status == FITD_OK)
+        status = route->serve(&call);
+    if (status != FITD_OK && call.inputs_taken)
+        call_locate_failure(&call);
+    fitd_scope_close(&scope, status);
     fitd_free(request->body);
     request->body = NULL;
     fitd_reserve(run, 0);

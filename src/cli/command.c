@@ -67,6 +67,12 @@ bool command_gives(const cli_command *self, const char *name)
     return false;
 }
 
+void command_default(cli_command *self, const char *name, const char *value)
+{
+    if (!command_gives(self, name))
+        self->query[self->query_count++] = (api_parameter){name, value, strlen(name), strlen(value)};
+}
+
 /* The command */
 
 static bool asks_for_help(const char *argument)
@@ -119,8 +125,7 @@ static fitd_status give(reading *self, const option *declared, const char *value
     if (is_path)
         command->attachments[command->attachment_count++] = (cli_attachment){declared->name, value};
     else
-        command->query[command->query_count++] =
-            (api_parameter){declared->name, value, strlen(declared->name), strlen(value)};
+        command_default(command, declared->name, value);
     return FITD_OK;
 }
 

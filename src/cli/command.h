@@ -43,6 +43,9 @@ const option *command_find_option(const cli_command *self, span name);
 
 bool command_gives(const cli_command *self, const char *name);
 
+/* Gives an option a value, unless it has one. */
+void command_default(cli_command *self, const char *name, const char *value);
+
 typedef struct cli_name {
     char text[FITD_NAME_SIZE];
 } cli_name;

@@ -244,9 +244,8 @@ static const struct summariser *summariser_of(const api_route *route)
 void summary_adjust(cli_command *command)
 {
     const struct summariser *each = summariser_of(command->route);
-    if (each->option && !command_gives(command, each->option) && !command_gives(command, "row_indexes"))
-        command->query[command->query_count++] =
-            (api_parameter){each->option, each->value, strlen(each->option), strlen(each->value)};
+    if (each->option && !command_gives(command, "row_indexes"))
+        command_default(command, each->option, each->value);
 }
 
 static span join_pieces(fitd_run *run, const api_reply *reply)

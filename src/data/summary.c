@@ -68,18 +68,15 @@ static fitd_status refuse_column(fitd_run *run, size_t column, const char *why)
     return fitd_locate(run, FITD_NONE, FITD_NONE, column);
 }
 
-static fitd_status find_origins(fitd_run *run, scan *self)
+static void find_origins(scan *self)
 {
     const fitd_table *data = self->table->data;
     for (size_t j = 0; j < data->columns; j++) {
         size_t row = 0;
         while (row < data->rows && (isnan(fitd_row(data, row)[j]) || table_row_weight(self->table, row) == 0))
             row++;
-        if (row == data->rows)
-            return refuse_column(run, j, "a column has no value in any row that counts; leave it out with `exclude`");
-        self->origins[j] = fitd_row(data, row)[j];
+        self->origins[j] = row < data->rows ? fitd_row(data, row)[j] : 0;
     }
-    return FITD_OK;
 }
 
 static void merge_sums(size_t size, const double *part, double *total)
@@ -90,7 +87,7 @@ static void merge_sums(size_t size, const double *part, double *total)
                             to->first + from->first, to->second + from->second};
 }
 
-static fitd_status finish_column(fitd_run *run, const scan *self, size_t j)
+static void finish_column(const scan *self, size_t j)
 {
     column_sums all = self->sums[j];
     double shift = all.first / all.weight;
@@ -99,10 +96,36 @@ static fitd_status finish_column(fitd_run *run, const scan *self, size_t j)
                                         .mean = self->origins[j] + shift,
                                         .variance = all.second / all.weight - shift * shift,
                                         .weight = all.weight};
-    if (fmax(-all.low, all.high) > FITD_MAX_MAGNITUDE || !isfinite(all.second))
-        return refuse_column(run, j, "a column has values too large to compute with; rescale it");
-    if (all.high > all.low && all.high - all.low < 1 / FITD_MAX_MAGNITUDE)
-        return refuse_column(run, j, "a column's values differ by too little to compute with; rescale it");
+}
+
+/* Chan, Golub and LeVeque's update. */
+void summary_merge(const column_summary *part, column_summary *total)
+{
+    if (part->weight == 0 || total->weight == 0) {
+        *total = part->weight == 0 ? *total : *part;
+        return;
+    }
+    double weight = total->weight + part->weight, old_share = total->weight / weight, share = part->weight / weight,
+           apart = part->mean - total->mean;
+    *total = (column_summary){.low = fmin(total->low, part->low),
+                              .high = fmax(total->high, part->high),
+                              .mean = total->mean + share * apart,
+                              .variance = old_share * total->variance + share * part->variance +
+                                          old_share * share * apart * apart,
+                              .weight = weight};
+}
+
+fitd_status summary_check(fitd_run *run, const column_summary *summary, size_t columns)
+{
+    for (size_t j = 0; j < columns; j++) {
+        const column_summary *own = &summary[j];
+        if (own->weight == 0)
+            return refuse_column(run, j, "a column has no value in any row that counts; leave it out with `exclude`");
+        if (fmax(-own->low, own->high) > FITD_MAX_MAGNITUDE || !isfinite(own->variance))
+            return refuse_column(run, j, "a column has values too large to compute with; rescale it");
+        if (own->high > own->low && own->high - own->low < 1 / FITD_MAX_MAGNITUDE)
+            return refuse_column(run, j, "a column's values differ by too little to compute with; rescale it");
+    }
     return FITD_OK;
 }
 
@@ -123,7 +146,7 @@ static fitd_status study_block(fitd_run *scope, void *context, size_t index, voi
     return fitd_status_of(scope);
 }
 
-static fitd_status describe(fitd_run *run, scan *self)
+static fitd_status measure(fitd_run *run, scan *self)
 {
     const fitd_table *data = self->table->data;
     self->blocks = fitd_cut(data->rows, (CELLS_PER_TASK / TILE_STEP / data->columns + 1) * TILE_STEP, MAX_TASKS);
@@ -131,21 +154,32 @@ static fitd_status describe(fitd_run *run, scan *self)
     self->sums = fitd_alloc(run, data->columns, sizeof *self->sums);
     size_t bytes = data->columns * sizeof *self->sums;
     reduction blocks = {self->blocks.count, bytes / sizeof(double), bytes, scan_block, merge_sums, .context = self};
-    if (fitd_failed(run) || find_origins(run, self) != FITD_OK || reduce(run, &blocks, (double *)self->sums) != FITD_OK)
+    if (fitd_failed(run))
+        return fitd_status_of(run);
+    find_origins(self);
+    if (reduce(run, &blocks, (double *)self->sums) != FITD_OK)
         return fitd_status_of(run);
     for (size_t j = 0; j < data->columns; j++)
-        if (finish_column(run, self, j) != FITD_OK)
-            return fitd_status_of(run);
-    self->blocks = fitd_cut(data->columns, COLUMNS_PER_TASK, data->columns);
-    return fitd_parallel(run, self->blocks.count, 0, study_block, self);
+        finish_column(self, j);
+    return FITD_OK;
+}
+
+fitd_status summary_measure(fitd_run *run, const weighted_table *table, column_summary *summary, bool *has_missing)
+{
+    fitd_run scope;
+    fitd_scope_open(&scope, run);
+    scan self = {.table = table, .summary = summary};
+    fitd_status status = measure(&scope, &self);
+    *has_missing = atomic_load(&self.has_missing);
+    return fitd_scope_close(&scope, status);
 }
 
 fitd_status summarise_columns(fitd_run *run, const weighted_table *table, column_summary *summary, bool *has_missing)
 {
-    fitd_run scope;
-    fitd_scope_open(&scope, run);
-    scan self = {.owner = run, .table = table, .summary = summary};
-    fitd_status status = describe(&scope, &self);
-    *has_missing = atomic_load(&self.has_missing);
-    return fitd_scope_close(&scope, status);
+    size_t columns = table->data->columns;
+    if (summary_measure(run, table, summary, has_missing) != FITD_OK || summary_check(run, summary, columns) != FITD_OK)
+        return fitd_status_of(run);
+    scan self = {
+        .owner = run, .table = table, .blocks = fitd_cut(columns, COLUMNS_PER_TASK, columns), .summary = summary};
+    return fitd_parallel(run, self.blocks.count, 0, study_block, &self);
 }

@@ -9,10 +9,7 @@
 #include "base/random.h"
 #include "base/scratch.h"
 
-enum {
-    MOST_VALUES = 1024,  /* enough to see a value that 1% of the rows hold ten times */
-    MOST_ROWS = 1 << 13, /* that are looked at to find them */
-};
+enum { MOST_VALUES = 1024 }; /* enough to see a value that 1% of the rows hold ten times */
 
 fitd_status tally_make(fitd_run *run, size_t rows, value_tally *self)
 {
@@ -50,26 +47,67 @@ static void add_row(value_tally *self, const weighted_table *table, size_t row, 
         add(self, value, weight > 1 ? weight : 1);
 }
 
-fitd_status tally_column(fitd_run *run, const weighted_table *table, size_t column, double low, double high,
-                         value_tally *self)
+static bool has_room(const value_tally *self)
 {
-    size_t rows = table->data->rows;
+    return self->count < MOST_VALUES + 2;
+}
+
+/* The row to look at after `row`. A stride that is a prime above TALLY_MOST_ROWS visits every row of a short table
+ * once. */
+static size_t next_row(size_t rows, size_t row, random_stream *stream)
+{
+    return rows <= TALLY_MOST_ROWS ? (row + 1000003) % rows : random_below(stream, rows);
+}
+
+size_t tally_choose_rows(size_t rows, size_t *chosen)
+{
+    random_stream stream = random_open(0, 0, 0);
+    size_t count = rows < TALLY_MOST_ROWS ? rows : TALLY_MOST_ROWS;
+    for (size_t i = 0, row = 0; i < count; i++)
+        chosen[i] = row = next_row(rows, row, &stream);
+    return count;
+}
+
+void tally_begin(value_tally *self, double low, double high)
+{
     memset(self->set.slots, 0, (self->set.mask + 1) * sizeof *self->set.slots);
     self->count = 0;
     add(self, low, 0);
     add(self, high, 0);
+}
+
+void tally_add(value_tally *self, const double *values, const double *rows, size_t count)
+{
+    for (size_t i = 0; i < count && has_room(self); i++)
+        add(self, values[i], rows[i]);
+}
+
+void tally_add_rows(fitd_run *run, const weighted_table *table, size_t column, value_tally *self)
+{
+    for (size_t row = 0;
+         row < table->data->rows && has_room(self) && (row % TALLY_MOST_ROWS || fitd_check(run) == FITD_OK); row++)
+        add_row(self, table, row, column);
+}
+
+void tally_sort(value_tally *self)
+{
+    gsl_sort2(self->values, 1, self->rows, 1, self->count);
+}
+
+fitd_status tally_column(fitd_run *run, const weighted_table *table, size_t column, double low, double high,
+                         value_tally *self)
+{
+    size_t rows = table->data->rows;
+    tally_begin(self, low, high);
     random_stream stream = random_open(0, 0, 0);
-    for (size_t i = 0, row = 0; i < rows && i < MOST_ROWS && self->count < MOST_VALUES + 2; i++) {
-        /* A stride that is a prime above MOST_ROWS visits every row of a short table once. */
-        row = rows <= MOST_ROWS ? (row + 1000003) % rows : random_below(&stream, rows);
+    for (size_t i = 0, row = 0; i < rows && i < TALLY_MOST_ROWS && has_room(self); i++) {
+        row = next_row(rows, row, &stream);
         add_row(self, table, row, column);
     }
-    if (rows > MOST_ROWS && self->count <= FEW_VALUES) {
-        memset(self->rows, 0, self->count * sizeof *self->rows);
-        for (size_t row = 0;
-             row < rows && self->count < MOST_VALUES + 2 && (row % MOST_ROWS || fitd_check(run) == FITD_OK); row++)
-            add_row(self, table, row, column);
+    if (tally_needs_all_rows(self, rows)) {
+        tally_begin(self, low, high);
+        tally_add_rows(run, table, column, self);
     }
-    gsl_sort2(self->values, 1, self->rows, 1, self->count);
+    tally_sort(self);
     return fitd_status_of(run);
 }

@@ -276,7 +276,7 @@ static bool is_same_row(const void *context, size_t other)
     return true;
 }
 
-fitd_status tiles_count_distinct(fitd_run *run, const tiles *rows, size_t enough, size_t *distinct)
+fitd_status tiles_count_distinct(fitd_run *run, const tiles *rows, size_t enough, size_t *distinct, size_t *firsts)
 {
     hash_set set;
     *distinct = 0;
@@ -292,6 +292,8 @@ fitd_status tiles_count_distinct(fitd_run *run, const tiles *rows, size_t enough
         uint32_t *slot = hash_set_slot(&set, hash, is_same_row, &(row_lookup){rows, row});
         if (known && !*slot) {
             *slot = (uint32_t)row + 1;
+            if (firsts)
+                firsts[*distinct] = row;
             ++*distinct;
         }
     }

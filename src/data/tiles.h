@@ -22,6 +22,9 @@ typedef struct weighted_table {
     const fitd_table *data;
     const double *weights;
     const int32_t *labels;
+    /* NULL, unless the rows lie in parts elsewhere, which hold them as this view. `data` then has no values. */
+    const struct fitd_gmm_parts *parts;
+    size_t view;
 } weighted_table;
 
 static inline double table_row_weight(const weighted_table *table, size_t row)
@@ -43,8 +46,8 @@ fitd_status tiles_pick(fitd_run *run, const tiles *source, const size_t *indexes
 void tiles_part_means(const tiles *rows, const int32_t *labels, size_t parts, double *means, double *known,
                       double *sums);
 
-/* Counts distinct rows that have a known cell, and stops at `enough`. */
-fitd_status tiles_count_distinct(fitd_run *run, const tiles *rows, size_t enough, size_t *distinct);
+/* Counts distinct rows that have a known cell, and stops at `enough`. Their indexes go to `firsts`, unless NULL. */
+fitd_status tiles_count_distinct(fitd_run *run, const tiles *rows, size_t enough, size_t *distinct, size_t *firsts);
 
 /* Room for as many rows as `like` has, with cells of 0. It refers to the weights and labels of `like`. */
 fitd_status tiles_make_like(fitd_run *run, const tiles *like, size_t columns, tiles *rows);

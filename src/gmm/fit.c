@@ -10,6 +10,7 @@
 /* A search of one representation. It owns its memory and its warnings, so that a loser leaves nothing behind. */
 typedef struct attempt {
     fitd_run scope;
+    size_t view; /* in which the parts of a split table hold it */
     unsigned choices;
     representation table;
     fitd_gmm_options options;
@@ -22,7 +23,9 @@ static fitd_status search(const described_table *given, const fitd_gmm_options *
 {
     fitd_run *run = &self->scope;
     self->last = NULL;
-    if (representation_make(run, given, options, self->choices, &self->table) != FITD_OK)
+    described_table own;
+    if (representation_branch(run, given, self->view, &own) != FITD_OK ||
+        representation_make(run, &own, options, self->choices, &self->table) != FITD_OK)
         return fitd_status_of(run);
 
     self->options = options_in_effect(options, self->table.form.columns, self->table.point_mass_cells);
@@ -82,6 +85,8 @@ static attempt *search_representations(fitd_run *run, const described_table *giv
                                        attempt both[2])
 {
     attempt *best = &both[0], *other = &both[1];
+    best->view = 1;
+    other->view = 2;
     fitd_scope_open(&best->scope, run);
     best->choices = CHOICE_CATEGORIES | CHOICE_LOGS | CHOICE_POINT_MASSES | CHOICE_PROJECTION;
     search(given, options, FITD_GMM_MAX_COMPONENTS, best);
@@ -130,8 +135,9 @@ static fitd_status fit(fitd_run *scope, fitd_run *run, const fitd_table *data, c
     fitd_gmm_options in_effect = options_in_effect(options, data->columns, 0);
     described_table given;
     if (options_check_gmm(scope, data, &in_effect) != FITD_OK ||
-        representation_describe(scope, &(weighted_table){data, options->row_weights, options->known_labels}, &given) !=
-            FITD_OK)
+        representation_describe(
+            scope, &(weighted_table){data, options->row_weights, options->known_labels, .parts = options->parts},
+            &given) != FITD_OK)
         return fitd_status_of(scope);
     attempt both[2], *best = search_representations(scope, &given, options, both);
     return fitd_scope_close(&best->scope, finish(run, best, result));

@@ -20,7 +20,7 @@ static void prepare(fitd_run *run, fitd_table data, size_t components, prepared 
 {
     self->data = data;
     self->options = mixture_options(run, FITD_VVV, components);
-    assert_ok(run, representation_describe(run, &(weighted_table){&self->data, NULL, NULL}, &self->described));
+    assert_ok(run, representation_describe(run, &(weighted_table){.data = &self->data}, &self->described));
     assert_ok(run, representation_make(run, &self->described, &self->options, 0, &self->table));
     assert_ok(run, setup_make(run, &self->table, &self->options, &self->setup));
 }

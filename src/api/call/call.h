@@ -40,6 +40,12 @@ typedef struct api_call {
     double *stage_ms, stage_start;
 } api_call;
 
+/* What api_serve does before and after a route, for a caller that takes the route's steps itself. The work is done in
+ * `scope`, and the reply belongs to its parent. An error of the library knows only indexes among the inputs, and gets a
+ * line and a name. */
+fitd_status call_open(api_call *call, fitd_run *scope, const api_route *route, api_request *request, api_reply *reply);
+void call_locate_failure(api_call *call);
+
 /* Options */
 
 /* Fills in `call->shared` and the route's own struct, which holds the defaults and is NULL if there is none. */
@@ -62,6 +68,10 @@ fitd_status call_read_per_row(api_call *call, const char *field, option_value va
 
 /* The shared option row_weights, rescaled to effective_rows if that is given; or NULL. */
 fitd_status call_read_weights(api_call *call, const double **weights);
+
+/* Scales weights in place, so that those whose sum was `sum` have the sum `wanted`. NULL stands for ones, and gets a
+ * new array. */
+double *call_rescale_weights(fitd_run *run, double *weights, size_t rows, double sum, double wanted);
 
 /* Each sets `call->inputs`: for a fit, or for a model's `count` columns, whose `names` and `levels` may be NULL. The
  * rules are those of table/choose.h. */

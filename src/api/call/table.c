@@ -1,5 +1,6 @@
 /* A call's table: reading it, finding the columns that options name, and taking the inputs from it. */
 #include "api/call/call.h"
+#include "fitd/gmm_parts.h"
 #include "format/cell_text.h"
 
 /* A smaller body is kept to the end, so that the library's errors can still be given a line. */
@@ -65,11 +66,9 @@ fitd_status call_read_per_row(api_call *call, const char *field, option_value va
 }
 
 /* Dividing by the sum first keeps each weight finite, however small they all are. */
-static double *rescale_weights(fitd_run *run, double *weights, size_t rows, double wanted)
+double *call_rescale_weights(fitd_run *run, double *weights, size_t rows, double sum, double wanted)
 {
-    double *scaled = weights ? weights : fitd_alloc(run, rows, sizeof *scaled), sum = 0;
-    for (size_t row = 0; row < rows; row++)
-        sum += weights ? weights[row] : 1;
+    double *scaled = weights ? weights : fitd_alloc(run, rows, sizeof *scaled);
     for (size_t row = 0; scaled && row < rows; row++)
         scaled[row] = (weights ? weights[row] : 1) / sum * wanted;
     return scaled;
@@ -82,7 +81,8 @@ fitd_status call_read_weights(api_call *call, const double **weights)
     if (call_read_per_row(call, "row_weights", call->shared.row_weights, &found) == FITD_OK && found.table)
         table_take_weights(call->run, found.table, found.column, "row_weights", &values);
     if (!fitd_failed(call->run) && call->shared.effective_rows > 0)
-        values = rescale_weights(call->run, values, call->table.rows, call->shared.effective_rows);
+        values = call_rescale_weights(call->run, values, call->table.rows, fitd_gmm_weigh(values, call->table.rows).sum,
+                                      call->shared.effective_rows);
     *weights = values;
     return fitd_status_of(call->run);
 }

@@ -1,18 +1,7 @@
 /* POST /v1/gmm/fit: a table in, a mixture out. */
+#include "api/routes/gmm_fit.h"
+
 #include <math.h>
-
-#include "api/routes/gmm_results.h"
-
-typedef struct fitting {
-    fitd_gmm_options options;
-    option_list components;
-    span init;
-    option_value known_labels;
-    gmm_results rows;
-
-    fitd_table data;
-    gmm_model start, model;
-} fitting;
 
 static const option_word AUTO[] = {{"auto", 0}, {0}};
 
@@ -25,10 +14,10 @@ static const option_word TAILS[] = {
     {"auto", FITD_TAILS_AUTO}, {"normal", FITD_TAILS_NORMAL}, {"heavy", FITD_TAILS_HEAVY}, {0}};
 static const char *const POOLINGS[] = {[FITD_TOWARD_DIAGONAL] = "diagonal", [FITD_TOWARD_FULL] = "full"};
 
-#define LIBRARY(name, type) OPTION(#name, type, fitting, options.name)
+#define LIBRARY(name, type) OPTION(#name, type, gmm_fitting, options.name)
 
 static const option OPTIONS[] = {
-    {OPTION("components", OPTION_COUNTS, fitting, components),
+    {OPTION("components", OPTION_COUNTS, gmm_fitting, components),
      .about = "how many components, or the counts to choose among", .least = 1, .most = FITD_GMM_MAX_COMPONENTS,
      .words = AUTO, .elsewhere = "n_components G k n_clusters clusters centers num_components"},
 
@@ -36,11 +25,11 @@ static const option OPTIONS[] = {
      .words = METHODS},
     {LIBRARY(tails, OPTION_WORD), .about = "Gaussian components, or Student's t", .words = TAILS,
      .elsewhere = "robust distribution df"},
-    {OPTION("covariance", OPTION_WORDS, fitting, options.structures),
+    {OPTION("covariance", OPTION_WORDS, gmm_fitting, options.structures),
      .about = "the covariance structures to choose among, by maximum likelihood", .words = GMM_STRUCTURE_WORDS,
      .elsewhere = "covariance_type modelNames modelName structure"},
     {LIBRARY(criterion, OPTION_WORD), .about = "what ranks maximum-likelihood fits", .words = CRITERIA},
-    {OPTION("init", OPTION_DOCUMENT, fitting, init), .about = "a model from which EM starts",
+    {OPTION("init", OPTION_DOCUMENT, gmm_fitting, init), .about = "a model from which EM starts",
      .elsewhere = "means_init weights_init precisions_init init_params warm_start initialization start means model"},
     {LIBRARY(starts, OPTION_COUNT), .about = "how many starts to try", .least = 1, .most = FITD_GMM_MAX_STARTS,
      .elsewhere = "n_init nstart restarts"},
@@ -52,9 +41,9 @@ static const option OPTIONS[] = {
     {LIBRARY(regularization, OPTION_NUMBER), .about = "is added to each variance", .most = FITD_MAX_MAGNITUDE,
      .elsewhere = "reg_covar ridge prior"},
     {LIBRARY(unbiased, OPTION_FLAG), .about = "whether variances get the correction for n − 1", .elsewhere = "ddof"},
-    {OPTION("known_labels", OPTION_PER_ROW, fitting, known_labels),
+    {OPTION("known_labels", OPTION_PER_ROW, gmm_fitting, known_labels),
      .about = "the class of the rows for which it is known", .elsewhere = "y class classes labels target"},
-    {OPTION("include", OPTION_WORDS, fitting, rows.include), .about = "the results to return beside the model",
+    {OPTION("include", OPTION_WORDS, gmm_fitting, rows.include), .about = "the results to return beside the model",
      .words = GMM_INCLUDE_WORDS, .elsewhere = "trace outputs"},
     {0},
 };
@@ -83,8 +72,10 @@ static fitd_status settle_method(const api_call *call, fitd_gmm_options *options
     return FITD_OK;
 }
 
-static fitd_status read_options(api_call *call, fitting *self)
+fitd_status gmm_fit_read_options(api_call *call, gmm_fitting *self)
 {
+    *self =
+        (gmm_fitting){.options = fitd_gmm_defaults(FITD_AUTOMATIC), .rows.include = GMM_LABELS | GMM_RESPONSIBILITIES};
     fitd_gmm_options *options = &self->options;
     if (call_read_options(call, self) != FITD_OK || settle_method(call, options) != FITD_OK)
         return fitd_status_of(call->run);
@@ -107,7 +98,17 @@ static fitd_status read_options(api_call *call, fitting *self)
     return FITD_OK;
 }
 
-static fitd_status read_known_labels(api_call *call, fitting *self)
+fitd_status gmm_fit_refuse_per_row(api_call *call, gmm_fitting *self)
+{
+    self->rows.include &= call_has_option(call, "include") ? ~0u : 0;
+    if (self->rows.include & ~GMM_TRACE)
+        return fitd_fail_as(
+            call->run, FITD_UNUSABLE, "invalid_option", "include",
+            "include takes no results for each row where the rows lie in several files; predict them with the model");
+    return FITD_OK;
+}
+
+static fitd_status read_known_labels(api_call *call, gmm_fitting *self)
 {
     call_column found;
     table_classes *classes = &self->model.classes;
@@ -128,10 +129,9 @@ static fitd_status choose_inputs(api_call *call, const gmm_model *start)
     return call_choose_inputs(call, TABLE_BOOLEANS_AS_NUMBERS | TABLE_NAMED_TEXT);
 }
 
-static fitd_status read_request(api_call *call, fitting *self)
+fitd_status gmm_fit_take_inputs(api_call *call, gmm_fitting *self)
 {
-    if (read_options(call, self) != FITD_OK || call_read_table(call) != FITD_OK ||
-        call_read_weights(call, &self->options.row_weights) != FITD_OK || read_known_labels(call, self) != FITD_OK ||
+    if (call_read_weights(call, &self->options.row_weights) != FITD_OK || read_known_labels(call, self) != FITD_OK ||
         choose_inputs(call, &self->start) != FITD_OK ||
         gmm_check_structures(call->run, self->options.structures, call->inputs.count, "covariance") != FITD_OK)
         return fitd_status_of(call->run);
@@ -200,7 +200,7 @@ static void put_trace(output *out, gmm_model model, const fitd_gmm_result *resul
     json_end_array(out);
 }
 
-static void put_result(output *out, const fitting *self, const fitd_gmm_result *result)
+static void put_result(output *out, const gmm_fitting *self, const fitd_gmm_result *result)
 {
     gmm_model_put(out, "model", &self->model);
 
@@ -218,32 +218,39 @@ static void put_result(output *out, const fitting *self, const fitd_gmm_result *
         put_trace(out, self->model, result);
 }
 
-static fitd_status serve(api_call *call)
+fitd_status gmm_fit_finish(api_call *call, gmm_fitting *self)
 {
     fitd_run *run = call->run;
-    fitting self = {.options = fitd_gmm_defaults(FITD_AUTOMATIC)};
-    self.rows = (gmm_results){.model = &self.model, .data = &self.data, .include = GMM_LABELS | GMM_RESPONSIBILITIES};
-    if (read_request(call, &self) != FITD_OK)
-        return fitd_status_of(run);
+    self->rows.model = &self->model;
+    self->rows.data = &self->data;
 
     /* A search's reply is reserved at its smallest, so that no request is refused for a count that it would not
      * choose. */
-    self.model.mixture.components = fitd_gmm_fewest_components(&self.options);
-    row_plan plan = gmm_plan_rows(call, &self.rows);
+    self->model.mixture.components = fitd_gmm_fewest_components(&self->options);
+    row_plan plan = gmm_plan_rows(call, &self->rows);
     fitd_gmm_result result;
-    if (call_reserve(call, fitd_gmm_fit_memory(&self.data, &self.options), &plan) != FITD_OK ||
-        fitd_gmm_fit(run, &self.data, &self.options, &result) != FITD_OK)
+    if (call_reserve(call, fitd_gmm_fit_memory(&self->data, &self->options), &plan) != FITD_OK ||
+        fitd_gmm_fit(run, &self->data, &self->options, &result) != FITD_OK)
         return fitd_status_of(run);
 
-    self.model.mixture = result.model;
+    self->model.mixture = result.model;
     adopt_levels(call, &result.model);
-    plan = gmm_plan_rows(call, &self.rows);
+    plan = gmm_plan_rows(call, &self->rows);
     if (fitd_failed(run) || call_reserve(call, 0, &plan) != FITD_OK ||
-        fitd_gmm_prepare(run, &self.model.mixture, &self.rows.scorer) != FITD_OK)
+        fitd_gmm_prepare(run, &self->model.mixture, &self->rows.scorer) != FITD_OK)
         return fitd_status_of(run);
     if (call_begin_reply(call))
-        put_result(&call->out, &self, &result);
+        put_result(&call->out, self, &result);
     return call_end_reply(call, &plan, NULL);
+}
+
+static fitd_status serve(api_call *call)
+{
+    gmm_fitting self;
+    if (gmm_fit_read_options(call, &self) != FITD_OK || call_read_table(call) != FITD_OK ||
+        gmm_fit_take_inputs(call, &self) != FITD_OK)
+        return fitd_status_of(call->run);
+    return gmm_fit_finish(call, &self);
 }
 
 const api_route gmm_fit_route = {

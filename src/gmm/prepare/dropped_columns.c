@@ -67,9 +67,9 @@ fitd_status dropped_find_constants(fitd_run *run, const representation *table, d
         }
         /* Its values may still differ in their last bits. */
         bool varies = summary[j].high > summary[j].low;
-        double squares =
-            varies ? source_residual_squares(&table->encoded.source, j, summary[j].low, NULL, 0, summary, &(bool){0})
-                   : 0;
+        double squares = varies ? source_residual_squares(run, &table->encoded.source, j, summary[j].low, NULL, 0,
+                                                          summary, &(bool){0})
+                                : 0;
         double variance =
             regularization > 0 ? regularization + squares / summary[j].weight : dropped_constant_variance(&summary[j]);
         drop_column(self, (dropped_column){.column = j, .level = summary[j].low, .variance = variance}, squares);
@@ -150,8 +150,8 @@ static fitd_status examine(fitd_run *run, const row_source *source, regression *
     regress(fit, self, j, &item);
     const column_summary *summary = &self->summary[item.column];
     bool informative = false;
-    double squares = source_residual_squares(source, item.column, item.level, item.slopes, self->columns, self->summary,
-                                             &informative);
+    double squares = source_residual_squares(run, source, item.column, item.level, item.slopes, self->columns,
+                                             self->summary, &informative);
     bool collinear = sqrt(squares / summary->weight) < LOCALLY_COLLINEAR * summary->values.extent;
     fit->follows[j] = collinear && remove && !informative;
     if (collinear)

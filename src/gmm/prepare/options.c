@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "data/checks.h"
+#include "fitd/gmm_parts.h"
 #include "gmm/families/check.h"
 #include "gmm/tuning.h"
 
@@ -36,17 +37,27 @@ fitd_gmm_options options_in_effect(const fitd_gmm_options *given, size_t columns
     return options;
 }
 
+fitd_weight_totals fitd_gmm_weigh(const double *weights, size_t rows)
+{
+    if (!weights)
+        return (fitd_weight_totals){(double)rows, (double)rows, 0};
+    fitd_weight_totals totals = {0};
+    for (size_t row = 0; row < rows; row++) {
+        totals.sum += weights[row];
+        totals.positive_rows += weights[row] > 0;
+        totals.fractional_rows += weights[row] != floor(weights[row]);
+    }
+    return totals;
+}
+
 /* Weights that were scaled to a mean of about 1, as a survey's often are, pass for counts. */
 bool options_weights_are_counts(const fitd_gmm_options *options, const weighted_table *table)
 {
-    double total = 0, rows = 0;
-    bool whole = true;
-    for (size_t row = 0; table->weights && row < table->data->rows; row++) {
-        total += table->weights[row];
-        rows += table->weights[row] > 0;
-        whole &= table->weights[row] == floor(table->weights[row]);
-    }
-    return whole || options->weights_are_scaled || (total >= rows / NEAR_ONE && total <= rows * NEAR_ONE);
+    fitd_weight_totals all =
+        options->parts ? options->parts->weights : fitd_gmm_weigh(table->weights, table->data->rows);
+    double total = all.sum, rows = all.positive_rows;
+    return all.fractional_rows == 0 || options->weights_are_scaled ||
+           (total >= rows / NEAR_ONE && total <= rows * NEAR_ONE);
 }
 
 size_t fitd_gmm_fewest_components(const fitd_gmm_options *options)
@@ -65,14 +76,15 @@ size_t options_most_components(const fitd_gmm_options *options, size_t in_a_sear
     return most;
 }
 
-size_t fitd_gmm_fit_memory(const fitd_table *data, const fitd_gmm_options *given)
+size_t fitd_gmm_fit_memory(const fitd_table *data, const fitd_gmm_options *options)
 {
-    fitd_gmm_options in_effect = options_in_effect(given, data->columns, 0), *options = &in_effect;
-    size_t components = fitd_gmm_fewest_components(options);
-    bool matrices = options_want_matrices(options) && data->columns <= FITD_GMM_MAX_FULL_COLUMNS;
+    fitd_gmm_options in_effect = options_in_effect(options, data->columns, 0);
+    size_t components = fitd_gmm_fewest_components(&in_effect);
+    bool matrices = options_want_matrices(&in_effect) && data->columns <= FITD_GMM_MAX_FULL_COLUMNS;
     fitd_gmm model = {
         .structure = matrices ? FITD_VVV : FITD_VVI, components < data->rows ? components : 1, data->columns};
-    size_t cells = fitd_times(data->rows + TILE_ROWS, data->columns + (options->row_weights ? 2 : 0));
+    size_t cells =
+        fitd_times((options->parts ? 0 : data->rows) + TILE_ROWS, data->columns + (options->row_weights ? 2 : 0));
     return fitd_times(fitd_plus(cells, fitd_times(MODELS_HELD, model_doubles(&model))), sizeof(double));
 }
 
@@ -107,6 +119,7 @@ static fitd_status check_rows(fitd_run *run, const fitd_table *data, const fitd_
     if (check_row_weights(run, options->row_weights, data->rows, "row_weights", &total) != FITD_OK ||
         check_row_labels(run, options->known_labels, data->rows, options->classes, "known_labels") != FITD_OK)
         return fitd_status_of(run);
+    total = options->parts ? options->parts->weights.sum : total;
     if (!(total > 0 && total <= MAX_TOTAL_WEIGHT))
         return fitd_fail(run, FITD_UNUSABLE, "row_weights", "row_weights must sum to more than 0 and at most %g",
                          MAX_TOTAL_WEIGHT);
@@ -114,7 +127,8 @@ static fitd_status check_rows(fitd_run *run, const fitd_table *data, const fitd_
         return fitd_fail(run, FITD_UNUSABLE, "unbiased", "unbiased divides by n − 1, so it needs more than one row");
     bool one_count = options->count_length == 1 || options->init || (options->count_length == 0 && options->classes);
     bool searches = !one_count || (options->structures & (options->structures - 1));
-    if (searches && !options_weights_are_counts(options, &(weighted_table){data, options->row_weights, NULL}))
+    if (searches &&
+        !options_weights_are_counts(options, &(weighted_table){.data = data, .weights = options->row_weights}))
         return fitd_fail(run, FITD_UNUSABLE, "row_weights",
                          "a model is chosen by how many rows there are, and row_weights are not counts: they are "
                          "fractions that sum to %g "

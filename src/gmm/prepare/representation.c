@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/reduce.h"
+#include "gmm/em/split.h"
 #include "gmm/families/encode.h"
 #include "gmm/prepare/axes.h"
 #include "gmm/prepare/dropped_columns.h"
@@ -17,6 +18,13 @@ fitd_status representation_describe(fitd_run *run, const weighted_table *table, 
     *result =
         (described_table){.table = *table, .summary = fitd_alloc(run, table->data->columns, sizeof(column_summary))};
     return result->summary ? source_describe(run, table, result->summary, &result->source) : fitd_status_of(run);
+}
+
+fitd_status representation_branch(fitd_run *run, const described_table *given, size_t view, described_table *result)
+{
+    *result = *given;
+    result->table.view = result->source.table.view = view;
+    return given->table.parts ? split_reset(run, &result->table) : FITD_OK;
 }
 
 static fitd_transform transform_of(const fitd_gmm_options *options, size_t column)
@@ -104,21 +112,31 @@ static fitd_status encode_block(fitd_run *scope, void *context, size_t block, vo
     return FITD_OK;
 }
 
+fitd_status representation_encode(fitd_run *run, const weighted_table *from, const fitd_gmm *form, weighted_table *to,
+                                  double *log_jacobian)
+{
+    size_t rows = from->data->rows, columns = form->columns + form->categories;
+    size_t *levels = fitd_alloc_zero(run, columns, sizeof *levels);
+    fitd_table table = {rows, columns, from->parts ? NULL : fitd_alloc(run, fitd_times(rows, columns), sizeof(double)),
+                        levels};
+    encoding work = {from, form, fitd_copy(run, &table, 1, sizeof table),
+                     fitd_cut(rows, CELLS_PER_TASK / from->data->columns + 1, MAX_TASKS + rows / CELLS_PER_TASK)};
+    if (fitd_failed(run))
+        return fitd_status_of(run);
+    for (size_t j = form->columns; j < columns; j++)
+        levels[j] = fitd_gmm_levels(form) + 1;
+    *to = *from;
+    to->data = work.to;
+    reduction blocks = {work.blocks.count, 1, encode_work_size(form) * sizeof(double), encode_block, .context = &work};
+    return from->parts ? split_encode(run, from, form, log_jacobian) : reduce(run, &blocks, log_jacobian);
+}
+
 static fitd_status encode_table(fitd_run *run, const weighted_table *from, representation *self)
 {
-    size_t rows = from->data->rows, columns = self->form.columns + self->form.categories;
-    size_t *levels = fitd_alloc_zero(run, columns, sizeof *levels);
-    fitd_table table = {rows, columns, fitd_alloc(run, fitd_times(rows, columns), sizeof(double)), levels};
-    encoding work = {from, &self->form, fitd_copy(run, &table, 1, sizeof table),
-                     fitd_cut(rows, CELLS_PER_TASK / from->data->columns + 1, MAX_TASKS + rows / CELLS_PER_TASK)};
-    if (fitd_failed(run) || reduce(run,
-                                   &(reduction){work.blocks.count, 1, encode_work_size(&self->form) * sizeof(double),
-                                                encode_block, .context = &work},
-                                   &self->log_jacobian) != FITD_OK)
+    weighted_table encoded;
+    if (representation_encode(run, from, &self->form, &encoded, &self->log_jacobian) != FITD_OK)
         return fitd_status_of(run);
-    for (size_t j = self->form.columns; j < columns; j++)
-        levels[j] = fitd_gmm_levels(&self->form) + 1;
-    return representation_describe(run, &(weighted_table){work.to, from->weights, from->labels}, &self->encoded);
+    return representation_describe(run, &encoded, &self->encoded);
 }
 
 /* The axes were fitted to these rows, so each of their entries is charged as AIC would, and each scale as BIC would. */

@@ -35,6 +35,13 @@ typedef struct representation {
 
 fitd_status representation_describe(fitd_run *run, const weighted_table *table, described_table *result);
 
+/* The table for one of the two representations that may exist at a time, whose `view` is 1 or 2. */
+fitd_status representation_branch(fitd_run *run, const described_table *given, size_t view, described_table *result);
+
+/* The table in the columns of `form`. */
+fitd_status representation_encode(fitd_run *run, const weighted_table *from, const fitd_gmm *form, weighted_table *to,
+                                  double *log_jacobian);
+
 /* `choices` is a set of open_choice. The result belongs to `run`, and must not be moved. */
 fitd_status representation_make(fitd_run *run, const described_table *given, const fitd_gmm_options *options,
                                 unsigned choices, representation *self);

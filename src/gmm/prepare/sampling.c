@@ -64,7 +64,9 @@ fitd_status sampling_begin(fitd_run *run, gmm_setup *self)
     double size = fmax(SAMPLE_ROWS, rows_to_fit(self, components));
     size = fmax(size, fmin((double)self->source.count / SAMPLE_FRACTION, SAMPLE_LARGE));
     self->sample_size = size;
-    self->is_sampled = (double)self->source.count > SMALLEST_SAVING * size && components > 1 && !self->options->init;
+    bool compares_starts = components > 1 && !self->options->init;
+    self->is_sampled =
+        (double)self->source.count > SMALLEST_SAVING * size && (compares_starts || source_is_split(&self->source));
 
     if (draw(run, self) == FITD_OK) /* the prior is centred where stray rows have no say */
         memmove(self->overall.means, self->start_whole.means, self->overall.columns * sizeof(double));

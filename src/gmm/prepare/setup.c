@@ -89,7 +89,7 @@ static fitd_status load_kept_columns(fitd_run *run, gmm_setup *self)
     if (source_load(run, &self->source, columns, count + uneven_count) != FITD_OK)
         return fitd_status_of(run);
     for (size_t i = 0; i < uneven_count; i++)
-        source_take_widths(&self->source, count + i, &self->summary[uneven[i]].values);
+        source_take_widths(run, &self->source, count + i, &self->summary[uneven[i]].values);
     for (size_t j = 0; j < d; j++) {
         const value_facts *facts = &self->summary[j].values;
         double known = self->summary[j].weight / self->source.total_weight;
@@ -152,7 +152,7 @@ static fitd_status make_rules(fitd_run *run, gmm_setup *self)
     if ((options->init ? sampling_table_is_large(self) : self->is_sampled) && options->regularization == 0 &&
         !options->unbiased)
         rules->accelerator = &EM_QUASI_NEWTON;
-    bool in_floats = self->is_sampled && rules->m_step.prior.uneven_count == 0;
+    bool in_floats = self->is_sampled && !options->init && rules->m_step.prior.uneven_count == 0;
     self->sample_rules.float32 = in_floats && source_allows_float32(&self->sample_source);
     rules->float32 = in_floats && rules->accelerator == &EM_QUASI_NEWTON && source_allows_float32(&self->source);
     return FITD_OK;
