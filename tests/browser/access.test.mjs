@@ -25,10 +25,10 @@ pageTest("the keyboard alone picks an example, an iteration and candidates", asy
   assert.match(await textOf(page, "#iteration-text"), /^Iteration 0 of/);
 
   await tabTo(page, "#candidate");
-  for (const count of [3, 4]) {
+  for (const count of [4, 5]) {
     await page.keyboard.press("ArrowDown");
     await settled(page);
-    assert.equal(await textOf(page, "#result-title"), `${count} components, full covariance`);
+    assert.equal(await textOf(page, "#result-title"), `${count} components`);
   }
 });
 

@@ -17,7 +17,7 @@ const faithfulWith = (header) => FAITHFUL.replace("eruptions,waiting", header);
 
 /** @param {Page} page */
 async function assertFaithful(page) {
-  await page.getByText("2 components, full covariance").waitFor();
+  await page.getByText("2 components", { exact: true }).waitFor();
   await settled(page);
   assertNear(await fact(page, "Log-likelihood"), -1130.26, 0.005);
   assert.equal((await parameters(page))[0][2], "2.036 ± 0.263");
@@ -142,6 +142,8 @@ pageTest("warnings stand beside their causes", async (page) => {
 
 pageTest("the model and the labelled rows download, and the service takes that model back", async (page, service) => {
   await upload(page, exampleFile("iris"), "flowers.csv");
+  await choose(page, "Covariance", "full");
+  await press(page, "Fit");
   const model = await download(page, "Download model");
   assert.equal(model.name, "flowers-model.json");
   const body = `{"model": ${model.text}, "data": [[5, 3.4, 1.5, 0.2], [6.3, 2.9, 5, 1.7]]}`;

@@ -24,6 +24,7 @@ pageTest("Old Faithful goes from the poor start to the textbook's mixture", asyn
 pageTest("an ellipse lies two standard deviations from its mean, along the correlation", async (page) => {
   await upload(page, "x,y\n-2,-2\n2,2\n-1,1\n1,-1\n");
   await page.getByLabel("Components", { exact: true }).fill("1");
+  await choose(page, "Covariance", "full");
   await press(page, "Fit");
   // The covariance is [[2.5, 1.5], [1.5, 2.5]], whose axes are the diagonals, with variances 4 and 1.
   const [long, short] = [4 / Math.SQRT2, 2 / Math.SQRT2];
@@ -69,6 +70,8 @@ pageTest("the eruptions alone give a histogram and a density, each of area 1", a
 
 pageTest("iris has a choice of axes, and a click on a candidate shows it", async (page) => {
   await press(page, /^Iris/);
+  await choose(page, "Covariance", "full");
+  await press(page, "Fit");
   assert.equal(await textOf(page, "#result-title"), "2 components, full covariance");
   assertNear(await fact(page, "BIC"), 574.02, 0.01);
   await choose(page, "X axis", "Petal.Length");

@@ -8,6 +8,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { until, withService } from "../support/service.mjs";
 import { download, exampleFile, pageTest, predictColumn, press, upload, withPage } from "./browser.mjs";
+import { normals } from "./tables.mjs";
 import { assertNear, fact, isRinged, numberIn, parameters, seriesOf, textOf } from "./look.mjs";
 
 /**
@@ -15,9 +16,7 @@ import { assertNear, fact, isRinged, numberIn, parameters, seriesOf, textOf } fr
  * @param {number} count
  */
 function twoGroups(count) {
-  let seed = 1;
-  const uniform = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
-  const normal = () => Math.sqrt(-2 * Math.log(uniform())) * Math.cos(2 * Math.PI * uniform());
+  const normal = normals();
   const rows = Array.from({ length: count }, (_, row) => [0, 1].map(() => (8 * (row % 2) + normal()).toFixed(4)));
   return ["x,y", ...rows].join("\n");
 }
@@ -57,7 +56,7 @@ pageTest("a long fit shows its progress, and Cancel frees the service", async (p
   await press(page, "Cancel");
   await until("the fit to stop", async () => (await busySlots()) === "0");
   assert.equal(await textOf(page, '[data-notices="fit"]'), "Cancelled.");
-  assert.equal(await textOf(page, "#result-title"), "2 components, full covariance");
+  assert.equal(await textOf(page, "#result-title"), "2 components");
   await press(page, /^Old Faithful/);
   assert.equal(await fact(page, "Rows"), 272);
 });

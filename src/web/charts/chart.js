@@ -6,7 +6,7 @@ import { onSchemeChange, palette } from "./colours.js";
 /** @typedef {import("chart.js").Chart} Plot */
 /** @typedef {import("chart.js").ChartDataset<"scatter">} Series */
 /** @typedef {{min: number, max: number}} Range */
-/** @typedef {Partial<Range> & {title?: string, whole?: boolean}} Axis `whole` keeps ticks to whole numbers. */
+/** @typedef {Partial<Range> & {title?: string, whole?: boolean, log?: boolean}} Axis `whole` is for its ticks. */
 /** @typedef {(value: number) => number} ToPixel */
 /** @typedef {{context: CanvasRenderingContext2D, x: ToPixel, y: ToPixel}} Surface */
 
@@ -35,15 +35,29 @@ applyPalette();
 onSchemeChange(applyPalette);
 
 /**
+ * Round values along a logarithmic axis: 1, 2 and 5 of each decade, or only the decades if there are many.
+ * @param {Range} range
+ */
+function logTicks({ min, max }) {
+  const [first, last] = [Math.floor(Math.log10(min)), Math.floor(Math.log10(max))];
+  const decades = Array.from({ length: last - first + 1 }, (_, step) => first + step);
+  const values = decades.flatMap((power) => (max / min > 1000 ? [1] : [1, 2, 5]).map((digit) => digit * 10 ** power));
+  return values.filter((value) => value >= min && value <= max).map((value) => ({ value }));
+}
+
+/**
  * @param {Axis} axis
  * @param {number} [mostTicks] By default, as many as fit.
  * @returns {import("chart.js").ScaleOptions<"linear">}
  */
-function scale({ title, whole, min, max }, mostTicks) {
+function scale({ title, whole, log, min, max }, mostTicks) {
   return {
+    // The two kinds of scale take the same options, though their declared types do not say so.
+    type: /** @type {"linear"} */ (log ? "logarithmic" : "linear"),
+    afterBuildTicks: log ? (axis) => (axis.ticks = logTicks(axis)) : undefined,
     min,
     max,
-    title: { display: Boolean(title), text: shortened(title ?? ""), padding: 2 },
+    title: { display: Boolean(title), text: shortened(title ?? "") + (log ? " (log scale)" : ""), padding: 2 },
     grid: { drawBorder: false, tickLength: 0 },
     ticks: {
       includeBounds: false,

@@ -18,6 +18,26 @@ export function rangeOf(values, margin = 0.06) {
 }
 
 /**
+ * The same for positive values, with margins that are even on a logarithmic axis.
+ * @param {number[]} values
+ * @returns {Range}
+ */
+export function logRangeOf(values) {
+  const { min, max } = rangeOf(values.map(Math.log));
+  return { min: Math.exp(min), max: Math.exp(max) };
+}
+
+/**
+ * Whether the values are all positive and span a decade. A shorter logarithmic axis has too few round ticks, and
+ * differs little from an even one.
+ * @param {number[]} values
+ */
+export function suitsLogAxis(values) {
+  const { min, max } = rangeOf(values, 0);
+  return min > 0 && max > 10 * min;
+}
+
+/**
  * @param {Range} range
  * @param {number} count With both ends.
  */

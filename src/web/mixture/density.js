@@ -1,29 +1,33 @@
 // One column of a mixture: its histogram, under the fitted density and each component's part of that.
 import { curve, drawChart, FONT_FAMILY, pairs } from "../charts/chart.js";
 import { groupPaint, palette } from "../charts/colours.js";
-import { rangeOf, steps } from "../charts/range.js";
+import { rangeOf, steps, suitsLogAxis } from "../charts/range.js";
 import { numbersOf } from "../input/table.js";
+import { cellText, counted } from "../page/format.js";
 import { predict } from "../page/job.js";
 import { histogram } from "./histogram.js";
-import { deviation } from "./spread.js";
+import { isLogged, valueAt } from "./spread.js";
 
-/** @import {Range, Surface} from "../charts/chart.js" */
+/** @import {Surface} from "../charts/chart.js" */
 /** @import {Mixture, MixtureScores} from "../service/types.js" */
 
 /** A spike may run off the top of the chart, rather than flatten the bars to less than 1 / this of its height. */
 const MOST_HEADROOM = 2.5;
 
 /**
- * Even steps, and more about each mean so that a narrow component is not stepped over.
- * @param {Range} range
+ * Even steps, and more about each mean so that a narrow component is not stepped over. The density is not defined at a
+ * point mass, nor where a logged column is not positive.
+ * @param {number[]} even
  * @param {Mixture} model
  * @param {number} column
  */
-function gridFor(range, model, column) {
-  const near = model.means.flatMap((mean, component) =>
-    steps({ min: -4, max: 4 }, 33).map((reach) => mean[column] + reach * deviation(model, component, column)),
+function gridFor(even, model, column) {
+  const near = model.means.flatMap((_, component) =>
+    steps({ min: -4, max: 4 }, 33).map((reach) => valueAt(model, component, column, reach)),
   );
-  return [...steps(range, 300), ...near.filter((x) => x > range.min && x < range.max)].sort((a, b) => a - b);
+  return [...even, ...near.filter((x) => x > even[0] && x < even[even.length - 1])]
+    .filter((x) => (x > 0 || !isLogged(model, column)) && !model.point_masses?.[column]?.includes(x))
+    .sort((a, b) => a - b);
 }
 
 /**
@@ -48,8 +52,17 @@ function paintNumbers({ context, x, y }, curves) {
  */
 export function densityPicture(job, fitted, column, signal) {
   const { label } = job.inputs[column];
-  const bars = histogram(numbersOf(job.table.sample, job.inputs[column]));
-  const range = rangeOf([...bars.map((corner) => corner.x), ...fitted.means.map((mean) => mean[column])], 0.08);
+  const cells = numbersOf(job.table.sample, job.inputs[column]).filter(Number.isFinite);
+  const masses = fitted.point_masses?.[column] ?? [];
+  const values = cells.filter((value) => !masses.includes(value));
+  // On a logarithmic axis, the bars and the curves are densities of the logarithm, so that areas are still shares.
+  const log = isLogged(fitted, column) && suitsLogAxis(values);
+  const [toAxis, fromAxis] = log ? [Math.log, Math.exp] : [Number, Number];
+  const share = values.length / cells.length;
+  const bars = histogram(values.map(toAxis)).map(({ x, y }) => ({ x: fromAxis(x), y: y * share }));
+  const ends = [...bars.map((corner) => corner.x), ...fitted.means.map((mean) => mean[column])];
+  const even = steps(rangeOf(ends.map(toAxis), 0.08), 300).map(fromAxis);
+  const apart = `${counted(cells.length - values.length, "row")} at exactly ${masses.map(cellText).join(" or ")}`;
   const tallest = Math.max(...bars.map((corner) => corner.y));
   /** @type {{x: number, y: number}[][]} */
   let parts = [];
@@ -62,8 +75,8 @@ export function densityPicture(job, fitted, column, signal) {
   );
   const bins = curve(bars, () => palette.edge, { fill: "origin", backgroundColor: () => palette.line, borderWidth: 1 });
   const chart = drawChart("picture", {
-    x: { title: label, ...range },
-    y: { title: "density", min: 0 },
+    x: { title: label, log, min: even[0], max: even[even.length - 1] },
+    y: { title: log ? "density of the logarithm" : "density", min: 0 },
     series: [total, ...components, bins],
     above: (surface) => paintNumbers(surface, parts),
   });
@@ -71,14 +84,15 @@ export function densityPicture(job, fitted, column, signal) {
   return {
     title: `Histogram of ${label}, with the fitted density and its components`,
     caption:
-      "Bars are the data. The plain line is the fitted density, and each coloured curve is a component’s part of it.",
+      "Bars are the data. The plain line is the fitted density, and each coloured curve is a component’s part of it." +
+      (masses.length > 0 ? ` Fitted apart, and not drawn: ${apart}.` : ""),
     async show(model) {
-      const xs = gridFor(range, model, column);
+      const xs = gridFor(even, model, column);
       // The service integrates missing cells out, so leaving the other columns empty gives this one's own density.
       const data = xs.map((x) => job.inputs.map((_, place) => (place === column ? x : null)));
       /** @type {MixtureScores} */
       const scores = await predict(job, { model, data, include: "log_density,responsibilities" }, signal);
-      const density = scores.log_density.map(Math.exp);
+      const density = scores.log_density.map((value, at) => Math.exp(value) * (log ? xs[at] : 1));
 
       total.data = pairs(xs, density);
       parts = components.map((_, component) =>

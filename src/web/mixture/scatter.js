@@ -2,11 +2,11 @@
 import { drawChart, FONT_FAMILY } from "../charts/chart.js";
 import { blend, css, groupPaint, palette } from "../charts/colours.js";
 import { hoverSeries, paintPoints, rowLines } from "../charts/points.js";
-import { rangeOf, steps } from "../charts/range.js";
+import { logRangeOf, rangeOf, steps, suitsLogAxis } from "../charts/range.js";
 import { numbersOf } from "../input/table.js";
 import { counted, fixed } from "../page/format.js";
 import { inputsOf, predict } from "../page/job.js";
-import { correlation, deviation } from "./spread.js";
+import { correlation, ellipseRadius, isLogged, valueAt } from "./spread.js";
 
 /** @import {Surface} from "../charts/chart.js" */
 /** @import {Mixture, MixtureScores} from "../service/types.js" */
@@ -24,13 +24,14 @@ const CROWD = 1000;
  * @param {number} reach
  */
 function traceEllipse({ context, x, y }, model, component, [across, up], reach) {
-  const mean = model.means[component];
-  const width = reach * deviation(model, component, across);
-  const height = reach * deviation(model, component, up);
+  const radius = ellipseRadius(model, reach);
   const phase = Math.acos(correlation(model, component, across, up));
   context.beginPath();
   for (const angle of ANGLES) {
-    context.lineTo(x(mean[across] + width * Math.cos(angle)), y(mean[up] + height * Math.cos(angle - phase)));
+    context.lineTo(
+      x(valueAt(model, component, across, radius * Math.cos(angle))),
+      y(valueAt(model, component, up, radius * Math.cos(angle - phase))),
+    );
   }
 }
 
@@ -89,11 +90,26 @@ function paintMeans({ context, x, y }, model, columns) {
  * @param {Mixture} model
  * @param {number} column
  */
-function axisRange(values, model, column) {
-  const ends = model.means.flatMap((mean, component) =>
-    [-2, 2].map((reach) => mean[column] + reach * deviation(model, component, column)),
+function axisFor(values, model, column) {
+  const radius = ellipseRadius(model, 2);
+  const ends = model.means.flatMap((_, component) =>
+    [-radius, radius].map((reach) => valueAt(model, component, column, reach)),
   );
-  return rangeOf([...values, ...ends]);
+  const log = isLogged(model, column) && suitsLogAxis(values);
+  return { log, ...(log ? logRangeOf : rangeOf)([...values, ...ends]) };
+}
+
+/**
+ * @param {Mixture} model
+ * @param {number[]} columns
+ */
+function ellipseWords(model, columns) {
+  const reach = model.degrees_of_freedom
+    ? "The tails are heavy; the ellipses hold 39% and 86% of each component."
+    : "Ellipses are at one and two standard deviations.";
+  const logged = columns.some((column) => isLogged(model, column)) ? " A logged column’s are of its logarithm." : "";
+  const masses = columns.some((column) => model.point_masses?.[column]);
+  return reach + logged + (masses ? " They leave out the values that many rows share exactly." : "");
 }
 
 /**
@@ -119,8 +135,8 @@ export function scatterPicture(job, fitted, columns, signal) {
   }
 
   const chart = drawChart("picture", {
-    x: { title: across.label, ...axisRange(xs, fitted, columns[0]) },
-    y: { title: up.label, ...axisRange(ys, fitted, columns[1]) },
+    x: { title: across.label, ...axisFor(xs, fitted, columns[0]) },
+    y: { title: up.label, ...axisFor(ys, fitted, columns[1]) },
     series: [hoverSeries(xs, ys)],
     tooltip: (_, index) => [...rowLines(rows[index], [across, up]), frame ? likeliest(frame.shares[index]) : ""],
     beneath(surface) {
@@ -137,7 +153,7 @@ export function scatterPicture(job, fitted, columns, signal) {
   return {
     title: `${up.label} against ${across.label}, with each component’s ellipses`,
     caption:
-      "A point’s colour blends its responsibilities. Ellipses are at one and two standard deviations." +
+      `A point’s colour blends its responsibilities. ${ellipseWords(fitted, columns)}` +
       (absent > 0 ? ` Not drawn, for lack of one of these two cells: ${counted(absent, "row")}.` : ""),
     async show(model) {
       /** @type {MixtureScores} */

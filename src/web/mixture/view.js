@@ -1,6 +1,7 @@
 // A fitted mixture on show: the picture, the parameters and the history, all at the iteration that the player is on.
 import { drawHistory } from "../charts/history.js";
 import { MOST_TRACED_COLUMNS } from "../input/options.js";
+import { byId } from "../page/dom.js";
 import { counted, fixed } from "../page/format.js";
 import { fit } from "../page/job.js";
 import { addNotice } from "../page/notices.js";
@@ -11,6 +12,7 @@ import { densityPicture } from "./density.js";
 import { showParameters } from "./parameters.js";
 import { Player } from "./player.js";
 import { scatterPicture } from "./scatter.js";
+import { continuousColumns } from "./spread.js";
 
 /** @import {Job} from "../page/job.js" */
 /** @import {Candidate, Criterion, Mixture, MixtureFit} from "../service/types.js" */
@@ -22,7 +24,7 @@ import { scatterPicture } from "./scatter.js";
  * @property {Job} job
  * @property {MixtureFit} best
  * @property {Criterion} criterion
- * @property {{x: number, y: number}} axes Places among the inputs. A `y` beyond them stands for the density.
+ * @property {{x: number, y: number}} axes Places among the continuous columns. A `y` beyond them stands for the density.
  */
 
 /** Less than this between two values of a criterion is no difference to speak of. */
@@ -37,7 +39,9 @@ const SAME_SCORE = 0.5;
 async function showIterations({ job, axes }, result, signal) {
   const labels = job.inputs.map((column) => column.label);
   const models = result.trace ?? [result.model];
-  const drawnColumns = () => (axes.y < labels.length ? [axes.x, axes.y] : [axes.x]);
+  const continuous = continuousColumns(result.model);
+  const drawnColumns = () => [axes.x, axes.y].flatMap((place) => continuous[place] ?? []);
+  byId("picture-card").hidden = continuous.length === 0;
   const legend = () => result.model.weights.map((_, component) => keyed(String(component), component));
   /** @type {Picture | undefined} */
   let picture;
@@ -47,7 +51,7 @@ async function showIterations({ job, axes }, result, signal) {
     const made =
       columns.length === 2
         ? scatterPicture(job, result.model, columns, signal)
-        : densityPicture(job, result.model, axes.x, signal);
+        : densityPicture(job, result.model, columns[0], signal);
     const untraced = result.trace ? "" : ` Iterations can be replayed with up to ${MOST_TRACED_COLUMNS} columns.`;
     describePicture(job, made.title, made.caption + untraced, [new Text("Components"), ...legend()]);
     return made;
@@ -55,7 +59,7 @@ async function showIterations({ job, axes }, result, signal) {
 
   const draw = pictureDrawer(async () => {
     const { iteration, last } = player;
-    await (picture ??= newPicture()).show(models[iteration]);
+    if (continuous.length > 0) await (picture ??= newPicture()).show(models[iteration]);
     showParameters(models[iteration], labels, drawnColumns(), iteration < last ? ` at iteration ${iteration}` : "");
     if (result.trace) markHistory(iteration);
   }, signal);
@@ -70,7 +74,8 @@ async function showIterations({ job, axes }, result, signal) {
     picture = undefined;
     draw();
   }
-  if (labels.length > 1) offerAxes(labels, [...labels, "(density)"], changeAxes, signal, axes);
+  const names = continuous.map((column) => labels[column]);
+  if (names.length > 1) offerAxes(names, [...names, "(density)"], changeAxes, signal, axes);
   await draw();
   // A run from a chosen start is there to be watched.
   const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
@@ -83,17 +88,17 @@ async function showIterations({ job, axes }, result, signal) {
  * @param {Candidate} candidate
  */
 function pickCandidate(search, candidate) {
-  const { components, covariance } = candidate;
-  const { criterion } = search;
+  const { components } = candidate;
+  const covariance = search.best.method === "automatic" ? undefined : candidate.covariance;
   runTask(async (task) => {
     if (isCandidateOf(candidate, search.best)) return showFit(search, search.job, search.best);
     const job = { ...search.job, options: { ...search.job.options, components, covariance } };
     /** @type {MixtureFit} */
     const result = await fit(job, task);
     const drawn = showFit(search, job, result);
-    const searched = candidate[criterion] ?? NaN;
-    if (Math.abs(result[criterion] - searched) > SAME_SCORE) {
-      const [now, then] = [result[criterion], searched].map((score) => fixed(score, 1));
+    const scores = [Math.min(...result.candidates.map((each) => each.score ?? Infinity)), candidate.score ?? NaN];
+    if (Math.abs(scores[0] - scores[1]) > SAME_SCORE) {
+      const [now, then] = scores.map((score) => fixed(score, 1));
       const text = `Fitted by itself, this candidate reached ${now}. In the search it had ${then}.`;
       addNotice("note", "result", text, ["candidates"]);
     }
@@ -108,7 +113,8 @@ function pickCandidate(search, candidate) {
  */
 function showFit(search, job, result) {
   const { criterion, best } = search;
-  const title = `${counted(result.components, "component")}, ${result.model.covariance} covariance`;
+  const structure = result.method === "automatic" ? "" : `, ${result.model.covariance} covariance`;
+  const title = counted(result.components, "component") + structure;
   const facts = {
     "Log-likelihood": fixed(result.log_likelihood, 2),
     [criterion.toUpperCase()]: fixed(result[criterion], 2),

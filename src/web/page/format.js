@@ -37,6 +37,14 @@ export function toPrecisionOf(value, spread) {
   return decimals > 8 ? significant(value) : fixed(value, Math.max(decimals, 0));
 }
 
+/**
+ * @param {number} share
+ * @param {number} [decimals]
+ */
+export function percent(share, decimals = 0) {
+  return `${fixed(100 * share, decimals)}%`;
+}
+
 /** @param {import("../service/types.js").Cell} cell */
 export function cellText(cell) {
   return typeof cell === "number" ? withMinus(String(cell)) : (cell ?? "–");

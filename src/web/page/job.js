@@ -29,7 +29,9 @@ export function fit(job, task) {
  * @param {AbortSignal} signal
  */
 export function predict(job, parts, signal) {
-  return job.client.json(`v1/${job.method}/predict`, parts, { signal });
+  // These rows have been read once already, so no column is to be left out, and no number is a code for a missing cell.
+  const asTheyAre = { columns: [...job.inputs.keys()], missing: [] };
+  return job.client.json(`v1/${job.method}/predict`, { ...asTheyAre, ...parts }, { signal });
 }
 
 /**

@@ -31,6 +31,7 @@ export function openResult(job, fit, title, facts) {
   byId("result").hidden = false;
   byId("preview", HTMLDetailsElement).open = false;
   for (const id of ["axes", "player", "candidates-card"]) byId(id).hidden = true;
+  byId("picture-card").hidden = false;
   for (const id of ["legend", "caption", "parameters"]) byId(id).replaceChildren();
   clearChart("picture");
 

@@ -40,13 +40,42 @@
  * @property {number[][]} means
  * @property {number[][][]} [covariances]
  * @property {number[][]} [variances] In place of `covariances`, where the components are aligned with the axes.
+ * @property {("none" | "log")[]} [transforms]
+ * @property {((string | number | boolean)[] | null)[]} [levels] Of each column that is a category.
+ * @property {(number[][] | null)[]} [probabilities] By column, component, and level or point mass.
+ * @property {(number[] | null)[]} [point_masses] Values of a column that have a probability of their own.
+ * @property {number} [degrees_of_freedom] Of Student's t, if the tails are heavy.
+ * @property {number[][]} [axes] This and the next three are a wide model's projection.
+ * @property {number[]} [scales]
+ * @property {number[][][]} [axis_covariances]
+ * @property {number} [residual_variance]
  */
 
 /** @typedef {"bic" | "aic" | "icl"} Criterion */
 /** @typedef {Record<Criterion, number>} Scores */
-/** @typedef {{components: number, covariance: string, doubtful?: boolean, error?: string}} Attempt */
+
+/**
+ * @typedef {object} Attempt
+ * @property {number} components
+ * @property {string} covariance
+ * @property {"diagonal" | "full"} [pooling]
+ * @property {number} [score]
+ * @property {boolean} [refined]
+ * @property {boolean} [doubtful]
+ * @property {string} [error]
+ */
+
 /** @typedef {Attempt & Partial<Scores>} Candidate */
-/** @typedef {{model: Mixture, components: number, candidates: Candidate[], trace?: Mixture[]}} MixtureParts */
+
+/**
+ * @typedef {object} MixtureParts
+ * @property {Mixture} model
+ * @property {"automatic" | "maximum_likelihood"} method
+ * @property {number} components
+ * @property {Candidate[]} candidates
+ * @property {Mixture[]} [trace]
+ */
+
 /** @typedef {FitSummary & Scores & MixtureParts} MixtureFit */
 /** @typedef {{responsibilities: number[][], log_density: number[]}} MixtureScores */
 
