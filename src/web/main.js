@@ -1,5 +1,6 @@
 // The page's flow: data comes in, the service reads it, the service fits it, and the result is drawn.
 import { filledFields, readChoices, setUpOptions, showOptions } from "./input/options.js";
+import { doubtPaste, resetReading } from "./input/reading.js";
 import { listenForSources, showSource, showUnread } from "./input/source.js";
 import { readTable } from "./input/table.js";
 import { showMixture } from "./mixture/view.js";
@@ -7,7 +8,7 @@ import { byId } from "./page/dom.js";
 import { fit } from "./page/job.js";
 import { clearNotices, showWarnings } from "./page/notices.js";
 import { showPreview } from "./page/preview.js";
-import { closeResult } from "./page/result.js";
+import { closeResult, markOutdated } from "./page/result.js";
 import { runTask, setUpTasks } from "./page/task.js";
 import { showMachine } from "./rvm/view.js";
 import { Client } from "./service/client.js";
@@ -26,7 +27,10 @@ let table;
 /** @param {Task} task */
 async function fitAndShow(task) {
   const job = { client, table, ...readChoices(table) };
-  const result = await fit(job, task);
+  const result = await fit(job, task).catch((error) => {
+    markOutdated();
+    throw error;
+  });
   task.announce("Drawing");
   await (job.method === "gmm" ? showMixture(job, result) : showMachine(job, result));
   // On a narrow screen the result is below the form.
@@ -47,9 +51,16 @@ async function readAndFit(task) {
   });
 
   showSource(source, table);
-  showOptions(table, previous);
   showPreview(table);
-  showWarnings("table", table.warnings, "data");
+  if (doubtPaste(table, () => runTask(readAndFit))) {
+    table = previous;
+    return;
+  }
+  showOptions(table, previous);
+  // Which columns were left out is said of a mixture. A prediction's target is often one of them.
+  const predicting = readChoices(table).method === "rvm";
+  const warnings = table.warnings.filter(({ code }) => !predicting || code !== "ignored_column");
+  showWarnings("table", warnings, "data");
   await fitAndShow(task);
 }
 
@@ -62,8 +73,9 @@ setUpOptions(() => {
 reading.addEventListener("change", () => runTask(readAndFit));
 listenForSources((load) =>
   runTask(async (task) => {
+    const previous = source;
     source = await load(task.signal);
-    reading.reset();
+    resetReading(source, previous);
     await readAndFit(task);
   }),
 );

@@ -69,6 +69,11 @@ pageTest("a picture on show follows a change to dark mode", async (page) => {
   await page.emulateMedia({ colorScheme: "dark" });
   await page.waitForFunction(() => Reflect.get(globalThis, "Chart").defaults.color === "#9ba7b6");
   assert.equal(await page.evaluate(() => getComputedStyle(document.body).backgroundColor), "rgb(17, 21, 27)");
+  const colours = await page.evaluate(() => {
+    const { ticks, title, grid } = Reflect.get(globalThis, "Chart").getChart("picture").scales.x.options;
+    return [ticks.color, title.color, grid.color];
+  });
+  assert.deepEqual(colours, ["#9ba7b6", "#9ba7b6", "#2a323e"]);
   assert.equal(await isRinged(page, x, y), false, "a dark ring would be lost on a dark page");
 });
 

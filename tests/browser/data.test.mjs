@@ -55,7 +55,7 @@ pageTest("the reading options settle a code for missing cells and a note below t
     await page.getByLabel(label).fill(value);
     await page.getByLabel(label).press("Enter");
   };
-  await settle("skip_footer", "Lines below", "1");
+  await settle("“Lines below”", "Lines below", "1");
   await settle("code for a missing cell", "Missing marks", "-999");
   await page.locator("#download-rows").waitFor();
   assert.equal(await textOf(page, "#source-about"), "274 rows, 2 columns");
@@ -90,6 +90,7 @@ pageTest("text can be pasted in the dialog", async (page) => {
   await press(page, "Paste");
   await page.getByRole("textbox").fill(FAITHFUL);
   await press(page, "Use this table");
+  await press(page, "2 columns");
   await assertFaithful(page);
 });
 
@@ -204,6 +205,7 @@ pageTest("columns whose names hold a line break, repeat or are numbers can be ch
 
   await upload(page, faithfulWith("minutes,minutes"), "repeated.csv");
   assert.match(await textOf(page, "#columns"), /more than one column is named "minutes"/);
+  await page.getByRole("checkbox", { name: "minutes (column 0)" }).uncheck();
   await page.getByRole("checkbox", { name: "minutes (column 1)" }).check();
   await press(page, "Fit");
   assertNear(parseFloat((await parameters(page))[0][2]), 54.6, 0.1);

@@ -2,7 +2,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { histogram } from "../../src/web/mixture/histogram.js";
-import { fixed, significant, toPrecisionOf } from "../../src/web/page/format.js";
+import { inPageWords } from "../../src/web/page/advice.js";
+import { fixed, shortened, significant, toPrecisionOf } from "../../src/web/page/format.js";
 import { areaUnder, assertNear } from "./look.mjs";
 
 test("a histogram has area 1 at any count, scale and offset", () => {
@@ -38,4 +39,20 @@ test("numbers keep the digits that matter", () => {
   assert.equal(toPrecisionOf(1700000002.3456, 0.5), "1,700,000,002.346");
   assert.equal(toPrecisionOf(3e-12, 1e-12), "3e−12");
   assert.equal(toPrecisionOf(7, 0), "7");
+});
+
+test("long names that begin alike are told apart", () => {
+  const question = "How satisfied were you, all things considered, with the ";
+  assert.notEqual(shortened(`${question}food`), shortened(`${question}room`));
+});
+
+test("advice names the page's controls, and leaves the user's text alone", () => {
+  assert.equal(inPageWords('line 2, "header=1"; set skip_lines=1'), 'line 2, "header=1"; set “Lines above” to 1');
+  for (const advice of [
+    "; send a file with curl --data-binary, since -d drops line ends",
+    " (send a file with curl --data-binary, since -d drops line ends)",
+    ", with curl --data-binary",
+  ]) {
+    assert.equal(inPageWords(`it is cut short${advice}`), "it is cut short");
+  }
 });

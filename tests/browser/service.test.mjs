@@ -55,7 +55,10 @@ pageTest("a long fit shows its progress, and Cancel frees the service", async (p
 
   await press(page, "Cancel");
   await until("the fit to stop", async () => (await busySlots()) === "0");
-  assert.equal(await textOf(page, '[data-notices="fit"]'), "Cancelled.");
+  assert.match(await textOf(page, '[data-notices="fit"]'), /^Cancelled\./);
+  const box = await page.getByText("Cancelled.").boundingBox();
+  assert.ok(box && box.y >= 0 && box.y + box.height <= 901, "the notice is in view");
+  assert.match(await textOf(page, "#result .warning"), /earlier result/);
   assert.equal(await textOf(page, "#result-title"), "2 components");
   await press(page, /^Old Faithful/);
   assert.equal(await fact(page, "Rows"), 272);
@@ -72,7 +75,11 @@ test("the page asks for a token when the service does, and keeps it out of the c
       await press(page, /^Iris/);
       await field.fill("wrong");
       await press(page, "Use token");
-      assert.match(await textOf(page, '#token-form [role="alert"]'), /token/);
+      assert.match(await textOf(page, '#token-form [role="alert"]'), /token is missing or wrong; ask whoever/);
+
+      await field.fill("“open-sesame”");
+      await press(page, "Use token");
+      assert.match(await textOf(page, '#token-form [role="alert"]'), /curly quote/);
 
       await field.fill("open-sesame");
       await press(page, "Use token");

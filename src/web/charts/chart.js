@@ -26,7 +26,14 @@ const Chart = Reflect.get(globalThis, "Chart");
 
 function applyPalette() {
   Object.assign(Chart.defaults, { color: palette.soft, borderColor: palette.line });
-  for (const chart of Object.values(Chart.instances)) chart.update();
+  for (const chart of Object.values(Chart.instances)) {
+    // An axis has copied the defaults of the time when it was made.
+    for (const axis of Object.values(/** @type {Plot} */ (chart).options.scales ?? {})) {
+      for (const part of ["ticks", "title"]) Reflect.get(axis ?? {}, part).color = palette.soft;
+      Object.assign(axis?.grid ?? {}, { color: palette.line });
+    }
+    chart.update();
+  }
 }
 
 export const FONT_FAMILY = getComputedStyle(document.body).fontFamily;
@@ -114,7 +121,8 @@ export function drawChart(id, { x, y, series, beneath, above, tooltip, onPick })
       locale: "en",
       scales: { x: scale(x), y: scale(y, roomy ? 10 : 7) },
       interaction: { mode: "nearest", intersect: roomy },
-      onClick: (_event, [nearest]) => nearest && onPick?.(nearest.datasetIndex, nearest.index),
+      // A pick may replace this chart, so it waits until Chart.js has finished with the click.
+      onClick: (_event, [nearest]) => nearest && queueMicrotask(() => onPick?.(nearest.datasetIndex, nearest.index)),
       plugins: {
         legend: { display: false },
         filler: { drawTime: "beforeDatasetsDraw" }, // which puts fills below what `beneath` paints

@@ -2,6 +2,10 @@
 
 /** @import {Range} from "./chart.js" */
 
+/** More values than this share, at either end, are a group of their own and not strays. */
+const STRAY_SHARE = 0.01;
+const FEWEST_FOR_STRAYS = 10;
+
 /**
  * From the least value to the greatest, with a margin. NaN is passed over.
  * @param {number[]} values
@@ -35,6 +39,18 @@ export function logRangeOf(values) {
 export function suitsLogAxis(values) {
   const { min, max } = rangeOf(values, 0);
   return min > 0 && max > 10 * min;
+}
+
+/**
+ * The values less any few that lie so far out that they would squeeze the rest into under half of an axis.
+ * @param {number[]} values
+ */
+export function withoutStrays(values) {
+  const sorted = Float64Array.from(values).sort();
+  const few = Math.ceil(sorted.length * STRAY_SHARE);
+  const [low, high] = [sorted[few], sorted[sorted.length - 1 - few]];
+  if (sorted.length < FEWEST_FOR_STRAYS || low === high) return values;
+  return values.filter((value) => value >= low - (high - low) && value <= high + (high - low));
 }
 
 /**

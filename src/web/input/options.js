@@ -1,6 +1,6 @@
 // The form of columns and options. A field left empty is not sent, so the defaults and the checks are the service's.
 import { byId, fillSelect, make } from "../page/dom.js";
-import { fixed } from "../page/format.js";
+import { fixed, shortened } from "../page/format.js";
 
 /** @import {Column, Table} from "./table.js" */
 
@@ -41,27 +41,46 @@ function tickRow({ column, box }) {
 }
 
 /**
- * Sets the form to a table's defaults. The method stays as it was only from one of the user's own tables to the next.
+ * Sets the fields to a table's defaults. The method stays as it was only from one of the user's own tables to the next.
  * @param {Table} table
  * @param {Table} [previous]
  */
-export function showOptions({ columns, source: { example } }, previous) {
+function resetFields({ columns, source: { example } }, previous) {
   const chosenMethod = example?.method ?? (columns.length > 1 && !previous?.source.example ? method.value : "gmm");
   form.reset();
   method.value = chosenMethod;
   for (const [name, value] of Object.entries(example?.fields ?? {})) Object.assign(byId(name), { value });
   start.checked = Boolean(example?.start);
   byId("start-choice").hidden = !start.checked;
+}
+
+/**
+ * Shows a table's columns. If it is the previous one read in another way, what the user chose stays chosen.
+ * @param {Table} table
+ * @param {Table} [previous]
+ */
+export function showOptions(table, previous) {
+  const { columns, source } = table;
+  const earlier = source === previous?.source ? ticks : [];
+  const earlierTarget = earlier[target.selectedIndex];
+  const byLabel = new Map(earlier.map((tick) => [tick.column.label, tick]));
+  // A header that comes or goes renames the columns, and leaves them in their places.
+  const counterpart = (/** @type {Column} */ { index, label }) =>
+    earlier.length === columns.length ? earlier[index] : byLabel.get(label);
+  if (earlier.length === 0) resetFields(table, previous);
 
   ticks = columns.map((column) => {
-    const checked = example?.columns?.includes(column.label) ?? column.used;
-    return { column, box: make("input", { type: "checkbox", checked }) };
+    const defaultChecked = source.example?.columns?.includes(column.label) ?? column.used;
+    const before = counterpart(column)?.box;
+    const checked = before && before.checked !== before.defaultChecked ? before.checked : defaultChecked;
+    return { column, box: make("input", { type: "checkbox", defaultChecked, checked }) };
   });
   byId("column-list").replaceChildren(...ticks.map(tickRow));
+  const kept = earlierTarget && columns.find((column) => counterpart(column) === earlierTarget);
   fillSelect(
     target,
-    columns.map((column) => column.label),
-    columns.length - 1,
+    columns.map((column) => shortened(column.label)),
+    kept?.index ?? columns.length - 1,
   );
   followMethod();
   form.hidden = false;
@@ -92,7 +111,11 @@ function tickColumns(wanted) {
 
 /** @param {() => void} onSubmit */
 export function setUpOptions(onSubmit) {
-  form.addEventListener("change", followMethod);
+  form.addEventListener("change", () => {
+    followMethod();
+    // A note that a column was left out may not hold for the new choices.
+    for (const note of byId("columns").querySelectorAll(".note")) note.remove();
+  });
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     onSubmit();

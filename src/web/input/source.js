@@ -1,4 +1,4 @@
-// The ways that data comes in: a drop, the file picker, a paste or an example. The page never looks inside a file.
+// The ways that data comes in: a drop, the file picker, a paste or an example. The page never parses a file.
 import { byId, make } from "../page/dom.js";
 import { counted } from "../page/format.js";
 import { ServiceError } from "../service/client.js";
@@ -6,7 +6,7 @@ import { EXAMPLES } from "./examples.js";
 
 /** @import {Example} from "./examples.js" */
 
-/** @typedef {{file: File, example?: Example, pasted?: boolean}} Source */
+/** @typedef {{file: File, example?: Example, pasted?: boolean, mayBeOneColumn?: boolean}} Source */
 /** @typedef {(load: (signal: AbortSignal) => Promise<Source>) => void} Receiver */
 
 /**
@@ -41,7 +41,10 @@ function listenForDrops(take) {
 /** @param {(text: string) => void} takeText */
 function setUpPasteDialog(takeText) {
   const dialog = byId("paste-dialog", HTMLDialogElement);
-  byId("paste").addEventListener("click", () => dialog.showModal());
+  byId("paste").addEventListener("click", () => {
+    byId("paste-form", HTMLFormElement).reset();
+    dialog.showModal();
+  });
   byId("paste-close").addEventListener("click", () => dialog.close());
   byId("paste-form").addEventListener("submit", () => takeText(byId("pasted", HTMLTextAreaElement).value));
 }
@@ -50,7 +53,11 @@ function setUpPasteDialog(takeText) {
 export function listenForSources(receive) {
   const takeFile = (/** @type {File} */ file) => receive(async () => ({ file }));
   const takeText = (/** @type {string} */ text) =>
-    receive(async () => ({ file: new File([text], "pasted.txt"), pasted: true }));
+    receive(async () => ({
+      file: new File([text], "pasted.txt"),
+      pasted: true,
+      mayBeOneColumn: !text.includes("\t") && !/^\s*[[{]/.test(text),
+    }));
 
   /**
    * A spreadsheet copies its cells both as text and as a picture, which is a file.

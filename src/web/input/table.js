@@ -10,7 +10,7 @@
 /**
  * @typedef {object} Table
  * @property {Source} source
- * @property {Parts} parts The file and how to read it, for every request about it.
+ * @property {Parts & {data: File}} parts The file and how to read it, for every request about it.
  * @property {number} rows
  * @property {Column[]} columns
  * @property {Row[]} sample All of the rows, if there are few.
@@ -43,6 +43,15 @@ function withLabels(columns) {
 }
 
 /**
+ * The indexes of the columns that have an earlier one's name.
+ * @param {TableColumn[]} columns
+ */
+function repeats(columns) {
+  const seen = new Set();
+  return columns.filter(({ name }) => name !== null && (seen.has(name) || !seen.add(name))).map(({ index }) => index);
+}
+
+/**
  * @param {TableReply} reply
  * @returns {Row[]}
  */
@@ -66,8 +75,16 @@ export async function readTable(client, source, { charset, ...options }, signal)
 
   const fitting = data.size > LARGE_FILE_BYTES ? ((await read(0)).rows * SAMPLE_BYTES) / data.size : MOST_ROWS;
   const reply = await read(Math.round(Math.max(FEWEST_ROWS, Math.min(fitting, MOST_ROWS))));
-  const { rows, columns, warnings } = reply;
-  return { source, parts, rows, columns: withLabels(columns), sample: rowsOf(reply), warnings };
+  const columns = withLabels(reply.columns);
+
+  // A model's columns need names of their own, so the service chooses none while two share one. The first stays.
+  const exclude = repeats(columns);
+  if (exclude.length > 0 && !columns.some((column) => column.used)) {
+    /** @type {TableReply} */
+    const narrowed = await client.json("v1/table", { ...parts, exclude, max_rows: 0 }, { signal });
+    for (const column of columns) column.used = narrowed.columns[column.index].used;
+  }
+  return { source, parts, rows: reply.rows, columns, sample: rowsOf(reply), warnings: reply.warnings };
 }
 
 /**

@@ -1,7 +1,7 @@
 // One column of a mixture: its histogram, under the fitted density and each component's part of that.
 import { curve, drawChart, FONT_FAMILY, pairs } from "../charts/chart.js";
 import { groupPaint, palette } from "../charts/colours.js";
-import { rangeOf, steps, suitsLogAxis } from "../charts/range.js";
+import { rangeOf, steps, suitsLogAxis, withoutStrays } from "../charts/range.js";
 import { numbersOf } from "../input/table.js";
 import { cellText, counted } from "../page/format.js";
 import { predict } from "../page/job.js";
@@ -39,6 +39,7 @@ function paintNumbers({ context, x, y }, curves) {
   Object.assign(context, { font: `600 12px ${FONT_FAMILY}`, textAlign: "center", fillStyle: palette.ink });
   curves.forEach((points, component) => {
     const peak = points.reduce((a, b) => (b.y > a.y ? b : a));
+    if (peak === points[0] || peak === points.at(-1)) return; // it lies off the axis
     context.fillText(String(component), x(peak.x), (y(0) + Math.max(y(peak.y), 0)) / 2 + 4);
   });
 }
@@ -58,10 +59,11 @@ export function densityPicture(job, fitted, column, signal) {
   // On a logarithmic axis, the bars and the curves are densities of the logarithm, so that areas are still shares.
   const log = isLogged(fitted, column) && suitsLogAxis(values);
   const [toAxis, fromAxis] = log ? [Math.log, Math.exp] : [Number, Number];
-  const share = values.length / cells.length;
-  const bars = histogram(values.map(toAxis)).map(({ x, y }) => ({ x: fromAxis(x), y: y * share }));
-  const ends = [...bars.map((corner) => corner.x), ...fitted.means.map((mean) => mean[column])];
-  const even = steps(rangeOf(ends.map(toAxis), 0.08), 300).map(fromAxis);
+  const inView = withoutStrays(values.map(toAxis));
+  const bars = histogram(inView).map(({ x, y }) => ({ x: fromAxis(x), y: (y * inView.length) / cells.length }));
+  const ends = bars.map((corner) => toAxis(corner.x));
+  const even = steps(rangeOf(ends, 0.08), 300).map(fromAxis);
+  const strays = values.length - inView.length;
   const apart = `${counted(cells.length - values.length, "row")} at exactly ${masses.map(cellText).join(" or ")}`;
   const tallest = Math.max(...bars.map((corner) => corner.y));
   /** @type {{x: number, y: number}[][]} */
@@ -85,6 +87,7 @@ export function densityPicture(job, fitted, column, signal) {
     title: `Histogram of ${label}, with the fitted density and its components`,
     caption:
       "Bars are the data. The plain line is the fitted density, and each coloured curve is a component’s part of it." +
+      (strays > 0 ? ` Far off the axis: ${counted(strays, "row")}.` : "") +
       (masses.length > 0 ? ` Fitted apart, and not drawn: ${apart}.` : ""),
     async show(model) {
       const xs = gridFor(even, model, column);

@@ -5,7 +5,7 @@ import { byId } from "../page/dom.js";
 import { counted, fixed } from "../page/format.js";
 import { fit } from "../page/job.js";
 import { addNotice } from "../page/notices.js";
-import { describePicture, keyed, offerAxes, openResult, pictureDrawer } from "../page/result.js";
+import { describePicture, earlierAxes, keyed, offerAxes, openResult, pictureDrawer, setFact } from "../page/result.js";
 import { runTask } from "../page/task.js";
 import { isCandidateOf, showCandidates } from "./candidates.js";
 import { densityPicture } from "./density.js";
@@ -61,7 +61,9 @@ async function showIterations({ job, axes }, result, signal) {
     const { iteration, last } = player;
     if (continuous.length > 0) await (picture ??= newPicture()).show(models[iteration]);
     showParameters(models[iteration], labels, drawnColumns(), iteration < last ? ` at iteration ${iteration}` : "");
-    if (result.trace) markHistory(iteration);
+    if (!result.trace) return;
+    markHistory(iteration);
+    setFact("Log-likelihood", fixed(result.log_likelihood_history[iteration], 2));
   }, signal);
   const player = new Player(models.length - 1, draw, signal);
   const markHistory = drawHistory(
@@ -75,7 +77,7 @@ async function showIterations({ job, axes }, result, signal) {
     draw();
   }
   const names = continuous.map((column) => labels[column]);
-  if (names.length > 1) offerAxes(names, [...names, "(density)"], changeAxes, signal, axes);
+  if (names.length > 1) offerAxes(job, names, [...names, "(density)"], changeAxes, signal, axes);
   await draw();
   // A run from a chosen start is there to be watched.
   const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
@@ -130,5 +132,7 @@ function showFit(search, job, result) {
  */
 export function showMixture(job, result) {
   const criterion = /** @type {Criterion} */ (job.options.criterion ?? "bic");
-  return showFit({ job, best: result, criterion, axes: { x: 0, y: 1 } }, job, result);
+  const labels = continuousColumns(result.model).map((column) => job.inputs[column].label);
+  const axes = earlierAxes(job, labels, labels.length + 1) ?? { x: 0, y: 1 };
+  return showFit({ job, best: result, criterion, axes }, job, result);
 }

@@ -1,4 +1,5 @@
 // Finding and making elements. Strings only ever become text nodes here, so a user's names and cells cannot be markup.
+import { shortened } from "./format.js";
 
 /** @typedef {Node | string} Content */
 
@@ -46,7 +47,7 @@ export const MOST_TABLE_COLUMNS = 40;
  * @param {Content[][]} rows The first cell of each is its heading.
  */
 export function makeTable(heads, rows) {
-  const head = make("tr", {}, ...heads.map((text) => make("th", { scope: "col", title: text }, text)));
+  const head = make("tr", {}, ...heads.map((text) => make("th", { scope: "col", title: text }, shortened(text))));
   const body = rows.map(([first, ...rest]) =>
     make("tr", {}, make("th", { scope: "row" }, first), ...rest.map((cell) => make("td", {}, cell))),
   );

@@ -59,12 +59,12 @@ export function counted(count, noun) {
 }
 
 /**
- * A name cut to a length that fits on a chart.
+ * A name cut to a length that fits on a chart. It keeps both ends, since long names often begin alike.
  * @param {string} name
  */
 export function shortened(name) {
   const letters = [...name];
-  return letters.length > 40 ? `${letters.slice(0, 39).join("")}…` : name;
+  return letters.length > 40 ? `${letters.slice(0, 19).join("")}…${letters.slice(-20).join("")}` : name;
 }
 
 /** @param {string} text */

@@ -3,8 +3,9 @@ import { clearChart } from "../charts/chart.js";
 import { groupColour } from "../charts/colours.js";
 import { byId, fillSelect, make } from "./dom.js";
 import { offerExports } from "./exports.js";
-import { counted, fixed } from "./format.js";
-import { clearNotices, showError, showWarnings } from "./notices.js";
+import { counted, fixed, shortened } from "./format.js";
+import { addNotice, clearNotices, showWarnings } from "./notices.js";
+import { showFailure } from "./task.js";
 
 /** @import {Job} from "./job.js" */
 /** @import {FitSummary} from "../service/types.js" */
@@ -13,8 +14,16 @@ let shown = new AbortController();
 
 export function closeResult() {
   shown.abort();
-  for (const owner of ["result", "picture", "download"]) clearNotices(owner);
+  for (const owner of ["result", "picture"]) clearNotices(owner);
   byId("result").hidden = true;
+  byId("result").classList.remove("outdated");
+}
+
+/** Says that the result on show is not that of the options beside it. */
+export function markOutdated() {
+  if (byId("result").hidden) return;
+  byId("result").classList.add("outdated");
+  addNotice("warning", "result", "this is the earlier result. The last fit did not finish.", ["result"]);
 }
 
 /**
@@ -30,7 +39,7 @@ export function openResult(job, fit, title, facts) {
   shown = new AbortController();
   byId("result").hidden = false;
   byId("preview", HTMLDetailsElement).open = false;
-  for (const id of ["axes", "player", "candidates-card"]) byId(id).hidden = true;
+  for (const id of ["lead", "axes", "player", "candidates-card"]) byId(id).hidden = true;
   byId("picture-card").hidden = false;
   for (const id of ["legend", "caption", "parameters"]) byId(id).replaceChildren();
   clearChart("picture");
@@ -44,6 +53,28 @@ export function openResult(job, fit, title, facts) {
   showWarnings("result", fit.warnings, "result");
   offerExports(job, fit.model, shown.signal);
   return shown.signal;
+}
+
+/**
+ * Changes one of the figures that `openResult` listed.
+ * @param {string} name
+ * @param {string} value
+ */
+export function setFact(name, value) {
+  const term = [...byId("facts").querySelectorAll("dt")].find((each) => each.textContent === name);
+  term?.nextElementSibling?.replaceChildren(value);
+}
+
+/**
+ * Fills the card that a result leads with.
+ * @param {string} title
+ * @param {string} remark
+ * @param {Node[]} content
+ */
+export function showLead(title, remark, content) {
+  byId("lead-title").replaceChildren(`${title} `, make("span", { className: "hint" }, remark));
+  byId("lead-content").replaceChildren(...content);
+  byId("lead").hidden = false;
 }
 
 /**
@@ -68,7 +99,7 @@ export function pictureDrawer(draw, signal) {
       }
       return true;
     } catch (error) {
-      if (!signal.aborted) showError(error, "picture", "picture");
+      if (!signal.aborted) showFailure(error, "picture", "picture", ask);
       return false;
     } finally {
       running = undefined;
@@ -76,25 +107,42 @@ export function pictureDrawer(draw, signal) {
     }
   }
 
-  return () => {
+  function ask() {
     stale = true;
     return (running ??= catchUp());
-  };
+  }
+  return ask;
+}
+
+/** The columns that the user last chose as axes. An empty `up` stands for the choice beyond the columns. */
+let chosenAxes = { source: /** @type {object | undefined} */ (undefined), across: "", up: "" };
+
+/**
+ * The axes that the user chose for an earlier fit of this table, if this fit has their columns too.
+ * @param {Job} job
+ * @param {string[]} labels
+ * @param {number} choices How many the Y axis has.
+ */
+export function earlierAxes({ table }, labels, choices) {
+  const x = labels.indexOf(chosenAxes.across);
+  const y = chosenAxes.up ? labels.indexOf(chosenAxes.up) : labels.length;
+  return chosenAxes.source === table.source && x >= 0 && y >= 0 && y < choices ? { x, y } : undefined;
 }
 
 /**
  * Lets the user choose the picture's axes. Choosing the other axis's column swaps the two.
+ * @param {Job} job
  * @param {string[]} across
  * @param {string[]} up The same, and perhaps more after them.
  * @param {() => void} onChange
  * @param {AbortSignal} signal
  * @param {{x: number, y: number}} axes Places in the lists, which are kept up to date.
  */
-export function offerAxes(across, up, onChange, signal, axes) {
+export function offerAxes(job, across, up, onChange, signal, axes) {
   const x = byId("x-axis", HTMLSelectElement);
   const y = byId("y-axis", HTMLSelectElement);
-  fillSelect(x, across, axes.x);
-  fillSelect(y, up, axes.y);
+  fillSelect(x, across.map(shortened), axes.x);
+  fillSelect(y, up.map(shortened), axes.y);
   byId("axes").hidden = false;
 
   /** @param {Event} event */
@@ -102,6 +150,7 @@ export function offerAxes(across, up, onChange, signal, axes) {
     if (x.value === y.value && event.target === x) y.selectedIndex = axes.x;
     else if (x.value === y.value) x.selectedIndex = axes.y < across.length ? axes.y : Number(axes.x === 0);
     Object.assign(axes, { x: x.selectedIndex, y: y.selectedIndex });
+    chosenAxes = { source: job.table.source, across: across[axes.x], up: across[axes.y] ?? "" };
     onChange();
   }
   byId("axes").addEventListener("change", change, { signal });

@@ -10,7 +10,7 @@ import { addNotice, clearNotices, showError } from "./notices.js";
 /**
  * @typedef {object} Task
  * @property {AbortSignal} signal
- * @property {(stage: string) => void} announce
+ * @property {(stage: string, detail?: string) => void} announce
  * @property {(progress: Progress) => void} onProgress
  */
 
@@ -31,6 +31,7 @@ const STAGES = {
 let current;
 /** What to try again once there is a token. @type {(() => void) | undefined} */
 let refused;
+let showCancelled = () => {};
 
 /**
  * @param {string} stage
@@ -69,32 +70,38 @@ export async function runTask(work, place = "fit") {
   current?.abort();
   const controller = (current = new AbortController());
   const began = performance.now();
+  const retry = () => runTask(work, place);
+  showCancelled = () => addNotice("note", "task", "Cancelled.", [place], [{ label: "Start again", act: retry }]);
   clearNotices("task");
   setWorking(true);
   try {
     await work({ signal: controller.signal, announce: showProgress, onProgress: (event) => showEvent(event, began) });
   } catch (error) {
-    if (controller.signal.aborted) return;
-    if (error instanceof ServiceError && error.problem.status === 401) askForToken(() => runTask(work, place));
-    showError(error, "task", place);
+    if (!controller.signal.aborted) showFailure(error, "task", place, retry);
   } finally {
     if (current === controller) setWorking(false);
   }
 }
 
-/** @param {() => void} retry */
-function askForToken(retry) {
-  refused = retry;
-  byId("token-form").hidden = false;
-  byId("token", HTMLInputElement).select();
-  byId("token").focus();
+/**
+ * Shows an error, and asks for the token if that is what was lacking.
+ * @type {typeof showError}
+ */
+export function showFailure(error, owner, place, retry) {
+  if (error instanceof ServiceError && error.problem.status === 401) {
+    refused = retry;
+    byId("token-form").hidden = false;
+    byId("token", HTMLInputElement).select();
+    byId("token").focus();
+  }
+  showError(error, owner, place, retry);
 }
 
 function cancel() {
   if (byId("progress").hidden) return;
   current?.abort();
   setWorking(false);
-  addNotice("note", "task", "Cancelled.", ["fit"]);
+  showCancelled();
 }
 
 /**

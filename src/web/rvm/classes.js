@@ -19,13 +19,12 @@ const FIELD_SIDE = { most: 100, least: 12 };
 const FIELD_NUMBERS = 200_000;
 
 /**
- * Each row's place among the model's classes, or −1. The service reads TRUE, True and true as one class.
+ * Each row's place among the model's classes, or −1.
  * @param {Scene} scene
  */
 function classesOf({ job, model, rows }) {
   const places = new Map(model.classes?.map((value, place) => [String(value), place]));
-  const texts = rows.map(({ cells }) => String(cells[job.target.index]));
-  return texts.map((text) => places.get(text) ?? places.get(text.toLowerCase()) ?? -1);
+  return rows.map(({ cells }) => places.get(String(cells[job.target.index])) ?? -1);
 }
 
 /** @param {Scene} scene */
@@ -52,21 +51,29 @@ function rowPainter(scene, xs, ys) {
 }
 
 /**
+ * A row of inputs at their medians. A text input has none, and is left missing.
  * @param {Scene} scene
+ */
+function middleRow({ job }) {
+  return job.inputs.map((column) => quantile(numbersOf(job.table.sample, column), 0.5) ?? null);
+}
+
+/**
+ * @param {Scene} scene
+ * @param {number} column A place among the inputs.
  * @returns {Promise<Description>}
  */
-export async function drawClassCurves(scene) {
+export async function drawClassCurves(scene, column) {
   const { job, model, rows, signal } = scene;
-  const {
-    inputs: [input],
-    target,
-  } = job;
+  const [input, target] = [job.inputs[column], job.target];
   const xs = numbersOf(rows, input);
   const range = rangeOf(xs);
   const grid = steps(range, CURVE_POINTS);
+  const middle = middleRow(scene);
+  const gridRows = grid.map((x) => Object.assign([...middle], { [column]: x }));
   /** @type {Classification[]} */
   const [onGrid, atRows] = await Promise.all(
-    [grid, inputsOf(job, rows)].map((data) => predict(job, { model, data, decimals: 4 }, signal)),
+    [gridRows, inputsOf(job, rows)].map((data) => predict(job, { model, data, decimals: 4 }, signal)),
   );
   const ys = classesOf(scene).map((place, index) => atRows.probabilities[index][place] ?? NaN);
   const curves = onGrid.probabilities[0].map((_, place) =>
@@ -89,7 +96,8 @@ export async function drawClassCurves(scene) {
   return {
     title: `The probability of each class of ${target.label} along ${input.label}`,
     caption:
-      "Each curve is a class’s probability. A row sits on the curve of its true class, so low ones are surprises.",
+      "Each curve is a class’s probability. A row is as high as that of its true class, so low ones are surprises." +
+      (job.inputs.length > 1 ? " The curves are for a row whose text inputs are missing." : ""),
     legend: legendOf(scene),
   };
 }
@@ -107,7 +115,7 @@ export async function drawClassField(scene, columns) {
   const affordable = Math.floor(Math.sqrt(FIELD_NUMBERS / (job.inputs.length + (model.classes?.length ?? 0))));
   const side = Math.max(FIELD_SIDE.least, Math.min(affordable, FIELD_SIDE.most));
   const grid = { xs: steps(ranges[0], side), ys: steps(ranges[1], side) };
-  const medians = job.inputs.map((column) => quantile(numbersOf(job.table.sample, column), 0.5));
+  const medians = middleRow(scene);
   const data = grid.ys.flatMap((y) =>
     grid.xs.map((x) => Object.assign([...medians], { [columns[0]]: x, [columns[1]]: y })),
   );

@@ -28,10 +28,13 @@ export async function drawCurve({ job, model, rows, ringed, signal }) {
   /** @type {Regression} */
   const { mean, lower, upper } = await predict(job, { model, data: grid }, signal);
 
+  // Far from the data the band may be vast. It gets up to half of the data's height on each side, and then runs off.
+  const [band, limit] = [rangeOf([...ys, ...lower, ...upper], 0.03), rangeOf(ys, 0.5)];
+  const height = { min: Math.max(band.min, limit.min), max: Math.min(band.max, limit.max) };
   const edge = () => groupPaint(0, 0.45);
   drawChart("picture", {
     x: { title: input.label, ...range },
-    y: { title: target.label, ...rangeOf([...ys, ...lower, ...upper], 0.03) },
+    y: { title: target.label, ...height },
     series: [
       hoverSeries(xs, ys),
       curve(pairs(grid, mean), () => groupPaint(0), { borderWidth: 2.5 }),

@@ -1,15 +1,17 @@
 // A fitted relevance vector machine on show: the picture that suits its task, its evidence and its vectors.
 import { drawHistory } from "../charts/history.js";
 import { fetchRows } from "../input/table.js";
+import { byId } from "../page/dom.js";
 import { counted, fixed, shortened, significant } from "../page/format.js";
-import { describePicture, keyed, offerAxes, openResult, pictureDrawer } from "../page/result.js";
+import { describePicture, earlierAxes, keyed, offerAxes, openResult, pictureDrawer } from "../page/result.js";
 import { drawClassCurves, drawClassField } from "./classes.js";
 import { showWeights } from "./parameters.js";
 import { drawAgainstActual, drawCurve } from "./regression.js";
+import { showValidation } from "./validation.js";
 
 /** @import {Job} from "../page/job.js" */
 /** @import {Row} from "../input/table.js" */
-/** @import {Machine, MachineFit} from "../service/types.js" */
+/** @import {Cell, Machine, MachineFit} from "../service/types.js" */
 
 /**
  * @typedef {object} Scene What a picture is drawn from.
@@ -21,6 +23,30 @@ import { drawAgainstActual, drawCurve } from "./regression.js";
  */
 
 /** @typedef {{title: string, caption: string, legend: Node[]}} Description */
+
+/**
+ * Spells each row's target as its class. A table gives the cell 01 as the number 1, and TRUE or True for one class.
+ * @param {Row[]} rows
+ * @param {Job} job
+ * @param {Machine} model
+ * @returns {Row[]}
+ */
+function withClassNames(rows, { target }, { classes }) {
+  if (!classes) return rows;
+  const names = classes.map(String);
+  const exact = new Set(names);
+  const byNumber = new Map(names.map((name) => [Number(name), name]));
+  /** @param {Cell} cell */
+  function nameOf(cell) {
+    if (cell === null || exact.has(String(cell))) return cell;
+    if (typeof cell === "number") return byNumber.get(cell) ?? cell;
+    return exact.has(cell.toLowerCase()) ? cell.toLowerCase() : cell;
+  }
+  return rows.map(({ index, cells }) => ({
+    index,
+    cells: Object.assign([...cells], { [target.index]: nameOf(cells[target.index]) }),
+  }));
+}
 
 /**
  * @param {Job} job
@@ -36,7 +62,7 @@ async function setScene(job, { model, relevance_vectors: indexes }, signal) {
   return {
     job,
     model,
-    rows: [...others, ...vectors],
+    rows: withClassNames([...others, ...vectors], job, model),
     ringed: vectors.map((_, place) => others.length + place),
     signal,
   };
@@ -44,21 +70,11 @@ async function setScene(job, { model, relevance_vectors: indexes }, signal) {
 
 /**
  * @param {Scene} scene
- * @param {{x: number, y: number}} axes
+ * @param {number[]} columns The places of the inputs to draw, which are numeric.
  */
-function drawPicture(scene, axes) {
-  const single = scene.job.inputs.length === 1;
-  if (scene.model.task === "regression") return single ? drawCurve(scene) : drawAgainstActual(scene);
-  return single ? drawClassCurves(scene) : drawClassField(scene, [axes.x, axes.y]);
-}
-
-/**
- * @param {MachineFit} result
- * @returns {Record<string, string>}
- */
-function heldOut({ validation: { accuracy, rmse } = {} }) {
-  if (accuracy !== undefined) return { "Held-out accuracy": `${fixed(100 * accuracy, 1)}%` };
-  return rmse === undefined ? {} : { "Held-out RMSE": significant(rmse, 3) };
+function drawPicture(scene, columns) {
+  if (scene.model.classes) return columns.length === 1 ? drawClassCurves(scene, columns[0]) : drawClassField(scene, columns);
+  return scene.job.inputs.length === 1 && columns.length === 1 ? drawCurve(scene) : drawAgainstActual(scene);
 }
 
 /**
@@ -75,22 +91,27 @@ export async function showMachine(job, result) {
   const signal = openResult(job, result, `Predicting ${shortened(job.target.label)} with ${kept}`, {
     "Log evidence": fixed(result.log_likelihood, 2),
     ...(model.classes ? { Classes: String(model.classes.length) } : { [noise]: significant(model.noise_sd ?? NaN, 3) }),
-    ...heldOut(result),
   });
+  showValidation(result);
   drawHistory("Log evidence", result.log_likelihood_history);
 
-  const axes = { x: 0, y: 1 };
+  const numeric = [...job.inputs.keys()].filter((column) => job.inputs[column].type === "numeric");
+  const labels = numeric.map((column) => job.inputs[column].label);
+  const axes = earlierAxes(job, labels, labels.length) ?? { x: 0, y: 1 };
+  const undrawable = Boolean(model.classes) && numeric.length === 0;
+  byId("picture-card").hidden = undrawable;
   /** @type {Scene | undefined} */
   let scene;
   const draw = pictureDrawer(async () => {
     scene ??= await setScene(job, result, signal);
     showWeights(scene, result);
-    const { title, caption, legend } = await drawPicture(scene, axes);
+    if (undrawable) return;
+    const columns = [axes.x, axes.y].flatMap((place) => numeric[place] ?? []);
+    const { title, caption, legend } = await drawPicture(scene, columns);
     const rings = scene.ringed.length > 0 ? [keyed("relevance vector", undefined, "◯")] : [];
     describePicture(job, title, caption, [...legend, ...rings]);
   }, signal);
 
-  const labels = job.inputs.map((column) => column.label);
-  if (model.classes && labels.length > 2) offerAxes(labels, labels, draw, signal, axes);
+  if (model.classes && labels.length > 2) offerAxes(job, labels, labels, draw, signal, axes);
   await draw();
 }

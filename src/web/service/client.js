@@ -4,6 +4,9 @@
 
 /** @typedef {Record<string, unknown>} Parts A request's `data` and options. Those that are undefined are left out. */
 /** @typedef {{signal?: AbortSignal, onProgress?: (progress: Progress) => void}} Watch */
+/** @typedef {{signal?: AbortSignal, onBytes?: (received: number) => void}} DownloadWatch */
+
+const CUT_OFF = "the connection to the service closed before the result came";
 
 /** A refusal or a failure, in the service's words where it gave any. */
 export class ServiceError extends Error {
@@ -34,17 +37,26 @@ export class Client {
    */
   async json(route, parts, { signal, onProgress } = {}) {
     const response = await this.#post(route, parts, onProgress ? "text/event-stream" : "application/json", signal);
-    return onProgress ? followEvents(response, onProgress) : response.json();
+    return (onProgress ? followEvents(response, onProgress) : response.json()).catch((error) => cutOff(error, signal));
   }
 
   /**
    * Posts a request and returns its per-row results as a CSV file.
    * @param {string} route
    * @param {Parts} parts
-   * @param {Watch} [watch]
+   * @param {DownloadWatch} [watch]
    */
-  async csv(route, parts, { signal } = {}) {
-    return (await this.#post(route, parts, "text/csv", signal)).blob();
+  async csv(route, parts, { signal, onBytes } = {}) {
+    const { body, headers } = await this.#post(route, parts, "text/csv", signal);
+    let received = 0;
+    const counter = new TransformStream({
+      transform(chunk, controller) {
+        received += chunk.length;
+        onBytes?.(received);
+        controller.enqueue(chunk);
+      },
+    });
+    return new Response(body?.pipeThrough(counter), { headers }).blob().catch((error) => cutOff(error, signal));
   }
 
   /**
@@ -54,6 +66,10 @@ export class Client {
    * @param {AbortSignal} [signal]
    */
   async #post(route, parts, accept, signal) {
+    if (/[^ -~]/.test(this.token)) {
+      const detail = "the token has a character that no token can, such as a curly quote; copy it again";
+      throw new ServiceError({ status: 401, detail });
+    }
     const headers = new Headers({ Accept: accept });
     if (this.token) headers.set("Authorization", `Bearer ${this.token}`);
     const body = new FormData();
@@ -69,6 +85,17 @@ export class Client {
     if (!response.ok) throw new ServiceError(await problemOf(response));
     return response;
   }
+}
+
+/**
+ * Rethrows what stopped a reply from being read. A browser's own words for a broken connection tell a user nothing.
+ * @param {unknown} error
+ * @param {AbortSignal} [signal]
+ * @returns {never}
+ */
+function cutOff(error, signal) {
+  signal?.throwIfAborted();
+  throw error instanceof ServiceError ? error : new ServiceError({ detail: CUT_OFF });
 }
 
 /**
@@ -107,7 +134,7 @@ async function followEvents(response, onProgress) {
     if (event === "error") throw new ServiceError(data);
     if (event === "progress") onProgress(data);
   }
-  throw new ServiceError({ detail: "the connection closed before the result came; try again" });
+  throw new ServiceError({ detail: CUT_OFF });
 }
 
 /** @param {Response} response */

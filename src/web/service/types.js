@@ -94,11 +94,22 @@
  */
 
 /**
+ * @typedef {object} ClassValidation
+ * @property {number} accuracy
+ * @property {number} baseline_accuracy
+ * @property {number} log_loss
+ * @property {number} baseline_log_loss
+ * @property {number[][]} confusion A row for each true class.
+ */
+
+/** @typedef {{rmse: number, baseline_rmse: number, r2: number, coverage: number}} RegressionValidation */
+
+/**
  * @typedef {object} MachineMembers
  * @property {Machine} model
  * @property {number[]} relevance_vectors
  * @property {number[]} alphas
- * @property {{accuracy?: number, rmse?: number}} [validation]
+ * @property {{rows: number} & (ClassValidation | RegressionValidation)} [validation]
  */
 
 /** @typedef {FitSummary & MachineMembers} MachineFit */
