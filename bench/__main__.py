@@ -13,8 +13,8 @@ from pathlib import Path
 os.environ.pop("OPENBLAS_CORETYPE", None)
 
 from bench import machine, report  # noqa: E402
-from bench.groups import em, formats, growth, linear, load, predictions, python, quality  # noqa: E402
-from bench.groups import ranks, requests, resources, rvm, search  # noqa: E402
+from bench.groups import agreement, em, families, formats, growth, linear, load, predictions  # noqa: E402
+from bench.groups import python, quality, ranks, requests, resources, rvm, search, uses  # noqa: E402
 from bench.context import Setup  # noqa: E402
 
 GROUPS: dict[str, Callable[[Setup], list[report.Table]]] = {
@@ -25,6 +25,9 @@ GROUPS: dict[str, Callable[[Setup], list[report.Table]]] = {
     "resources": resources.tables,
     "search": search.tables,
     "quality": quality.tables,
+    "groups": agreement.tables,
+    "uses": uses.tables,
+    "families": families.tables,
     "formats": formats.tables,
     "linear": linear.tables,
     "rvm": rvm.tables,

@@ -9,7 +9,8 @@
 # make bench-docs               copy the last whole run's tables into docs/performance.md
 
 BENCH_PACKAGES := time curl wrk libarmadillo-dev libdlib-dev r-base-core r-cran-mclust r-cran-kernlab r-cran-mass \
-                  r-cran-mlbench r-cran-modeldata r-cran-ggplot2 r-cran-gclus
+                  r-cran-mlbench r-cran-modeldata r-cran-ggplot2 r-cran-gclus r-cran-flexmix r-cran-rrcov \
+                  r-cran-dslabs r-cran-sn r-cran-pls
 PYTHON_PEERS := scikit-learn pandas fastapi uvicorn uvloop httptools orjson urllib3
 PEERS ?= build/peers
 

@@ -17,12 +17,13 @@ MOST_STEPS = 9
 PEER_SECONDS = 1.5
 
 
-def fitd_step(setup: Setup, cells: Array, means: Array, covariance: str) -> tuple[float, list[float]]:
+def fitd_step(setup: Setup, cells: Array, means: Array, covariance: str,
+              tails: str = "normal") -> tuple[float, list[float]]:
     """The seconds for a step, and the log-likelihood for each row after 0, 1, 2… steps."""
     count, columns = means.shape
     member, unit = ("covariances", np.eye(columns)) if covariance == "full" else ("variances", np.ones(columns))
     body = json_request(setup, FIT, data=cells, init={"means": means, member: [unit] * count}, covariance=covariance,
-                        accelerate=False, tolerance=0, include=[]).body
+                        tails=tails, accelerate=False, tolerance=0, include=[]).body
     one, many = (Request(f"{FIT}?max_iterations={steps}", body) for steps in (1, MOST_STEPS))
     with service.fitd(setup) as fitd:
         history = many.answer(fitd)["log_likelihood_history"]
