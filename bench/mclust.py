@@ -23,9 +23,9 @@ def by_fitd(setup: Setup, request: Request) -> Found:
         seconds, reply = request.best_and_answer(fitd)
     structure, count = reply["model"]["covariance"], reply["components"]
     smallest = min(reply["labels"].count(label) for label in range(count))
-    # The chosen candidate's, as it was compared. The reply's own may have gained from a lower floor under the variances.
-    chosen = min((each for each in reply["candidates"] if "score" in each), key=lambda each: each["score"])
-    return Found(seconds, chosen["bic"], f"{CODES.get(structure, structure)} {count} ({smallest})")
+    # The chosen candidate's, as it was compared. The reply's own may have gained from a lower floor.
+    _, bic = min((each["score"], each["bic"]) for each in reply["candidates"] if "score" in each)
+    return Found(seconds, bic, f"{CODES.get(structure, structure)} {count} ({smallest})")
 
 
 def by_mclust(request: Request) -> Found:

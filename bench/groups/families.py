@@ -17,7 +17,7 @@ SAME = 0.01  # log-likelihoods that differ by less are the same fit
 def survey(rows: int, items: int, count: int) -> Array:
     random = np.random.default_rng(1)
     chances = random.uniform(0.1, 0.9, (count, items))
-    return (random.random((rows, items)) < chances[random.integers(count, size=rows)]).astype(float)
+    return np.array(random.random((rows, items)) < chances[random.integers(count, size=rows)], dtype=float)
 
 
 def latent_classes(setup: Setup, source: str | int, count: int) -> list[str]:

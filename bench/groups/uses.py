@@ -53,14 +53,15 @@ def outlier_auc(setup: Setup, cells: Array, classes: Any) -> list[float]:
 
 def one_table(setup: Setup, table: Labelled) -> list[str]:
     cells, classes = load(table)
-    figures = *held_out_log_likelihood(setup, cells), *imputation_error(setup, cells), *outlier_auc(setup, cells, classes)
+    figures = held_out_log_likelihood(setup, cells) + imputation_error(setup, cells)
+    figures += outlier_auc(setup, cells, classes)
     return [figure(each, ".2f") for each in figures]
 
 
 def tables(setup: Setup) -> list[Table]:
     return [Table("Densities, imputation and outliers",
-                  "The log-likelihood is for each of a held-out third of the rows; a dash is a model with categories or "
-                  "point masses, whose probabilities are not densities. The error is the RMS, in the columns' standard "
+                  "The log-likelihood is for each of a held-out third of the rows; a dash is a model with categories "
+                  "or point masses, whose probabilities are not densities. The error is the RMS, in standard "
                   "deviations, of a tenth of the cells that were removed. The AUC is of `tail_probability`, fitted on "
                   f"the largest class with one row of another class for every {ORDINARY_ROWS_PER_OUTLIER}.",
                   ["fitd's log-likelihood", "GaussianMixture's", "fitd's error", "IterativeImputer's", "fitd's AUC",

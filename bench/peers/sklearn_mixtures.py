@@ -17,7 +17,7 @@ def mixture(cells: Array, count: int | None) -> Any:
             return GaussianMixture(count, random_state=0).fit(cells)
         fits = (GaussianMixture(each, covariance_type=structure, random_state=0).fit(cells)
                 for each in range(1, 10) for structure in ("full", "tied", "diag", "spherical"))
-        return min(fits, key=lambda fit: fit.bic(cells))
+        return min(fits, key=lambda fit: float(fit.bic(cells)))
 
 
 def imputed(cells: Array) -> Any:

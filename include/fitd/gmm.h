@@ -75,6 +75,7 @@ typedef struct fitd_gmm {
     double *means;       /* components × columns */
     double *covariances; /* variances, components × columns, if axis-aligned; else components × columns × columns */
 
+    fitd_gmm_pooling pooling; /* the prior that it was estimated under */
     bool heavy_tails;
     double *degrees_of_freedom; /* with heavy tails: one for all components. The covariances are then scale matrices */
 
@@ -88,8 +89,7 @@ typedef struct fitd_gmm {
 
     fitd_gmm_projection projection; /* needs `about` */
 
-    /* How it was estimated, which only tail probabilities use. */
-    fitd_gmm_pooling pooling;
+    /* What it was estimated from, which only tail probabilities use. */
     double rows;       /* 0 for a model that is known exactly */
     double prior_rows; /* what each covariance has borrowed from the others, in rows */
 } fitd_gmm;
@@ -184,7 +184,7 @@ typedef struct fitd_gmm_result {
 } fitd_gmm_result;
 
 /* About how many bytes fitd_gmm_fit will need beside the data, for fitd_reserve. */
-size_t fitd_gmm_fit_memory(const fitd_table *data, const fitd_gmm_options *options);
+size_t fitd_gmm_fit_memory(const fitd_table *data, const fitd_gmm_options *given);
 
 /* Checks the data, `init` and how the options go together, and fits. The result's arrays belong to `run`. */
 fitd_status fitd_gmm_fit(fitd_run *run, const fitd_table *data, const fitd_gmm_options *options,

@@ -60,7 +60,7 @@ bool candidates_open(candidate_table *self, size_t place)
         for (size_t i = 0; i < self->width; i++)
             open_candidate(self, &self->kinds[i], place, &self->places[place][i]);
     bool any = false;
-    for (size_t i = 0; i < self->width && !fitd_failed(self->owner); i++)
+    for (size_t i = 0; self->places[place] && i < self->width && !fitd_failed(self->owner); i++)
         any |= self->places[place][i].best.fit.weights != NULL;
     return any;
 }

@@ -6,7 +6,8 @@
  *
  * A component that was estimated from n rows predicts new ones as Student's t, with f = n − m degrees of freedom and its
  * covariance times (n + 1) / f. With heavy tails, 1 / ν adds to 1 / f. Then Eₖ is −(f + m) / 2 times the log of a beta
- * variable. Categories add their levels' surprise, and a projection its residual's χ². Eₖ is taken as gamma with the mean and variance of all that. */
+ * variable. Categories add their levels' surprise, and a projection its residual's χ². Eₖ is taken as gamma with the mean
+ * and variance of all that. */
 #include <gsl/gsl_sf_gamma.h>
 #include <gsl/gsl_sf_psi.h>
 

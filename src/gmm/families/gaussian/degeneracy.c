@@ -10,8 +10,7 @@
  *     ½ (log det(Σ̃ Σ⁻¹) + tr(Σ̃⁻¹ Σ) − d).
  *
  * If that is much, it is a spike, and the fit is charged that and d / 2, since its rows lie nearer its centre
- * than new ones would. A real outlier still earns its component, by what it
- * spares the other rows. */
+ * than new ones would. A real outlier still earns its component, by what it spares the other rows. */
 #include "gmm/families/gaussian/degeneracy.h"
 
 #include <string.h>

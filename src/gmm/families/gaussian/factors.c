@@ -45,7 +45,8 @@ double gaussian_precision(const mixture *self, size_t component, size_t column)
     size_t d = self->model.columns;
     if (fitd_gmm_axis_aligned(self->model.structure))
         return 1 / model_variance(&self->model, component, column);
-    return gaussian_factors_of(self).precision[(component * d + column) * d + column];
+    const double *precision = gaussian_factors_of(self).precision;
+    return precision ? precision[(component * d + column) * d + column] : NAN;
 }
 
 double gaussian_invert(size_t size, double *matrix, double *work)

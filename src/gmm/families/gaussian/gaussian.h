@@ -34,12 +34,12 @@ void gaussian_draw(const mixture *self, size_t k, random_stream *stream, double 
 
 /* density.c */
 void *gaussian_carve_space(const mixture *self, scratch *block);
-void gaussian_log_joint(fitd_run *run, const mixture *self, tile rows, tile_space *space);
+void gaussian_log_joint(fitd_run *run, const mixture *self, tile all, tile_space *space);
 void gaussian_distances(fitd_run *run, const mixture *self, tile rows, tile_space *space, double *halves);
 void gaussian_add_sums(fitd_run *run, const mixture *self, tile rows, const fitd_gmm *centres, tile_space *space,
                        double *sums);
 /* The same, where `weights` count for the cells and space->log_joint for what a missing one varies by. */
-void gaussian_add_weighted_sums(fitd_run *run, const mixture *self, tile rows, const fitd_gmm *centres,
+void gaussian_add_weighted_sums(fitd_run *run, const mixture *self, tile all, const fitd_gmm *centres,
                                 tile_space *space, const double *weights, double *sums);
 void gaussian_impute(fitd_run *run, const mixture *self, size_t component, tile rows, tile_space *space, double *means,
                      double *variances);
@@ -47,7 +47,7 @@ void gaussian_impute(fitd_run *run, const mixture *self, size_t component, tile 
 /* moments.c */
 size_t gaussian_sums_size(const fitd_gmm *model);
 void gaussian_moments(const double *all, const fitd_gmm *centres, fitd_gmm *moments);
-fitd_status gaussian_partition_moments(fitd_run *run, const tiles *rows, const int32_t *labels, const fitd_gmm *whole,
+fitd_status gaussian_partition_moments(fitd_run *run, const tiles *all, const int32_t *labels, const fitd_gmm *whole,
                                        fitd_gmm *moments);
 bool gaussian_is_far_from_centres(const m_step_rules *rules, const fitd_gmm *moments, const fitd_gmm *centres,
                                   double ratio);
