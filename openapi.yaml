@@ -1514,7 +1514,7 @@ components:
               name: {type: [string, 'null']}
               index: {$ref: '#/components/schemas/Count'}
               type: {type: string, enum: [numeric, text]}
-              used: {type: boolean, description: Whether a fit with the same options would take it as an input.}
+              used: {type: boolean, description: Whether a fit with the same options would take it as a column of numbers.}
               missing: {$ref: '#/components/schemas/Count'}
         data:
           type: array
