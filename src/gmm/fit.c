@@ -79,6 +79,14 @@ static bool is_worth_reversing(attempt *best, open_choice choice)
            (!best->setup.has_collinear && (has_strays(best) || tails_has_halo(&best->scope, fit)));
 }
 
+/* Tails so heavy that they have no variance are standing in for a wide group. */
+static bool is_better(const attempt *self, const attempt *best, open_choice choice)
+{
+    if (!(score_of(self) < score_of(best)))
+        return false;
+    return choice != CHOICE_HEAVY_TAILS || has_strays(best) || *fit_of(self)->degrees_of_freedom > LEAST_DEGREES;
+}
+
 /* Each open choice is reversed in turn, and stays so if that scores better without many more components, or if it rids
  * the fit of a component of stray rows. Returns the attempt whose scope is open. */
 static attempt *search_representations(fitd_run *run, const described_table *given, const fitd_gmm_options *options,
@@ -98,7 +106,7 @@ static attempt *search_representations(fitd_run *run, const described_table *giv
         size_t most = fit_of(best)->components + (choice == CHOICE_PROJECTION ? EVERY_COUNT : 1);
         fitd_scope_open(&other->scope, run);
         other->choices = best->choices ^ choice;
-        if (search(given, options, most, other) != FITD_OK || score_of(other) < score_of(best) ||
+        if (search(given, options, most, other) != FITD_OK || is_better(other, best, choice) ||
             (must_change && isfinite(score_of(other)) && !has_strays(other))) {
             attempt *loser = best;
             best = other;

@@ -22,6 +22,9 @@ static const double SPIKE_LOSS = 1.5;
 /* A component of stray rows holds under this share of all, and is this many times as wide as the largest. */
 static const double STRAY_SHARE = 0.05, SCATTERED = 5;
 
+/* Of Student's t, which at and below this has no variance. */
+static const double LEAST_DEGREES = 2;
+
 /* The share of rows that may change groups while a fit is polished: about what a classifier errs by in any case. */
 static const double SAME_ROWS = 0.05;
 

@@ -184,6 +184,16 @@ START_TEST(a_given_count_gives_that_many_groups_on_a_handful_of_rows)
 }
 END_TEST
 
+START_TEST(two_or_three_rows_are_one_group)
+{
+    fitd_run *run = test_run_open(1);
+    fitd_table data = mixture_example(run, "faithful", 0, 2);
+    data.rows = (size_t)_i;
+    ck_assert_uint_eq(mixture_fit_automatically(run, &data, 0).model.components, 1);
+    test_run_close(run);
+}
+END_TEST
+
 START_TEST(heavy_tails_and_stray_rows_cost_no_component)
 {
     enum { ROWS = 600 };
@@ -368,6 +378,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, where_plain_gaussians_suit_the_answer_is_the_textbook_s, 0, 2);
     tcase_add_loop_test(tests, a_given_count_is_not_overfitted_whatever_the_order_and_units, 0, 4);
     tcase_add_loop_test(tests, a_given_count_gives_that_many_groups_on_a_handful_of_rows, 10, 24);
+    tcase_add_loop_test(tests, two_or_three_rows_are_one_group, 2, 4);
     tcase_add_loop_test(tests, heavy_tails_and_stray_rows_cost_no_component, 0, 6);
     tcase_add_test(tests, a_histogram_with_uneven_bins_is_one_group);
     tcase_add_test(tests, a_wide_table_s_groups_are_found_behind_its_correlations);

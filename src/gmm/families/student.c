@@ -11,10 +11,11 @@
 #include <gsl/gsl_sf_psi.h>
 
 #include "gmm/families/gaussian/gaussian.h"
+#include "gmm/tuning.h"
 
 /* From where the variance ceases to be finite to what no table can tell from a Gaussian. A run starts at the usual choice for robust
  * fits (Lange, Little and Taylor 1989). */
-static const double LEAST_DEGREES = 2, MOST_DEGREES = 200, FIRST_DEGREES = 4;
+static const double MOST_DEGREES = 200, FIRST_DEGREES = 4;
 
 enum { TAIL_SUMS = 2 }; /* for each component, after the Gaussian's: Σ r and Σ r (log u − u) */
 

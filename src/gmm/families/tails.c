@@ -28,6 +28,22 @@ bool tails_has_strays(const fitd_gmm *fit, double rows)
     return false;
 }
 
+static bool is_wider_in_every_column(const fitd_gmm *fit, size_t k, size_t other)
+{
+    for (size_t j = 0; j < fit->columns; j++)
+        if (model_variance(fit, k, j) <= model_variance(fit, other, j))
+            return false;
+    return true;
+}
+
+/* Another's centre lies within a deviation of this component's. If this one is the wider all round, it need only lie as
+ * near as an average row of its own. */
+static bool surrounds(const mixture *fit, size_t k, size_t other, double *work)
+{
+    double reach = is_wider_in_every_column(&fit->model, k, other) ? (double)fit->model.columns : 1;
+    return gaussian_distance(fit, k, model_mean(&fit->model, other), work) < reach;
+}
+
 bool tails_has_halo(fitd_run *run, const fitd_gmm *fit)
 {
     mixture prepared;
@@ -36,7 +52,7 @@ bool tails_has_halo(fitd_run *run, const fitd_gmm *fit)
         return false;
     for (size_t k = 0; k < fit->components && fitd_check(run) == FITD_OK; k++)
         for (size_t other = 0; other < fit->components; other++)
-            if (other != k && gaussian_distance(&prepared, k, model_mean(fit, other), work) < 1)
+            if (other != k && surrounds(&prepared, k, other, work))
                 return true;
     return false;
 }

@@ -11,10 +11,11 @@ static int compare_counts(const void *a, const void *b)
     return (*(const size_t *)a > *(const size_t *)b) - (*(const size_t *)a < *(const size_t *)b);
 }
 
-/* An automatic search goes on while a component can still have two distinct rows. */
+/* An automatic search goes on while a component can still have two rows, and distinct ones unless values are few. */
 static size_t open_end(const gmm_setup *setup, size_t most)
 {
     size_t end = setup->distinct > FEW_VALUES ? setup->distinct / 2 : setup->distinct;
+    end = (size_t)fmax(1, fmin((double)end, setup->rules.m_step.prior.rows / 2));
     if (!setup_is_automatic(setup))
         end = setup->distinct < FITD_GMM_MAX_SEARCHED ? setup->distinct : FITD_GMM_MAX_SEARCHED;
     most = most < FITD_GMM_MAX_COMPONENTS ? most : FITD_GMM_MAX_COMPONENTS;
