@@ -1081,7 +1081,7 @@ components:
       items:
         anyOf:
           - $ref: '#/components/schemas/RowResult'
-          - {type: string, const: trace}
+          - {type: string, enum: [trace, profile, candidate_models]}
     PredictInclude:
       type: array
       description: What the reply holds beside the log-likelihood.
@@ -1383,6 +1383,10 @@ components:
         bic: {type: number, description: −2 log-likelihood + free parameters × log rows. Lower is better.}
         aic: {type: number, description: −2 log-likelihood + 2 × free parameters.}
         icl: {type: number, description: BIC − 2 Σ log of each row's largest responsibility.}
+        entropy:
+          type: number
+          description: 1 − Σ −r log r / (rows × log components). It is 1 if every row is surely of one component.
+        smallest_share: {type: number, description: The least of the weights.}
     GmmCandidate:
       type: object
       description: A count and structure that was tried, with its scores or with why it has none.
@@ -1402,6 +1406,33 @@ components:
         refined: {type: boolean, description: False if it was only given a survey's few starts.}
         doubtful: {type: boolean, description: 'A component is a spike on a few rows or on tied ones, or has next to no rows.'}
         error: {type: string, description: Why there is no fit.}
+        model:
+          $ref: '#/components/schemas/GmmModel'
+          description: With `include=candidate_models`.
+    GmmProfile:
+      type: object
+      description: One component in the data's own units, over the inputs and the columns that the fit left out.
+      required: [rows, share, columns, distinctive]
+      properties:
+        rows: {type: integer, description: The rows that have it as their label.}
+        share: {type: number, description: Its share of the rows by responsibility and weight.}
+        columns:
+          type: object
+          description: By name, or by index in a table without names. A figure is null if the component has no known cell.
+          additionalProperties:
+            type: object
+            required: [separation]
+            properties:
+              mean: {type: [number, 'null']}
+              sd: {type: [number, 'null']}
+              levels:
+                type: object
+                description: The share of each level. A column of a few whole numbers has these beside its mean.
+                additionalProperties: {type: [number, 'null']}
+              separation:
+                type: number
+                description: The share of the column's variation that lies between this component and the rest.
+        distinctive: {type: array, items: {type: string}, description: The columns by falling separation.}
     GmmFitReply:
       type: object
       allOf:
@@ -1418,6 +1449,7 @@ components:
           type: array
           items: {$ref: '#/components/schemas/GmmModel'}
           description: The model at each entry of the history.
+        profile: {type: array, items: {$ref: '#/components/schemas/GmmProfile'}}
     GmmPredictReply:
       type: object
       allOf:
@@ -1610,6 +1642,8 @@ components:
         bic: 139.4071816493644
         aic: 132.37755102359654
         icl: 139.4076756726776
+        entropy: 0.9997456889218909
+        smallest_share: 0.4285687551631505
         log_likelihood_history: [-55.84205314195394, -55.18888780504475, -55.18877551333799, -55.18877551179827]
         candidates:
           - components: 2
@@ -1623,6 +1657,8 @@ components:
             bic: 144.57971835802576
             aic: 137.5500877322579
             icl: 144.57984775198028
+            entropy: 0.9999282538529786
+            smallest_share: 0.428588811561614
             doubtful: false
           - components: 2
             covariance: full
@@ -1635,6 +1671,8 @@ components:
             bic: 139.4071816493644
             aic: 132.37755102359654
             icl: 139.4076756726776
+            entropy: 0.9997456889218909
+            smallest_share: 0.4285687551631505
             doubtful: false
         warnings: []
         labels: [1, 0, 1, 0, 1, 0, 1, 1, 0, 1, 0, 1, 1, 0]

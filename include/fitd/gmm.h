@@ -145,6 +145,7 @@ typedef struct fitd_gmm_options {
     double regularization;
     bool unbiased;
     bool trace;
+    bool candidate_models;
     const double *row_weights; /* NULL, or for each row a finite number that is not negative */
 
     bool weights_are_scaled;     /* their sum is meant as the number of rows, whatever they look like */
@@ -171,6 +172,11 @@ typedef struct fitd_gmm_candidate {
     size_t free_parameters;
     double log_likelihood;
     double criteria[FITD_GMM_CRITERIA];
+    /* 1 if every row is surely of one component, and 0 if all are equally likely. On a large table it is estimated from
+     * the search's sample, except for the chosen fit. */
+    double entropy;
+    double smallest_share;
+    fitd_gmm model; /* in a result, without arrays unless options.candidate_models was set */
 } fitd_gmm_candidate;
 
 typedef struct fitd_gmm_result {
@@ -221,5 +227,31 @@ fitd_status fitd_gmm_score(fitd_run *run, const fitd_gmm_scorer *scorer, const f
 /* Draws rows `begin` to `end` − 1 of the endless sample that `seed` defines. */
 fitd_status fitd_gmm_sample(fitd_run *run, const fitd_gmm_scorer *scorer, uint64_t seed, size_t begin, size_t end,
                             double *rows, int32_t *labels);
+
+/* Describing the groups */
+
+typedef struct fitd_gmm_profile_column {
+    bool is_numeric;      /* it has a mean and a deviation */
+    size_t levels;        /* 0 for none. A numeric column has levels too if it holds a few whole numbers */
+    size_t first_level;   /* among those of all columns */
+    const double *values; /* of a numeric column's levels, ascending */
+} fitd_gmm_profile_column;
+
+/* Moments and shares are of the known cells, by row weight times responsibility, and NaN where there are none. */
+typedef struct fitd_gmm_profile {
+    size_t columns, levels;
+    fitd_gmm_profile_column *about;
+    size_t *rows;               /* that have each component as their label */
+    double *shares;             /* components */
+    double *means, *deviations; /* components × columns */
+    double *level_shares;       /* components × levels */
+    double *separations;        /* components × columns: the share of the variation that lies between it and the rest */
+    size_t *distinctive;        /* components × columns: the columns, by falling separation */
+} fitd_gmm_profile;
+
+/* Profiles a fit's components over the columns of `data` and then those of `others`, which has the same rows and may
+ * have no columns. `options` gives the row weights and known labels. The result's arrays belong to `run`. */
+fitd_status fitd_gmm_describe(fitd_run *run, const fitd_gmm_scorer *scorer, const fitd_table *data,
+                              const fitd_table *others, const fitd_gmm_options *options, fitd_gmm_profile *result);
 
 #endif

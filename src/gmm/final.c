@@ -90,6 +90,7 @@ void final_describe(const final_run *self, fitd_gmm_candidate *candidate)
                                                                  self->evaluation.totals.ambiguity));
     criteria_fill(self->setup, fit, self->totals, candidate);
     candidate->pooling = pooling;
+    candidate->model = *fit;
     candidate->doubtful = self->evaluation.charges.doubtful;
     candidate->converged = self->evaluation.converged;
 }

@@ -259,7 +259,8 @@ static void make_pass(answering *self)
         return;
     fitd_gmm centres = at.model;
     centres.means = (double *)packet_take(&self->at, NULL);
-    pass_request request = {&at, centres.means ? &centres : &at.model, pass->in_float32 ? &shortened : NULL, NULL};
+    pass_request request = {&at, centres.means ? &centres : &at.model, pass->in_float32 ? &shortened : NULL,
+                            .for_entropy = pass->for_entropy};
     request.space = fitd_alloc(run, pass_space_bytes(&at, request.float32), 1);
     if (pass->complete_rows && source->complete == 0)
         memset(result.sums, 0, result.size * sizeof(double));

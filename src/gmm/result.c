@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "gmm/families/gaussian/gaussian.h"
+#include "gmm/report/entropy.h"
 #include "gmm/tuning.h"
 
 /* The column in which a floored component is narrowest against its floor, given the other columns. */
@@ -103,19 +104,68 @@ static fitd_status keep_columns(fitd_run *run, fitd_gmm *model)
     return FITD_OK;
 }
 
+/* Where each of a fit's components goes in the result, or NULL. */
+static size_t *order_components(fitd_run *run, const fitd_gmm_options *options, const fitd_gmm *fit)
+{
+    size_t *order = fitd_alloc(run, fit->components, sizeof *order);
+    for (size_t k = 0; order && k < fit->components; k++)
+        order[k] = k;
+    if (order && !options->init)
+        qsort_r(order + options->classes, fit->components - options->classes, sizeof *order, compare_components,
+                (void *)fit);
+    return order;
+}
+
+/* A fit of the kept columns, as a model of all columns. `columns` is a model whose descriptions of them it shares. */
+static fitd_status restore(fitd_run *run, const gmm_setup *setup, const fitd_gmm *columns, const fitd_gmm *fit,
+                           const size_t *order, fitd_gmm *whole)
+{
+    fitd_gmm reduced = *fit;
+    reduced.about = columns->about;
+    reduced.first_levels = columns->first_levels;
+    reduced.rows = setup->rules.m_step.prior.rows;
+    fitd_gmm_structure structure =
+        setup_is_automatic(setup) && setup->dropped.columns <= WIDEST_WITH_MATRICES ? FITD_VVV : fit->structure;
+    return dropped_restore(run, &setup->dropped, &reduced, structure, order, whole);
+}
+
+typedef struct delivery {
+    fitd_run *owner;
+    const gmm_setup *setup;
+    fitd_gmm_result *result;
+    const double *chosen; /* the weights of the last run's fit */
+} delivery;
+
+static fitd_status deliver_candidate(fitd_run *scope, void *context, size_t index, void *unused)
+{
+    (void)unused;
+    const delivery *self = context;
+    const fitd_gmm_result *result = self->result;
+    fitd_gmm_candidate *own = &result->candidates[index];
+    fitd_gmm fit = own->model;
+    bool is_chosen = fit.weights == self->chosen;
+    if (is_chosen)
+        *own = result->chosen;
+    else if (!own->failure && entropy_describe(scope, &self->setup->sample_source, own) != FITD_OK)
+        return fitd_status_of(scope);
+    own->model = is_chosen && self->setup->options->candidate_models ? result->model : (fitd_gmm){0};
+    if (is_chosen || own->failure || !self->setup->options->candidate_models)
+        return FITD_OK;
+    const size_t *order = order_components(scope, self->setup->options, &fit);
+    if (order && restore(scope, self->setup, &result->model, &fit, order, &own->model) == FITD_OK)
+        fitd_keep(self->owner, own->model.weights);
+    own->model.rows *= fit.pooling == FITD_UNPOOLED; /* without prior_rows, which is not kept, it would mislead */
+    return fitd_status_of(scope);
+}
+
 fitd_status result_deliver(fitd_run *scope, fitd_run *run, const search_result *found, final_run *last,
                            fitd_gmm_result *result)
 {
     const gmm_setup *setup = last->setup;
-    const fitd_gmm_options *options = setup->options;
     fitd_gmm fit = last->em.at.mixture.model;
-    size_t *order = fitd_alloc(scope, fit.components, sizeof *order);
+    const size_t *order = order_components(scope, setup->options, &fit);
     if (!order)
         return fitd_status_of(scope);
-    for (size_t k = 0; k < fit.components; k++)
-        order[k] = k;
-    if (!options->init)
-        qsort_r(order + options->classes, fit.components - options->classes, sizeof *order, compare_components, &fit);
     warn_of(scope, found, last, order);
 
     *result = (fitd_gmm_result){.chosen = found->candidates[found->chosen],
@@ -128,23 +178,22 @@ fitd_status result_deliver(fitd_run *scope, fitd_run *run, const search_result *
     fitd_keep(run, result->history);
     fitd_keep(run, result->trace);
     fitd_keep(run, result->candidates);
-    fit.rows = setup->rules.m_step.prior.rows;
     fit.prior_rows = fit.pooling && fit.columns ? gaussian_prior_rows(&last->em.at.mixture) : 0;
-    fitd_gmm_structure structure =
-        setup_is_automatic(setup) && setup->dropped.columns <= WIDEST_WITH_MATRICES ? FITD_VVV : fit.structure;
-    if (fitd_failed(scope) ||
-        dropped_restore(run, &setup->dropped, &fit, structure, order, &result->model) != FITD_OK ||
+    if (fitd_failed(scope) || entropy_describe(scope, &setup->source, &result->chosen) != FITD_OK ||
+        restore(run, setup, &fit, &fit, order, &result->model) != FITD_OK ||
         keep_columns(run, &result->model) != FITD_OK)
         return fitd_failed(scope) ? fitd_status_of(scope) : fitd_status_of(run);
+    result->chosen.model = result->model;
     for (size_t i = 0; i <= result->iterations && !fitd_failed(run); i++) {
         result->history[i] += setup->constant;
         if (!result->trace)
             continue;
-        fitd_gmm reduced = result->model;
-        reduced.columns = fit.columns;
-        reduced = model_over(result->trace[i].weights, &reduced, fit.structure, fit.components);
-        dropped_restore(run, &setup->dropped, &reduced, structure, order, &result->trace[i]);
+        fitd_gmm reduced = model_over(result->trace[i].weights, &fit, fit.structure, fit.components);
+        restore(run, setup, &result->model, &reduced, order, &result->trace[i]);
         fitd_free(reduced.weights);
     }
-    return fitd_status_of(run);
+    if (fitd_failed(run))
+        return fitd_status_of(run);
+    return fitd_parallel_if_long(scope, found->count, step_cost(&setup->sample_source, &fit), deliver_candidate,
+                                 &(delivery){run, setup, result, fit.weights});
 }

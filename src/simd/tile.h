@@ -70,6 +70,7 @@ typedef struct diagonal_components {
 typedef struct row_totals {
     double log_likelihood;
     double ambiguity; /* −Σ log of each row's largest responsibility */
+    double entropy;   /* −Σ r log r; only from a pass that asks for it */
 } row_totals;
 
 #endif

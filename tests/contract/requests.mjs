@@ -110,6 +110,7 @@ async function mixtureRequests(url) {
     ...named,
     labelled,
     post("/v1/gmm/fit?components=2,3&covariance=auto&include=", "text/csv", iris),
+    post("/v1/gmm/fit?components=2,3&include=labels,profile,candidate_models", "text/csv", iris),
     postJson("/v1/gmm/fit", { data: [1, 2, 4, 8], components: [1, 5], row_weights: [1, 2, 1, 1] }),
     postJson("/v1/gmm/fit", {
       data: { a: [1, 2, null, 8, 9, 11], constant: [3, 3, 3, 3, 3, 3] },

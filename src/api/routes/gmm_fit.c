@@ -87,7 +87,10 @@ fitd_status gmm_fit_read_options(api_call *call, gmm_fitting *self)
 
     options->weights_are_scaled = call_has_option(call, "effective_rows");
     options->seed = call->shared.seed;
-    options->trace = call->writer->has_members && (self->rows.include & GMM_TRACE);
+    if (!call->writer->has_members)
+        self->rows.include &= ~(unsigned)(GMM_TRACE | GMM_PROFILE | GMM_CANDIDATE_MODELS);
+    options->trace = self->rows.include & GMM_TRACE;
+    options->candidate_models = self->rows.include & GMM_CANDIDATE_MODELS;
     if (!self->init.bytes)
         return FITD_OK;
     if (gmm_model_read_start(call->run, self->init, &self->start) != FITD_OK)
@@ -101,10 +104,10 @@ fitd_status gmm_fit_read_options(api_call *call, gmm_fitting *self)
 fitd_status gmm_fit_refuse_per_row(api_call *call, gmm_fitting *self)
 {
     self->rows.include &= call_has_option(call, "include") ? ~0u : 0;
-    if (self->rows.include & ~GMM_TRACE)
-        return fitd_fail_as(
-            call->run, FITD_UNUSABLE, "invalid_option", "include",
-            "include takes no results for each row where the rows lie in several files; predict them with the model");
+    if (self->rows.include & ~(GMM_TRACE | GMM_CANDIDATE_MODELS))
+        return fitd_fail_as(call->run, FITD_UNUSABLE, "invalid_option", "include",
+                            "include takes no profile, and no results for each row, where the rows lie in several "
+                            "files; predict them with the model");
     return FITD_OK;
 }
 
@@ -140,7 +143,8 @@ fitd_status gmm_fit_take_inputs(api_call *call, gmm_fitting *self)
 
     self->model.levels = call->inputs.levels;
     fitd_transform usual = self->options.method == FITD_AUTOMATIC ? FITD_TRANSFORM_AUTO : FITD_TRANSFORM_NONE;
-    if (call_read_transforms(call, usual, &self->options.transforms) != FITD_OK)
+    if (call_read_transforms(call, usual, &self->options.transforms) != FITD_OK ||
+        (self->rows.include & GMM_PROFILE && gmm_profile_read(call, &self->profile) != FITD_OK))
         return fitd_status_of(call->run);
     return call_take_inputs(call, TABLE_ALLOW_MISSING, &self->data);
 }
@@ -168,9 +172,11 @@ static void put_scores(output *out, const fitd_gmm_candidate *candidate)
     json_put_number(out, "log_likelihood", candidate->log_likelihood);
     for (size_t i = 0; i < FITD_GMM_CRITERIA; i++)
         json_put_number(out, CRITERIA[i].text, candidate->criteria[i]);
+    json_put_number(out, "entropy", candidate->entropy);
+    json_put_number(out, "smallest_share", candidate->smallest_share);
 }
 
-static void put_candidate(output *out, const fitd_gmm_candidate *candidate)
+static void put_candidate(output *out, gmm_model model, const fitd_gmm_candidate *candidate)
 {
     json_begin_object(out, NULL);
     json_put_count(out, "components", candidate->components);
@@ -187,6 +193,9 @@ static void put_candidate(output *out, const fitd_gmm_candidate *candidate)
         put_scores(out, candidate);
         json_put_flag(out, "doubtful", candidate->doubtful);
     }
+    model.mixture = candidate->model;
+    if (model.mixture.weights)
+        gmm_model_put(out, "model", &model);
     json_end_object(out);
 }
 
@@ -211,8 +220,8 @@ static void put_result(output *out, const gmm_fitting *self, const fitd_gmm_resu
     put_scores(out, &result->chosen);
     json_put_numbers(out, "log_likelihood_history", result->history, 1, (size_t[]){result->iterations + 1});
     json_begin_array(out, "candidates");
-    for (size_t i = 0; i < result->candidate_count; i++)
-        put_candidate(out, &result->candidates[i]);
+    for (size_t i = 0; i < result->candidate_count && output_goes_on(out); i++)
+        put_candidate(out, self->model, &result->candidates[i]);
     json_end_array(out);
     if (result->trace)
         put_trace(out, self->model, result);
@@ -239,8 +248,14 @@ fitd_status gmm_fit_finish(api_call *call, gmm_fitting *self)
     if (fitd_failed(run) || call_reserve(call, 0, &plan) != FITD_OK ||
         fitd_gmm_prepare(run, &self->model.mixture, &self->rows.scorer) != FITD_OK)
         return fitd_status_of(run);
+    bool profiled = self->rows.include & GMM_PROFILE;
+    if (profiled && fitd_gmm_describe(run, self->rows.scorer, &self->data, &self->profile.others, &self->options,
+                                      &self->profile.figures) != FITD_OK)
+        return fitd_status_of(run);
     if (call_begin_reply(call))
         put_result(&call->out, self, &result);
+    if (profiled)
+        gmm_profile_put(call, &self->profile, result.model.components);
     return call_end_reply(call, &plan, NULL);
 }
 

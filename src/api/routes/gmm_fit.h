@@ -3,6 +3,7 @@
 #ifndef API_ROUTES_GMM_FIT_H
 #define API_ROUTES_GMM_FIT_H
 
+#include "api/routes/gmm_profile.h"
 #include "api/routes/gmm_results.h"
 
 typedef struct gmm_fitting {
@@ -14,6 +15,7 @@ typedef struct gmm_fitting {
 
     fitd_table data;
     gmm_model start, model;
+    gmm_profile profile;
 } gmm_fitting;
 
 fitd_status gmm_fit_read_options(api_call *call, gmm_fitting *self);

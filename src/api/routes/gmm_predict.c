@@ -3,7 +3,7 @@
 
 static const option OPTIONS[] = {
     {OPTION("include", OPTION_WORDS, gmm_results, include), .about = "the results to return for each row",
-     .words = GMM_INCLUDE_WORDS + 1, .elsewhere = "what outputs"},
+     .words = GMM_INCLUDE_WORDS + GMM_FIT_ONLY_WORDS, .elsewhere = "what outputs"},
     {0},
 };
 

@@ -3,6 +3,8 @@
 
 const option_word GMM_INCLUDE_WORDS[] = {
     {"trace", GMM_TRACE},
+    {"profile", GMM_PROFILE},
+    {"candidate_models", GMM_CANDIDATE_MODELS},
     {"labels", GMM_LABELS},
     {"responsibilities", GMM_RESPONSIBILITIES},
     {"log_density", GMM_LOG_DENSITY},

@@ -13,9 +13,12 @@ enum {
     GMM_TAIL_PROBABILITY = 8,
     GMM_IMPUTED = 16,
     GMM_TRACE = 32,
+    GMM_PROFILE = 64,
+    GMM_CANDIDATE_MODELS = 128,
 };
 
-/* The words of `include` for a fit. The first is "trace", and the rest are those of a prediction. */
+/* The words of `include` for a fit. The first few are for a fit alone, and the rest are those of a prediction. */
+enum { GMM_FIT_ONLY_WORDS = 3 };
 extern const option_word GMM_INCLUDE_WORDS[];
 
 typedef struct gmm_results {

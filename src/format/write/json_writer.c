@@ -131,6 +131,13 @@ void json_put_text(output *out, const char *key, const char *text)
         out->at = json_print_text(to, whole);
 }
 
+void json_put_key(output *out, const char *name)
+{
+    json_put_text(out, NULL, name);
+    output_write(out, span_of(":"));
+    out->separate = false;
+}
+
 void json_put_numbers(output *out, const char *key, const double *values, size_t rank, const size_t *shape)
 {
     if (rank == 0) {

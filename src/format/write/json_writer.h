@@ -9,6 +9,9 @@ void json_end_object(output *out);
 void json_begin_array(output *out, const char *key);
 void json_end_array(output *out);
 
+/* A member's name that may need escapes. Its value follows, with a NULL key. */
+void json_put_key(output *out, const char *name);
+
 void json_put_null(output *out, const char *key);
 void json_put_flag(output *out, const char *key, bool flag);
 void json_put_count(output *out, const char *key, size_t count);

@@ -47,20 +47,47 @@ typedef struct pass {
     fitd_blocks blocks;
 } pass;
 
+/* log r is a row's log joint density less its log density, which saves a logarithm for each component. */
+static double entropy_of_tile(const tile_space *space, size_t rows, size_t components, const double *weights,
+                              double *responsibilities)
+{
+    double log_density[TILE_ROWS], entropy[TILE_ROWS] = {0}, sum = 0;
+    memcpy(responsibilities, space->log_joint, components * TILE_ROWS * sizeof(double));
+    space->kernels->normalise(responsibilities, rows, components, weights, NEGLIGIBLE_BITS, log_density,
+                              &(row_totals){0});
+    for (size_t at = 0; at < components * TILE_ROWS; at += TILE_ROWS) {
+        for (size_t row = 0; row < rows; row++) {
+            double surprise = log_density[row] - space->log_joint[at + row]; /* infinite where a label rules it out */
+            entropy[row] += responsibilities[at + row] * (surprise < NEGLIGIBLE_BITS ? surprise : 0);
+        }
+    }
+    for (size_t row = 0; row < rows; row++)
+        sum += entropy[row];
+    return sum;
+}
+
 static void add_exactly(fitd_run *run, const pass *self, size_t begin, size_t end, void *block, double *sums,
                         row_totals *totals)
 {
     const mixture *own = self->request.mixture;
     tile_space space = mixture_space_in(own, block);
+    double *spare =
+        self->request.for_entropy ? fitd_alloc(run, own->model.components, TILE_ROWS * sizeof *spare) : NULL;
     for (size_t first = begin; first < end && fitd_check(run) == FITD_OK; first += TILE_ROWS) {
         tile rows = tiles_get(self->rows, first / TILE_ROWS);
         mixture_log_joint(run, own, rows, self->rows->labels ? self->rows->labels + first : NULL, &space);
         if (fitd_failed(run))
-            return;
-        space.kernels->normalise(space.log_joint, rows.rows, own->model.components,
-                                 tiles_weights_of(self->rows, first / TILE_ROWS), NEGLIGIBLE_BITS, NULL, totals);
+            break;
+        const double *weights = tiles_weights_of(self->rows, first / TILE_ROWS);
+        if (spare) {
+            totals->entropy += entropy_of_tile(&space, rows.rows, own->model.components, weights, spare);
+            continue;
+        }
+        space.kernels->normalise(space.log_joint, rows.rows, own->model.components, weights, NEGLIGIBLE_BITS, NULL,
+                                 totals);
         mixture_add_sums(run, own, rows, self->request.centres, &space, sums);
     }
+    fitd_free(spare);
 }
 
 static fitd_status add_block(fitd_run *run, void *context, size_t index, void *block, double *sums)

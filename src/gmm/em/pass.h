@@ -22,7 +22,8 @@ typedef struct pass_request {
     /* NULL, or space for a pass in single precision, which takes half the time. That needs the usual centres, and gives
      * way to an exact pass if floats cannot hold the mixture or the rows. */
     float32 *float32;
-    void *space; /* pass_space_bytes, for a pass too short to share */
+    void *space;      /* pass_space_bytes, for a pass too short to share */
+    bool for_entropy; /* the totals' entropy is wanted, and nothing else */
 } pass_request;
 
 size_t pass_space_bytes(const mixture *self, const float32 *shortened);

@@ -287,7 +287,8 @@ fitd_status split_reduce(fitd_run *run, const row_source *self, const pass_reque
     const fitd_gmm *model = &at->model, *centres = request->centres;
     exchange own;
     packet *question = exchange_open(&own, run, &self->table, SPLIT_REDUCE);
-    packet_put(question, &(split_pass){*model, at->for_missing, request->float32 != NULL, complete_rows}, 1,
+    packet_put(question,
+               &(split_pass){*model, at->for_missing, request->float32 != NULL, complete_rows, request->for_entropy}, 1,
                sizeof(split_pass));
     packet_put(question, model->weights, model_doubles(model), sizeof(double));
     packet_put(question, at->offsets, at->bytes, 1);
@@ -299,6 +300,7 @@ fitd_status split_reduce(fitd_run *run, const row_source *self, const pass_reque
         const double *sums = packet_take(&own.answers[i], NULL);
         result->totals.log_likelihood += part->totals.log_likelihood;
         result->totals.ambiguity += part->totals.ambiguity;
+        result->totals.entropy += part->totals.entropy;
         result->error += part->error;
         for (size_t j = 0; j < result->size; j++)
             result->sums[j] += sums[j];

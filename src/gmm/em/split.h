@@ -36,7 +36,7 @@ typedef struct split_sizes {
 
 typedef struct split_pass {
     fitd_gmm model; /* for its sizes; its pointers mean nothing to a part */
-    bool for_missing, in_float32, complete_rows;
+    bool for_missing, in_float32, complete_rows, for_entropy;
 } split_pass;
 
 typedef struct split_rows {

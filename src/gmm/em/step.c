@@ -47,7 +47,7 @@ fitd_status step_space_make(fitd_run *run, const em_rules *rules, const em_point
 bool e_step(fitd_run *run, const em_rules *rules, em_space *space, em_point *point)
 {
     pass_request request = {&point->mixture, &point->mixture.model, rules->float32 ? &space->float32 : NULL,
-                            space->tile};
+                            .space = space->tile};
     return source_reduce(run, rules->source, &request, &point->statistics) == FITD_OK &&
            isfinite(step_objective(point));
 }
@@ -63,7 +63,8 @@ em_stop m_step(fitd_run *run, const em_rules *rules, em_space *space, const em_p
     double far = from->statistics.error > 0 ? FLOAT32_FAR_SHIFT : FAR_SHIFT;
     if (mixture_is_far_from_centres(&rules->m_step, moments, &from->mixture.model, far)) {
         model_assign(&space->centres, moments);
-        if (source_reduce(run, rules->source, &(pass_request){&from->mixture, &space->centres, NULL, space->tile},
+        if (source_reduce(run, rules->source,
+                          &(pass_request){&from->mixture, &space->centres, NULL, .space = space->tile},
                           spare) != FITD_OK)
             return EM_FAILED;
         mixture_moments(spare->sums, &space->centres, moments);

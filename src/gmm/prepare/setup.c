@@ -26,7 +26,7 @@ static fitd_status measure_overall(fitd_run *run, gmm_setup *self, bool for_leve
         statistics_make(run, &moments, &sums) != FITD_OK)
         return fitd_status_of(run);
     model_assign(&single.model, &gaussian);
-    pass_request request = {&single, &single.model, NULL, fitd_alloc(run, pass_space_bytes(&single, NULL), 1)};
+    pass_request request = {&single, &single.model, .space = fitd_alloc(run, pass_space_bytes(&single, NULL), 1)};
     if (!request.space || !mixture_prepare(run, &single) ||
         (for_levels ? source_reduce : source_reduce_complete)(run, &self->source, &request, &sums) != FITD_OK)
         return fitd_status_of(run);

@@ -52,6 +52,7 @@ static void open_candidate(const candidate_table *self, const fitd_gmm *any_coun
     if (!own->summary.failure) {
         own->summary.failure = NO_FIT;
         best_fit_make(self->owner, self->setup, &kind, &own->best);
+        model_make(self->owner, &kind, kind.structure, kind.components, &own->summary.model);
     }
 }
 
@@ -116,6 +117,8 @@ static fitd_status settle(fitd_run *run, const candidate_table *self, candidate 
     if (result.valid && fit.pooling)
         evaluation_true_totals(run, on_table ? &setup->rules : &setup->sample_rules, &fit, &result.totals);
     criteria_fill(setup, &fit, result.totals, &own->summary);
+    if (result.valid)
+        model_assign(&own->summary.model, &fit);
     return fitd_status_of(run);
 }
 

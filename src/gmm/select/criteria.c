@@ -129,6 +129,6 @@ void criteria_fill(const gmm_setup *setup, const fitd_gmm *kind, row_totals tota
 double criteria_score(const gmm_setup *setup, const fitd_gmm *kind, double net, double ambiguity)
 {
     fitd_gmm_candidate figures;
-    criteria_fill(setup, kind, (row_totals){net, ambiguity}, &figures);
+    criteria_fill(setup, kind, (row_totals){.log_likelihood = net, .ambiguity = ambiguity}, &figures);
     return kind->pooling ? -2 * figures.log_likelihood : figures.criteria[setup->options->criterion];
 }

@@ -231,6 +231,7 @@ static fitd_status conclude(fitd_run *owner, const candidate_table *self, search
     for (const candidate *each = NULL; result->candidates && (each = candidates_next(self, each));) {
         result->chosen = each == leader ? result->count : result->chosen;
         result->candidates[result->count++] = each->summary;
+        fitd_keep(owner, each->summary.model.weights);
     }
     if (!leader || fitd_failed(owner))
         return fitd_status_of(owner);
