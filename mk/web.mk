@@ -2,7 +2,7 @@
 
 CHART_JS ?= /usr/share/javascript/chart.js/chart.min.js
 WEB_FILES := $(sort $(shell find $(wildcard src/web) -name '*.js' -o -name '*.css' -o -name '*.svg'))
-WEB_EXAMPLES := faithful iris sine ripley-train
+WEB_EXAMPLES := faithful iris penguins sine ripley-train
 
 BUILD_PACKAGES += libjs-chart.js
 EMBEDDED += /=src/web/index.html /web/vendor/chart.js=$(CHART_JS) \

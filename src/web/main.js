@@ -57,9 +57,10 @@ async function readAndFit(task) {
     return;
   }
   showOptions(table, previous);
-  // Which columns were left out is said of a mixture. A prediction's target is often one of them.
-  const predicting = readChoices(table).method === "rvm";
-  const warnings = table.warnings.filter(({ code }) => !predicting || code !== "ignored_column");
+  // What the service says of the columns that a mixture takes by default holds only if those are the ones ticked.
+  const { method, inputs } = readChoices(table);
+  const byDefault = method === "gmm" && inputs.every((column) => column.used);
+  const warnings = table.warnings.filter(({ code }) => byDefault || !/^(ignored|unusable)_column$/.test(code));
   showWarnings("table", warnings, "data");
   await fitAndShow(task);
 }

@@ -24,10 +24,12 @@ pageTest("the keyboard alone picks an example, an iteration and candidates", asy
   await page.keyboard.press("Home");
   assert.match(await textOf(page, "#iteration-text"), /^Iteration 0 of/);
 
-  await tabTo(page, "#candidate");
-  for (const count of [4, 5]) {
-    await page.keyboard.press("ArrowDown");
+  await tabTo(page, '#candidate-list [aria-current="true"]');
+  for (const place of [1, 2]) {
+    await page.keyboard.press("Tab");
+    await page.keyboard.press("Enter");
     await settled(page);
+    const count = await page.locator("#candidate-list button").nth(place).innerText();
     assert.equal(await textOf(page, "#result-title"), `${count} components`);
   }
 });
@@ -48,7 +50,7 @@ pageTest("every control and chart has a name", async (page) => {
 });
 
 pageTest(
-  "nothing is wider than a phone, and the picture comes into view",
+  "nothing is wider than a phone, and the result comes into view",
   async (page) => {
     const overflow = () => page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
     assert.equal(await overflow(), 0);
@@ -57,7 +59,9 @@ pageTest(
     assert.equal(await fact(page, "Rows"), 150);
     assert.equal(await overflow(), 0);
     const box = await page.locator("#picture").boundingBox();
-    assert.ok(box && box.y > 0 && box.y + box.height < 740 && box.width > 280, JSON.stringify(box));
+    assert.ok(box && box.width > 280, JSON.stringify(box));
+    const first = await page.locator("#groups > div").first().boundingBox();
+    assert.ok(first && first.y > 0 && first.y + first.height < 740, JSON.stringify(first));
   },
   { viewport: { width: 360, height: 740 } },
 );

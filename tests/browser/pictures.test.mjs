@@ -75,6 +75,7 @@ pageTest("iris has a choice of axes, and a click on a candidate shows it", async
   assert.equal(await textOf(page, "#result-title"), "2 components, full covariance");
   assertNear(await fact(page, "BIC"), 574.02, 0.01);
   await choose(page, "X axis", "Petal.Length");
+  await choose(page, "Y axis", "Sepal.Width");
   assert.deepEqual((await seriesOf(page, "picture"))[0][0], { x: 1.4, y: 3.5 });
   await choose(page, "Y axis", "Petal.Length");
   assert.deepEqual((await seriesOf(page, "picture"))[0][0], { x: 3.5, y: 1.4 });
@@ -84,6 +85,9 @@ pageTest("iris has a choice of axes, and a click on a candidate shows it", async
   await settled(page);
   assertNear(await fact(page, "Log-likelihood"), -180.19, 0.01);
   assert.deepEqual((await seriesOf(page, "picture"))[0][0], { x: 3.5, y: 1.4 });
+
+  await page.locator("#candidates").click({ position: (await spot(page, "candidates", 2, 574.02)).position });
+  await page.getByText("2 components, full covariance").waitFor();
 
   await choose(page, "Y axis", "(density)");
   assertNear(areaUnder((await seriesOf(page, "picture"))[0]), 1, 0.01);

@@ -48,8 +48,8 @@ pageTest("text inputs are never axes, and whole numbers become classes in one cl
     page,
     madeTable("kind,x,grade", 120, (normal, row) => [row % 2 ? "a" : "b", normal(), 1 + (row % 2) + (row % 7 ? 0 : 1)]),
   );
-  await page.getByRole("checkbox", { name: "kind" }).check();
   await predictColumn(page, "grade");
+  assert.equal(await page.getByRole("checkbox", { name: "kind" }).isChecked(), true);
   await press(page, "Predict classes");
   assert.match((await page.locator("#picture").getAttribute("aria-label")) ?? "", /each class of grade along x$/);
   assert.equal(await page.getByRole("alert").count(), 0);

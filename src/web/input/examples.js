@@ -56,6 +56,15 @@ export const EXAMPLES = [
     method: "gmm",
   },
   {
+    title: "Penguins",
+    about: "Measures and categories, with gaps",
+    sketch: "profile",
+    url: "web/examples/penguins.csv",
+    credit: "Gorman, Williams and Fraser 2014",
+    method: "gmm",
+    columns: ["island", "bill_length_mm", "bill_depth_mm", "flipper_length_mm", "body_mass_g"],
+  },
+  {
     title: "Sine",
     about: "A curve with error bars, from ten points",
     sketch: "curve",

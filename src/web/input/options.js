@@ -1,18 +1,23 @@
 // The form of columns and options. A field left empty is not sent, so the defaults and the checks are the service's.
 import { byId, fillSelect, make } from "../page/dom.js";
 import { fixed, shortened } from "../page/format.js";
+import { isCategory } from "./table.js";
 
 /** @import {Column, Table} from "./table.js" */
 
+/** @typedef {{column: Column, box: HTMLInputElement, usual: Record<string, boolean>}} Tick */
+
 /** A trace grows with the square of the columns, and past this it can run to hundreds of megabytes. */
 export const MOST_TRACED_COLUMNS = 20;
+/** So do the candidates' models, of which there may be over a hundred. */
+export const MOST_COMPARED_COLUMNS = 64;
 
 const form = byId("options", HTMLFormElement);
 const method = /** @type {RadioNodeList} */ (form.elements.namedItem("method"));
 const target = byId("target", HTMLSelectElement);
 const start = byId("start", HTMLInputElement);
 
-/** @type {{column: Column, box: HTMLInputElement}[]} */
+/** `usual` says, by method, whether the box is ticked until the user touches it. @type {Tick[]} */
 let ticks = [];
 
 /**
@@ -30,10 +35,13 @@ function followMethod() {
   for (const group of form.querySelectorAll("fieldset")) {
     if (group.dataset.method) group.hidden = group.disabled = group.dataset.method !== method.value;
   }
-  for (const { column, box } of ticks) box.disabled = method.value === "rvm" && column.index === target.selectedIndex;
+  for (const { column, box, usual } of ticks) {
+    box.disabled = method.value === "rvm" && column.index === target.selectedIndex;
+    box.defaultChecked = usual[method.value];
+  }
 }
 
-/** @param {{column: Column, box: HTMLInputElement}} tick */
+/** @param {Tick} tick */
 function tickRow({ column, box }) {
   const missing = column.missing > 0 ? `${fixed(column.missing, 0)} missing` : "";
   const remark = make("small", {}, column.type === "text" ? "text" : missing);
@@ -69,11 +77,15 @@ export function showOptions(table, previous) {
     earlier.length === columns.length ? earlier[index] : byLabel.get(label);
   if (earlier.length === 0) resetFields(table, previous);
 
+  // A mixture leaves categories out if it can, so that a column of known species does not decide the groups.
+  const anyNumbers = columns.some((column) => column.used);
   ticks = columns.map((column) => {
-    const defaultChecked = source.example?.columns?.includes(column.label) ?? column.used;
+    const [listed, category] = [source.example?.columns?.includes(column.label), isCategory(table, column)];
+    const usual = { gmm: listed ?? (anyNumbers ? column.used : category), rvm: listed ?? (column.used || category) };
+    const box = make("input", { type: "checkbox" });
     const before = counterpart(column)?.box;
-    const checked = before && before.checked !== before.defaultChecked ? before.checked : defaultChecked;
-    return { column, box: make("input", { type: "checkbox", defaultChecked, checked }) };
+    if (before && before.checked !== before.defaultChecked) box.checked = before.checked;
+    return { column, box, usual };
   });
   byId("column-list").replaceChildren(...ticks.map(tickRow));
   const kept = earlierTarget && columns.find((column) => counterpart(column) === earlierTarget);
@@ -98,7 +110,11 @@ export function readChoices(table) {
     return { ...choices, method: "rvm", options: { target: choices.target.reference, ...options } };
 
   // No per-row result is asked for: the page needs them only for the rows that it draws.
-  const include = inputs.length <= MOST_TRACED_COLUMNS ? "trace" : "";
+  const include = [
+    "profile",
+    ...(inputs.length <= MOST_TRACED_COLUMNS ? ["trace"] : []),
+    ...(inputs.length <= MOST_COMPARED_COLUMNS ? ["candidate_models"] : []),
+  ].join();
   const init = start.checked ? table.source.example?.start : undefined;
   return { ...choices, method: "gmm", options: { ...options, init, include } };
 }

@@ -20,6 +20,8 @@
 /** More points than this only cover each other. */
 const MOST_ROWS = 5000;
 const FEWEST_ROWS = 100;
+/** Text with more values than this is more likely names than a category, and waits to be ticked. */
+const MOST_LEVELS = 50;
 /** The most of a file that comes back as its sample. It takes a wide table to reach this. */
 const SAMPLE_BYTES = 2e6;
 /** Above this size, the rows are first counted to learn how wide they are. */
@@ -98,6 +100,18 @@ export async function readTable(client, source, { charset, ...options }, signal)
 export async function fetchRows(client, table, indexes, signal) {
   if (indexes.length === 0 || table.sample.length === table.rows) return indexes.map((index) => table.sample[index]);
   return rowsOf(await client.json("v1/table", { ...table.parts, row_indexes: indexes }, { signal }));
+}
+
+/**
+ * Whether a column is text with a few values that repeat, as far as the sample shows.
+ * @param {Table} table
+ * @param {Column} column
+ */
+export function isCategory({ sample }, { type, index }) {
+  if (type !== "text") return false;
+  const texts = sample.map(({ cells }) => cells[index]).filter((cell) => cell !== null);
+  const levels = new Set(texts).size;
+  return levels > 1 && levels <= Math.min(MOST_LEVELS, texts.length / 2);
 }
 
 /**

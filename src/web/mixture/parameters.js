@@ -17,7 +17,7 @@ function describeColumn(model, component, column) {
   const cell = (main, rest) => make("span", {}, main, make("small", {}, ` ${rest}`));
   if (levels) {
     const most = Math.max(...shares);
-    return cell(String(levels[shares.indexOf(most)]), percent(most));
+    return cell(String(levels[shares.indexOf(most)]), `(${percent(most)})`);
   }
   const [mean, spread] = [model.means[component][column], deviation(model, component, column)];
   const masses = (model.point_masses?.[column] ?? []).map((value, at) => `; ${percent(shares[at])} at ${value}`);

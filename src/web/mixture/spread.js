@@ -72,8 +72,7 @@ export function ellipseRadius({ degrees_of_freedom: freedom }, reach) {
 function covariance(model, component, first, second) {
   const { axes, scales, axis_covariances: along, residual_variance: residual = 0 } = model;
   if (!axes || !scales || !along) return model.covariances?.[component][first][second] ?? 0;
-  const continuous = continuousColumns(model);
-  const [i, j] = [continuous.indexOf(first), continuous.indexOf(second)];
+  const [i, j] = [first, second].map((column) => (model.levels ? continuousColumns(model).indexOf(column) : column));
   const terms = along[component].flatMap((row, a) =>
     row.map((value, b) => axes[a][i] * (a === b ? value - residual : value) * axes[b][j]),
   );

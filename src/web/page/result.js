@@ -29,7 +29,7 @@ export function markOutdated() {
 /**
  * Replaces the result on show. The parts that only some results have start hidden.
  * @param {Job} job
- * @param {FitSummary & {model: object}} fit
+ * @param {Pick<FitSummary, "rows" | "warnings"> & Partial<FitSummary> & {model: object}} fit
  * @param {string} title
  * @param {Record<string, string>} facts
  * @returns {AbortSignal} Aborted when this result is replaced in its turn.
@@ -39,14 +39,16 @@ export function openResult(job, fit, title, facts) {
   shown = new AbortController();
   byId("result").hidden = false;
   byId("preview", HTMLDetailsElement).open = false;
-  for (const id of ["lead", "axes", "player", "candidates-card"]) byId(id).hidden = true;
+  for (const id of ["lead", "axes", "player", "candidates-card", "outliers"]) byId(id).hidden = true;
   byId("picture-card").hidden = false;
+  byId("history-card").hidden = !fit.log_likelihood_history;
   for (const id of ["legend", "caption", "parameters"]) byId(id).replaceChildren();
   clearChart("picture");
 
   byId("result-title").textContent = title;
-  const iterations = `${fixed(fit.iterations, 0)}, ${fit.converged ? "converged" : "unfinished"}`;
-  const all = Object.entries({ Rows: fixed(fit.rows, 0), Iterations: iterations, ...facts });
+  const ending = fit.converged ? "converged" : "unfinished";
+  const iterations = fit.iterations === undefined ? {} : { Iterations: `${fixed(fit.iterations, 0)}, ${ending}` };
+  const all = Object.entries({ Rows: fixed(fit.rows, 0), ...iterations, ...facts });
   byId("facts").replaceChildren(
     ...all.map(([name, value]) => make("div", {}, make("dt", {}, name), make("dd", {}, value))),
   );

@@ -134,7 +134,8 @@ export async function drawClassField(scene, columns) {
     },
   });
   const slice =
-    " The field is a slice, with the other inputs at their medians, so a point may lie over another class’s colour.";
+    " The field is a slice, with the other inputs at their medians and any text missing," +
+    " so a point may lie over another class’s colour.";
   return {
     title: `The probability of each class of ${job.target.label}, over ${across.label} and ${up.label}`,
     caption:

@@ -63,6 +63,8 @@
  * @property {boolean} [refined]
  * @property {boolean} [doubtful]
  * @property {string} [error]
+ * @property {Mixture} [model]
+ * @property {number} [log_likelihood]
  */
 
 /** @typedef {Attempt & Partial<Scores>} Candidate */
@@ -74,7 +76,18 @@
  * @property {number} components
  * @property {Candidate[]} candidates
  * @property {Mixture[]} [trace]
+ * @property {Profile[]} profile
  */
+
+/**
+ * @typedef {object} ProfileColumn
+ * @property {number | null} [mean]
+ * @property {number | null} [sd]
+ * @property {Record<string, number | null>} [levels]
+ * @property {number} separation
+ */
+
+/** @typedef {{rows: number, share: number, columns: Record<string, ProfileColumn>, distinctive: string[]}} Profile */
 
 /** @typedef {FitSummary & Scores & MixtureParts} MixtureFit */
 /** @typedef {{responsibilities: number[][], log_density: number[]}} MixtureScores */
