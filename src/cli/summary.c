@@ -227,7 +227,7 @@ static const struct summariser {
     void (*print)(const summary *self);
     const char *option, *value; /* what to ask for if only the summary is wanted, or NULL */
 } SUMMARISERS[] = {
-    {"/v1/gmm/fit", print_mixture, "include", ""},
+    {"/v1/gmm/fit", print_mixture, "include", "profile"},
     {"/v1/rvm/fit", print_machine, NULL, NULL},
     {"/v1/table", print_columns, "max_rows", "0"},
     {NULL, print_rows, NULL, NULL},

@@ -187,7 +187,8 @@ class People(unittest.TestCase):
         text = Terminal("gmm", "fit", FAITHFUL).read()
         self.assertIn("2 components in 272 rows. Log-likelihood -1130.26", text)
         self.assertRegex(text, r"share +35\.6% +64\.4%\n")
-        self.assertRegex(text, r"waiting +54\.48.* 79\.97")
+        self.assertRegex(text, r"rows +97 +175\n")
+        self.assertRegex(text, r"waiting +54\.48 ± 5\.8\d* +79\.97 ± ")
 
     def test_a_terminal_gets_a_machine_s_validation_beside_its_file(self):
         text = Terminal("rvm", "fit", IRIS, "--target", "Species", "-o", FOLDER / "iris.json").read()
