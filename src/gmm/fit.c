@@ -79,12 +79,15 @@ static bool is_worth_reversing(attempt *best, open_choice choice)
            (!best->setup.has_collinear && (has_strays(best) || tails_has_halo(&best->scope, fit)));
 }
 
-/* Tails so heavy that they have no variance are standing in for a wide group. */
+/* Tails so heavy that they have no variance are standing in for a wide group, and light ones win by chance. */
 static bool is_better(const attempt *self, const attempt *best, open_choice choice)
 {
     if (!(score_of(self) < score_of(best)))
         return false;
-    return choice != CHOICE_HEAVY_TAILS || has_strays(best) || *fit_of(self)->degrees_of_freedom > LEAST_DEGREES;
+    if (choice != CHOICE_HEAVY_TAILS || has_strays(best))
+        return true;
+    double degrees = *fit_of(self)->degrees_of_freedom;
+    return degrees > LEAST_DEGREES && degrees < GAUSSIAN_DEGREES;
 }
 
 /* Each open choice is reversed in turn, and stays so if that scores better without many more components, or if it rids

@@ -22,8 +22,11 @@ static const double SPIKE_LOSS = 1.5;
 /* A component of stray rows holds under this share of all, and is this many times as wide as the largest. */
 static const double STRAY_SHARE = 0.05, SCATTERED = 5;
 
-/* Of Student's t, which at and below this has no variance. */
-static const double LEAST_DEGREES = 2;
+/* A halo's variances over its core's. Two Gaussians that stand in for a t of 10 degrees of freedom differ about so much. */
+static const double HALO_WIDTH = 2;
+
+/* Student's t has no variance up to the first of these. From the second it passes for a Gaussian, by the usual rule. */
+static const double LEAST_DEGREES = 2, GAUSSIAN_DEGREES = 30;
 
 /* The share of rows that may change groups while a fit is polished: about what a classifier errs by in any case. */
 static const double SAME_ROWS = 0.05;

@@ -194,6 +194,16 @@ START_TEST(two_or_three_rows_are_one_group)
 }
 END_TEST
 
+/* The search sees a sample, on which Student's t may lead by chance. */
+START_TEST(a_large_gaussian_table_keeps_normal_tails)
+{
+    fitd_run *run = test_run_open(2);
+    fitd_table data = mixture_groups(run, 30000, 3, 5, 3, (uint64_t)_i);
+    ck_assert(!mixture_fit_automatically(run, &data, 5).model.heavy_tails);
+    test_run_close(run);
+}
+END_TEST
+
 START_TEST(heavy_tails_and_stray_rows_cost_no_component)
 {
     enum { ROWS = 600 };
@@ -379,6 +389,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_given_count_is_not_overfitted_whatever_the_order_and_units, 0, 4);
     tcase_add_loop_test(tests, a_given_count_gives_that_many_groups_on_a_handful_of_rows, 10, 24);
     tcase_add_loop_test(tests, two_or_three_rows_are_one_group, 2, 4);
+    tcase_add_loop_test(tests, a_large_gaussian_table_keeps_normal_tails, 0, 4);
     tcase_add_loop_test(tests, heavy_tails_and_stray_rows_cost_no_component, 0, 6);
     tcase_add_test(tests, a_histogram_with_uneven_bins_is_one_group);
     tcase_add_test(tests, a_wide_table_s_groups_are_found_behind_its_correlations);

@@ -28,20 +28,14 @@ bool tails_has_strays(const fitd_gmm *fit, double rows)
     return false;
 }
 
-static bool is_wider_in_every_column(const fitd_gmm *fit, size_t k, size_t other)
-{
-    for (size_t j = 0; j < fit->columns; j++)
-        if (model_variance(fit, k, j) <= model_variance(fit, other, j))
-            return false;
-    return true;
-}
-
-/* Another's centre lies within a deviation of this component's. If this one is the wider all round, it need only lie as
- * near as an average row of its own. */
+/* It is much the wider, and the other's centre lies as near as an average row of its own. */
 static bool surrounds(const mixture *fit, size_t k, size_t other, double *work)
 {
-    double reach = is_wider_in_every_column(&fit->model, k, other) ? (double)fit->model.columns : 1;
-    return gaussian_distance(fit, k, model_mean(&fit->model, other), work) < reach;
+    const fitd_gmm *model = &fit->model;
+    double d = (double)model->columns, log_ratio = 0;
+    for (size_t j = 0; j < model->columns; j++)
+        log_ratio += log(model_variance(model, k, j) / model_variance(model, other, j));
+    return log_ratio > d * log(HALO_WIDTH) && gaussian_distance(fit, k, model_mean(model, other), work) < d;
 }
 
 bool tails_has_halo(fitd_run *run, const fitd_gmm *fit)

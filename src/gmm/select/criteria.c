@@ -87,6 +87,18 @@ static bool is_cut_off(const gmm_setup *setup)
     return setup->table->point_mass_cells > 0;
 }
 
+static double overlap_charge(const gmm_setup *setup)
+{
+    return is_cut_off(setup) ? OVERLAP_CHARGE_IF_CUT_OFF : OVERLAP_CHARGE;
+}
+
+/* The charge for overlap settles the count. With one count it would only steer starts to lopsided fits, so it is left
+ * until the score, which stays comparable with those of other counts. */
+static bool overlap_steers(const gmm_setup *setup)
+{
+    return setup->options->count_length != 1;
+}
+
 fitd_status criteria_charge(fitd_run *run, const gmm_setup *setup, const em_run *em, fit_charges *result)
 {
     const mixture *fit = &em->at.mixture;
@@ -95,10 +107,9 @@ fitd_status criteria_charge(fitd_run *run, const gmm_setup *setup, const em_run 
     for (size_t k = 0; k < fit->model.components; k++)
         result->doubtful |= fit->model.weights[k] * rows < 0.5;
     if (fit->prior) {
-        result->penalty =
-            fit->prior->unit * 0.5 * log(fit->prior->rows) * (double)fit->model.components +
-            (is_cut_off(setup) ? OVERLAP_CHARGE_IF_CUT_OFF : OVERLAP_CHARGE) * em->at.statistics.totals.ambiguity -
-            mixture_log_evidence(fit, em->at.statistics.sums);
+        result->penalty = fit->prior->unit * 0.5 * log(fit->prior->rows) * (double)fit->model.components +
+                          (overlap_steers(setup) ? overlap_charge(setup) : 0) * em->at.statistics.totals.ambiguity -
+                          mixture_log_evidence(fit, em->at.statistics.sums);
         /* The evidence would gladly leave a component empty, or give one to rows that the tails are there for. */
         result->doubtful |= fit->model.heavy_tails && tails_has_strays(&fit->model, setup->rules.m_step.prior.rows);
         result->penalty += result->doubtful ? total * (double)(fit->model.columns + fit->model.categories) : 0;
@@ -130,5 +141,7 @@ double criteria_score(const gmm_setup *setup, const fitd_gmm *kind, double net, 
 {
     fitd_gmm_candidate figures;
     criteria_fill(setup, kind, (row_totals){.log_likelihood = net, .ambiguity = ambiguity}, &figures);
-    return kind->pooling ? -2 * figures.log_likelihood : figures.criteria[setup->options->criterion];
+    if (!kind->pooling)
+        return figures.criteria[setup->options->criterion];
+    return -2 * (figures.log_likelihood - (overlap_steers(setup) ? 0 : overlap_charge(setup) * ambiguity));
 }
