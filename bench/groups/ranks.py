@@ -31,7 +31,7 @@ def fit(setup: Setup, ranks: int, paths: list[str]) -> tuple[float, float, str]:
     """The time, the most memory that any rank held, in MiB, and the reply."""
     peaks = setup.scratch / "peaks"
     command = [*MPIRUN, "-n", ranks, "time", "--append", "--output", peaks, "--format", "%M", setup.build / "fitd-mpi",
-               "gmm", "fit", *paths, "--components", COUNT, "--tails", "normal", "--threads", 1]
+               "gmm", "fit", *paths, "--components", COUNT, "--threads", 1]
     replies = []
     seconds = timing.best_call(lambda: replies.append(output_of(*command)))
     peak = max(map(int, peaks.read_text().split())) / 1024
@@ -48,7 +48,7 @@ def compare(setup: Setup, kind: str, form: str) -> list[str]:
 
 def tables(setup: Setup) -> list[Table]:
     return [Table("Ranks",
-                  "`fitd-mpi gmm fit --components 5 --tails normal` on 10,000,000 × 3 in two files, "
+                  "`fitd-mpi gmm fit --components 5` on 10,000,000 × 3 in two files, "
                   "with one thread for each rank, "
                   "from the start of mpirun to its end. Memory is the largest rank's peak. The models must be equal.",
                   ["1 rank", "2 ranks", "MiB, of 1", "MiB, of 2", *report.VERDICT],
