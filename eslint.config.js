@@ -7,5 +7,5 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-shadow": "error", "no-var": "error", "prefer-const": "error" } },
   { files: ["**/*.mjs"], languageOptions: { globals: globals.nodeBuiltin } },
-  { files: ["src/web/**", "tests/browser/**"], languageOptions: { globals: globals.browser } },
+  { files: ["src/web/**", "tests/browser/**", "tests/desktop/**"], languageOptions: { globals: globals.browser } },
 ];

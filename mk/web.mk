@@ -15,9 +15,15 @@ TEST_PACKAGES += chromium
 TEST_TARGETS += test-browser
 endif
 
-.PHONY: lint-web-types test-browser
+.PHONY: lint-web-types test-browser test-desktop
 lint-web-types: $(NODE_MODULES)
 	node_modules/.bin/tsc -p src/web
 
 test-browser: $(BUILD)/fitd $(NODE_MODULES)
 	@$(call node_test,tests/browser)
+
+# Apart from `make test`, since these two programs are large.
+test-desktop:
+	@scripts/need-packages $(BUILD_PACKAGES) $(NODE_PACKAGES) firefox-esr libreoffice-calc-nogui
+	@+$(SUBMAKE) $(BUILD)/fitd $(NODE_MODULES)
+	@$(call node_test,tests/desktop)
