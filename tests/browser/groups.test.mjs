@@ -14,6 +14,11 @@ pageTest("Old Faithful's groups are put in words, and charted against all rows",
   assertNear(left, 50 + (50 * (2.036 - 3.488)) / 1.139 / 3, 0.1);
 });
 
+pageTest("a group between two others is called neither high nor low", async (page) => {
+  await upload(page, exampleFile("galaxies"));
+  assert.match(await textOf(page, "#groups"), /low velocity.*middling velocity.*high velocity/s);
+});
+
 pageTest("the penguins' groups are their species, which the fit has not seen", async (page) => {
   await press(page, /^Penguins/);
   const words = await textOf(page, "#groups");
@@ -25,7 +30,6 @@ pageTest("a table of text alone is fitted as categories", async (page) => {
   const answers = (/** @type {number} */ row) => (row % 2 ? ["yes", "tea", "cat"] : ["no", "coffee", "dog"]);
   const text = madeTable("vote,drink,pet", 60, (_, row) => answers(row));
   await upload(page, text);
-  if (await page.getByText("They are names").isVisible()) await press(page, "They are names");
   assert.match(await textOf(page, "#groups"), /drink = tea in 100% against 0%/);
   assert.equal(await page.locator(".notice").count(), 0);
 });
@@ -33,31 +37,38 @@ pageTest("a table of text alone is fitted as categories", async (page) => {
 pageTest("a table opens on the columns that separate its groups", async (page) => {
   await upload(
     page,
-    madeTable("a,b,c,d,e", 300, (normal, row) => [0, 0, row % 3 === 1 ? 9 : 0, 0, row % 3 === 2 ? 9 : 0].map((x) => x + normal())),
+    madeTable("a,b,c,d,e", 300, (normal, row) =>
+      [0, 0, row % 3 === 1 ? 9 : 0, 0, row % 3 === 2 ? 9 : 0].map((x) => x + normal()),
+    ),
   );
   assert.match((await page.locator("#picture").getAttribute("aria-label")) ?? "", /^e against c/);
 });
 
-pageTest("candidates are sorted and explained, and one opens as the very model of the search", async (page, service) => {
-  await upload(page, exampleFile("iris"));
-  await choose(page, "Covariance", "best of all 14");
-  await press(page, "Fit");
-  const scores = (await page.locator("#candidate-list td:last-child").allInnerTexts()).map(numberIn).filter(Number.isFinite);
-  assert.deepEqual(
-    scores,
-    [...scores].sort((a, b) => a - b),
-  );
-  assert.doesNotMatch(await textOf(page, "#candidate-list"), /undefined/);
+pageTest(
+  "candidates are sorted and explained, and one opens as the very model of the search",
+  async (page, service) => {
+    await upload(page, exampleFile("iris"));
+    await choose(page, "Covariance", "best of all 14");
+    await press(page, "Fit");
+    const scores = (await page.locator("#candidate-list td:last-child").allInnerTexts())
+      .map(numberIn)
+      .filter(Number.isFinite);
+    assert.deepEqual(
+      scores,
+      [...scores].sort((a, b) => a - b),
+    );
+    assert.doesNotMatch(await textOf(page, "#candidate-list"), /undefined/);
 
-  await page.getByRole("button", { name: "Show 3 components, VEV: one shape" }).click();
-  await settled(page);
-  assert.equal(await textOf(page, "#result-title"), "3 components, VEV covariance");
-  const address = `${service.url}/v1/gmm/fit?covariance=auto&include=candidate_models`;
-  /** @type {{candidates: {components: number, covariance: string, model: object}[]}} */
-  const { candidates } = await (await fetch(address, { method: "POST", body: exampleFile("iris") })).json();
-  const { model } = candidates.find((each) => each.components === 3 && each.covariance === "VEV") ?? {};
-  assert.deepEqual(JSON.parse((await download(page, "Download model")).text), model);
-});
+    await page.getByRole("button", { name: "Show 3 components, VEV: one shape" }).click();
+    await settled(page);
+    assert.equal(await textOf(page, "#result-title"), "3 components, VEV covariance");
+    const address = `${service.url}/v1/gmm/fit?covariance=auto&include=candidate_models`;
+    /** @type {{candidates: {components: number, covariance: string, model: object}[]}} */
+    const { candidates } = await (await fetch(address, { method: "POST", body: exampleFile("iris") })).json();
+    const { model } = candidates.find((each) => each.components === 3 && each.covariance === "VEV") ?? {};
+    assert.deepEqual(JSON.parse((await download(page, "Download model")).text), model);
+  },
+);
 
 pageTest("outliers are listed from the whole file, the least likely first", async (page) => {
   await upload(

@@ -50,7 +50,10 @@ pageTest("of columns that share a name the first is ticked, and each tick fits i
   );
   assert.deepEqual(await ticked(page), ["Wert (column 1)", "C"]);
 
-  const text = madeTable("name,x,x,2,1", 40, (normal, row) => [`n${row}`, ...[10, 20, 30, 40].map((x) => x + normal())]);
+  const text = madeTable("name,x,x,2,1", 40, (normal, row) => [
+    `n${row}`,
+    ...[10, 20, 30, 40].map((x) => x + normal()),
+  ]);
   await upload(page, text, "numbers.csv");
   await press(page, "They are names");
   assert.deepEqual(await ticked(page), ["x (column 1)", "2", "1"]);

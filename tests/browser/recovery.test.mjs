@@ -28,9 +28,13 @@ pageTest("a reply that breaks off is explained, and can be tried again", async (
 pageTest("a download that needs a new token asks for it, and then goes on", async (page) => {
   await press(page, /^Iris/);
   const json = { status: 401, detail: "the token is missing or wrong" };
-  await page.route("**/predict", (route) => route.fulfill({ status: 401, contentType: "application/problem+json", json }), {
-    times: 1,
-  });
+  await page.route(
+    "**/predict",
+    (route) => route.fulfill({ status: 401, contentType: "application/problem+json", json }),
+    {
+      times: 1,
+    },
+  );
   await press(page, "Download labelled CSV");
   await page.getByLabel("Token").fill("new");
   assert.equal((await download(page, "Use token")).name, "iris-labelled.csv");
@@ -39,7 +43,8 @@ pageTest("a download that needs a new token asks for it, and then goes on", asyn
 pageTest("a download shows its progress and can be cancelled, which leaves the result as it was", async (page) => {
   await press(page, /^Iris/);
   await page.evaluate(() => {
-    globalThis.fetch = async () => new Response(new ReadableStream({ start: (stream) => stream.enqueue(new Uint8Array(3e6)) }));
+    globalThis.fetch = async () =>
+      new Response(new ReadableStream({ start: (stream) => stream.enqueue(new Uint8Array(3e6)) }));
   });
   await page.getByText("Download labelled CSV").click();
   await page.getByText("3 MB received").waitFor();

@@ -86,7 +86,7 @@ async function everyFamily(url) {
   const sample = postJson("/v1/gmm/sample", { model, rows: 300 });
   const { body } = await send(url, withHeaders(sample, { accept: "text/csv" }));
   const wide = Array.from({ length: 80 }, (_, row) =>
-    Array.from({ length: 70 }, (_, j) => Math.sin(row * ((j % 5) + 1)) + Math.sin(row * row * (j + 1)) / 9),
+    Array.from({ length: 70 }, (_cell, j) => Math.sin(row * ((j % 5) + 1)) + Math.sin(row * row * (j + 1)) / 9),
   );
   return [
     sample,

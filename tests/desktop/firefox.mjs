@@ -47,7 +47,8 @@ export async function withFirefox(use) {
  */
 export async function see({ page }, selector, words) {
   await page.waitForFunction(
-    (where, what) => [...document.querySelectorAll(where)].some((each) => each.checkVisibility() && each.textContent?.includes(what)),
+    (where, what) =>
+      [...document.querySelectorAll(where)].some((each) => each.checkVisibility() && each.textContent?.includes(what)),
     {},
     selector,
     words,

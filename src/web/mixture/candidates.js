@@ -83,7 +83,10 @@ function drawScores(all, shown, onPick) {
   const ownLine = scored.filter((each) => lineOf(each) === lineOf(shown));
   const inView = [all[0], ...(ownLine.length > 1 ? ownLine : scored)];
   /** @param {Candidate} each */
-  const describe = (each) => [`${counted(each.components, "component")}: ${fixed(scoreOf(each), 1)}`, structureOf(each)];
+  const describe = (each) => [
+    `${counted(each.components, "component")}: ${fixed(scoreOf(each), 1)}`,
+    structureOf(each),
+  ];
   drawChart("candidates", {
     x: { ...rangeOf(scored.map((each) => each.components)), whole: true },
     y: rangeOf(inView.map(scoreOf), 0.1),

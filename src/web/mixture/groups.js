@@ -9,6 +9,8 @@ import { pooled, traitsOf } from "./traits.js";
 /** @import {Profile} from "../service/types.js" */
 /** @import {Trait} from "./traits.js" */
 
+/** Cohen's small effect, in standard deviations. */
+const SMALL_EFFECT = 0.2;
 const MOST_CHART_ROWS = 8;
 /** The chart spans this many standard deviations to each side. A group further out is drawn at the end. */
 const CHART_REACH = 3;
@@ -34,6 +36,16 @@ function valueText({ level, values }, value) {
 }
 
 /**
+ * @param {Trait} trait
+ * @param {number} group
+ */
+function sideOf({ standings }, group) {
+  const own = standings[group];
+  const between = standings.some((other) => other < own) && standings.some((other) => other > own);
+  return between && Math.abs(own) < SMALL_EFFECT ? "middling" : own > 0 ? "high" : "low";
+}
+
+/**
  * @param {Job} job
  * @param {Profile[]} profile
  * @param {number} group
@@ -42,7 +54,7 @@ function valueText({ level, values }, value) {
 function groupInWords(job, profile, group, traits) {
   const phrases = traits.map((trait) => {
     const [own, rest] = [trait.values[group], pooled(profile, trait.values, group)];
-    const side = trait.level !== undefined ? "" : own > rest ? "high " : "low ";
+    const side = trait.level === undefined ? `${sideOf(trait, group)} ` : "";
     const figures = make("small", {}, `${side ? "" : "in "}${valueText(trait, own)} against ${valueText(trait, rest)}`);
     return make("li", {}, `${side}${labelOf(job, trait)} `, figures);
   });

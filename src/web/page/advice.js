@@ -25,6 +25,7 @@ const REWORDINGS = [
   [/(; send a file|, with| \(send a file) (with )?curl --data-binary.*| \(curl keeps those [^)]*\)/, ""],
   [/, or pick one by its index from 0 with `columns` or `exclude`/, ", or tick only one of them"],
   [/leave the column out with `exclude`/, "untick the column"],
+  [/; in JSON, write \d+ for the index .*/, "; give these columns other names"],
   [/name it in `columns`/, "tick it"],
   [/^`columns` leaves no column to use/, "no column is ticked"],
   [/\bset header=true or header=false/, "say which"],
@@ -66,7 +67,8 @@ export function setting(label, id, value) {
 export function remediesFor({ code, field, detail }) {
   if (code === "malformed_text" && detail.endsWith("windows-1252"))
     return [setting("Read it as Windows-1252", "charset", "windows-1252")];
-  if (code === "malformed_text" && detail.endsWith("utf-16")) return [setting("Read it as UTF-16", "charset", "UTF-16")];
+  if (code === "malformed_text" && detail.endsWith("utf-16"))
+    return [setting("Read it as UTF-16", "charset", "UTF-16")];
   if (code === "target_may_be_classes") return [setting("Predict classes", "task", "classification")];
   if (code !== "ambiguous_table") return [];
   if (field === "header")

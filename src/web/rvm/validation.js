@@ -19,7 +19,11 @@ function classFigures(validation) {
   const guess = `${percent(validation.baseline_accuracy, 1)} by naming the commonest class`;
   return [
     figure("Accuracy", percent(validation.accuracy, 1), guess),
-    figure("Log-loss", fixed(validation.log_loss, 3), `${fixed(validation.baseline_log_loss, 3)} by the classes’ shares`),
+    figure(
+      "Log-loss",
+      fixed(validation.log_loss, 3),
+      `${fixed(validation.baseline_log_loss, 3)} by the classes’ shares`,
+    ),
   ];
 }
 
@@ -42,7 +46,11 @@ function confusionTable(confusion, classes) {
     ...counts.map((count, said) => make(said === actual ? "strong" : "small", {}, significant(count))),
   ]);
   const table = makeTable(["Actual ↓ Predicted →", ...classes], rows);
-  return make("div", { id: "confusion", className: "scroller", role: "group", ariaLabel: "Confusion", tabIndex: 0 }, table);
+  return make(
+    "div",
+    { id: "confusion", className: "scroller", role: "group", ariaLabel: "Confusion", tabIndex: 0 },
+    table,
+  );
 }
 
 /** @param {MachineFit} result */

@@ -73,7 +73,8 @@ async function setScene(job, { model, relevance_vectors: indexes }, signal) {
  * @param {number[]} columns The places of the inputs to draw, which are numeric.
  */
 function drawPicture(scene, columns) {
-  if (scene.model.classes) return columns.length === 1 ? drawClassCurves(scene, columns[0]) : drawClassField(scene, columns);
+  if (scene.model.classes)
+    return columns.length === 1 ? drawClassCurves(scene, columns[0]) : drawClassField(scene, columns);
   return scene.job.inputs.length === 1 && columns.length === 1 ? drawCurve(scene) : drawAgainstActual(scene);
 }
 
