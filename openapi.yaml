@@ -62,6 +62,7 @@ paths:
         - $ref: '#/components/parameters/accelerate'
         - $ref: '#/components/parameters/regularization'
         - $ref: '#/components/parameters/unbiased'
+        - $ref: '#/components/parameters/bootstrap'
         - $ref: '#/components/parameters/row_weights'
         - $ref: '#/components/parameters/known_labels'
         - $ref: '#/components/parameters/fit_include'
@@ -638,6 +639,7 @@ components:
     gmm_tolerance: {name: tolerance, in: query, schema: {$ref: '#/components/schemas/GmmTolerance'}}
     accelerate: {name: accelerate, in: query, schema: {$ref: '#/components/schemas/Accelerate'}}
     regularization: {name: regularization, in: query, schema: {$ref: '#/components/schemas/Regularization'}}
+    bootstrap: {name: bootstrap, in: query, schema: {$ref: '#/components/schemas/Bootstrap'}}
     unbiased: {name: unbiased, in: query, schema: {$ref: '#/components/schemas/Unbiased'}}
     known_labels: {name: known_labels, in: query, explode: false, schema: {$ref: '#/components/schemas/KnownLabels'}}
     fit_include: {name: include, in: query, explode: false, schema: {$ref: '#/components/schemas/FitInclude'}}
@@ -787,6 +789,7 @@ components:
         accelerate: {$ref: '#/components/schemas/Accelerate'}
         regularization: {$ref: '#/components/schemas/Regularization'}
         unbiased: {$ref: '#/components/schemas/Unbiased'}
+        bootstrap: {$ref: '#/components/schemas/Bootstrap'}
         row_weights: {$ref: '#/components/schemas/RowWeights'}
         known_labels: {$ref: '#/components/schemas/KnownLabels'}
         include: {$ref: '#/components/schemas/FitInclude'}
@@ -1060,6 +1063,12 @@ components:
       minimum: 0
       maximum: 1.0e+140
       description: Added to every variance after each M-step. Naming it asks for maximum likelihood.
+    Bootstrap:
+      type: integer
+      minimum: 0
+      maximum: 10000
+      default: 0
+      description: Replicates for `uncertainty` and `count_test`, which only a JSON reply has.
     Unbiased:
       type: boolean
       description: Divides the scatter by n − 1. For one component only. Naming it asks for maximum likelihood.
@@ -1409,6 +1418,41 @@ components:
         model:
           $ref: '#/components/schemas/GmmModel'
           description: With `include=candidate_models`.
+    GmmUncertainty:
+      type: object
+      description: >-
+        From resamples of the rows. Each `_se` has the shape of that member of the model, and each `_interval` has the two
+        ends of a 95% interval in the place of each number. A figure is null if fewer than two replicates could be fitted.
+      required: [replicates, failed, weights_se, weights_interval, means_se, means_interval, stability]
+      properties:
+        replicates: {type: integer}
+        failed: {type: integer, description: Replicates that are left out because a component vanished or collapsed.}
+        weights_se: {type: array, items: {type: [number, 'null']}}
+        weights_interval: {type: array}
+        means_se: {type: array, items: {type: array, items: {type: [number, 'null']}}}
+        means_interval: {type: array}
+        covariances_se: {type: array}
+        covariances_interval: {type: array}
+        variances_se: {type: array}
+        variances_interval: {type: array}
+        probabilities_se: {type: array}
+        probabilities_interval: {type: array}
+        degrees_of_freedom_se: {type: [number, 'null']}
+        degrees_of_freedom_interval: {type: array}
+        stability:
+          type: array
+          items: {type: [number, 'null']}
+          description: Each component's mean Jaccard overlap with its match in a fresh fit of a resample.
+    GmmCountTest:
+      type: object
+      description: The parametric bootstrap's likelihood-ratio test against one component fewer.
+      required: [against]
+      properties:
+        against: {type: integer}
+        statistic: {type: number, description: Twice the gain in log-likelihood.}
+        p_value: {type: number}
+        failed: {type: integer, description: Replicates that could not be fitted and are left out.}
+        error: {type: string, description: Why there is no test.}
     GmmProfile:
       type: object
       description: One component in the data's own units, over the inputs and the columns that the fit left out.
@@ -1450,6 +1494,8 @@ components:
           items: {$ref: '#/components/schemas/GmmModel'}
           description: The model at each entry of the history.
         profile: {type: array, items: {$ref: '#/components/schemas/GmmProfile'}}
+        uncertainty: {$ref: '#/components/schemas/GmmUncertainty'}
+        count_test: {$ref: '#/components/schemas/GmmCountTest'}
     GmmPredictReply:
       type: object
       allOf:

@@ -14,7 +14,7 @@ os.environ.pop("OPENBLAS_CORETYPE", None)
 
 from bench import machine, report  # noqa: E402
 from bench.groups import agreement, em, families, formats, growth, linear, load, predictions  # noqa: E402
-from bench.groups import python, quality, ranks, requests, resources, rvm, search, uses  # noqa: E402
+from bench.groups import python, quality, ranks, reports, requests, resources, rvm, search, uses  # noqa: E402
 from bench.context import Setup  # noqa: E402
 
 GROUPS: dict[str, Callable[[Setup], list[report.Table]]] = {
@@ -27,6 +27,7 @@ GROUPS: dict[str, Callable[[Setup], list[report.Table]]] = {
     "quality": quality.tables,
     "groups": agreement.tables,
     "uses": uses.tables,
+    "reports": reports.tables,
     "families": families.tables,
     "formats": formats.tables,
     "linear": linear.tables,

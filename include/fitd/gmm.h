@@ -10,6 +10,7 @@ enum {
     FITD_GMM_MAX_SEARCHED = 32,       /* where a maximum-likelihood search with no given counts ends */
     FITD_GMM_MAX_FULL_COLUMNS = 1024, /* one factorisation of this size, which no cancel can stop, is still short */
     FITD_GMM_MAX_STARTS = 10000,
+    FITD_GMM_MAX_REPLICATES = 10000,
     FITD_GMM_MAX_ITERATIONS = 10000000,
 };
 
@@ -146,6 +147,7 @@ typedef struct fitd_gmm_options {
     bool unbiased;
     bool trace;
     bool candidate_models;
+    size_t replicates;         /* of each bootstrap; 0 for none. Not for rows that lie in parts */
     const double *row_weights; /* NULL, or for each row a finite number that is not negative */
 
     bool weights_are_scaled;     /* their sum is meant as the number of rows, whatever they look like */
@@ -179,6 +181,21 @@ typedef struct fitd_gmm_candidate {
     fitd_gmm model; /* in a result, without arrays unless options.candidate_models was set */
 } fitd_gmm_candidate;
 
+/* The fit again, on resamples of the rows. Replicates in which a component vanished or collapsed are left out. */
+typedef struct fitd_gmm_resampled {
+    size_t count;
+    fitd_gmm *models;  /* with their components in the order of the fit's */
+    double *stability; /* each component's mean Jaccard overlap with its match in a fresh search */
+} fitd_gmm_resampled;
+
+/* The likelihood-ratio test against one component fewer, by tables drawn from that model. */
+typedef struct fitd_gmm_count_test {
+    const char *obstacle; /* NULL, or a static sentence on why there is no test; then the rest is unset */
+    double statistic;     /* twice the gain in log-likelihood */
+    double p_value;
+    size_t count; /* of the replicates that could be fitted */
+} fitd_gmm_count_test;
+
 typedef struct fitd_gmm_result {
     fitd_gmm model;
     fitd_gmm_candidate chosen;
@@ -187,14 +204,20 @@ typedef struct fitd_gmm_result {
     fitd_gmm *trace; /* as many models if options.trace was set, else NULL */
     size_t candidate_count;
     fitd_gmm_candidate *candidates;
+    fitd_gmm_resampled resampled; /* this and the next only if options.replicates was set */
+    fitd_gmm_count_test count_test;
 } fitd_gmm_result;
 
 /* About how many bytes fitd_gmm_fit will need beside the data, for fitd_reserve. */
-size_t fitd_gmm_fit_memory(const fitd_table *data, const fitd_gmm_options *given);
+size_t fitd_gmm_fit_memory(const fitd_table *data, const fitd_gmm_options *options);
 
 /* Checks the data, `init` and how the options go together, and fits. The result's arrays belong to `run`. */
 fitd_status fitd_gmm_fit(fitd_run *run, const fitd_table *data, const fitd_gmm_options *options,
                          fitd_gmm_result *result);
+
+/* For each column of a table of replicates, its standard error and the two ends of its 95% interval. They are NaN with
+ * fewer than two rows, and belong to `run`. */
+fitd_status fitd_summarise_replicates(fitd_run *run, const fitd_table *replicates, double **errors, double **intervals);
 
 /* Using a model
  *

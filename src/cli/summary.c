@@ -91,7 +91,7 @@ static void print_trust(const summary *self)
     if (!isnan(entropy))
         fprintf(self->file, "Entropy %.2f, where 1 means that every row's component is certain.\n", entropy);
     value_list test = value_members(self->run, value_named(self->reply, "count_test"));
-    if (test.count > 0)
+    if (value_named(test, "p_value").bytes)
         fprintf(self->file, "Against a count of %s, p = %s.\n", text_of(self, test, "against"),
                 text_of(self, test, "p_value"));
 }

@@ -5,8 +5,9 @@
 #include <string.h>
 
 #include "gmm/families/gaussian/gaussian.h"
+#include "gmm/report/count_test.h"
 #include "gmm/report/entropy.h"
-#include "gmm/tuning.h"
+#include "gmm/report/resampling.h"
 
 /* The column in which a floored component is narrowest against its floor, given the other columns. */
 static size_t flattest_column(const final_run *last, size_t k)
@@ -116,19 +117,6 @@ static size_t *order_components(fitd_run *run, const fitd_gmm_options *options, 
     return order;
 }
 
-/* A fit of the kept columns, as a model of all columns. `columns` is a model whose descriptions of them it shares. */
-static fitd_status restore(fitd_run *run, const gmm_setup *setup, const fitd_gmm *columns, const fitd_gmm *fit,
-                           const size_t *order, fitd_gmm *whole)
-{
-    fitd_gmm reduced = *fit;
-    reduced.about = columns->about;
-    reduced.first_levels = columns->first_levels;
-    reduced.rows = setup->rules.m_step.prior.rows;
-    fitd_gmm_structure structure =
-        setup_is_automatic(setup) && setup->dropped.columns <= WIDEST_WITH_MATRICES ? FITD_VVV : fit->structure;
-    return dropped_restore(run, &setup->dropped, &reduced, structure, order, whole);
-}
-
 typedef struct delivery {
     fitd_run *owner;
     const gmm_setup *setup;
@@ -152,7 +140,7 @@ static fitd_status deliver_candidate(fitd_run *scope, void *context, size_t inde
     if (is_chosen || own->failure || !self->setup->options->candidate_models)
         return FITD_OK;
     const size_t *order = order_components(scope, self->setup->options, &fit);
-    if (order && restore(scope, self->setup, &result->model, &fit, order, &own->model) == FITD_OK)
+    if (order && setup_restore(scope, self->setup, &result->model, &fit, order, &own->model) == FITD_OK)
         fitd_keep(self->owner, own->model.weights);
     own->model.rows *= fit.pooling == FITD_UNPOOLED; /* without prior_rows, which is not kept, it would mislead */
     return fitd_status_of(scope);
@@ -180,7 +168,7 @@ fitd_status result_deliver(fitd_run *scope, fitd_run *run, const search_result *
     fitd_keep(run, result->candidates);
     fit.prior_rows = fit.pooling && fit.columns ? gaussian_prior_rows(&last->em.at.mixture) : 0;
     if (fitd_failed(scope) || entropy_describe(scope, &setup->source, &result->chosen) != FITD_OK ||
-        restore(run, setup, &fit, &fit, order, &result->model) != FITD_OK ||
+        setup_restore(run, setup, &fit, &fit, order, &result->model) != FITD_OK ||
         keep_columns(run, &result->model) != FITD_OK)
         return fitd_failed(scope) ? fitd_status_of(scope) : fitd_status_of(run);
     result->chosen.model = result->model;
@@ -189,11 +177,14 @@ fitd_status result_deliver(fitd_run *scope, fitd_run *run, const search_result *
         if (!result->trace)
             continue;
         fitd_gmm reduced = model_over(result->trace[i].weights, &fit, fit.structure, fit.components);
-        restore(run, setup, &result->model, &reduced, order, &result->trace[i]);
+        setup_restore(run, setup, &result->model, &reduced, order, &result->trace[i]);
         fitd_free(reduced.weights);
     }
     if (fitd_failed(run))
         return fitd_status_of(run);
+    if (setup->options->replicates > 0 && (resampling_run(scope, run, setup, &last->em, order, result) != FITD_OK ||
+                                           count_test_run(scope, setup, &fit, &result->count_test) != FITD_OK))
+        return fitd_status_of(scope);
     return fitd_parallel_if_long(scope, found->count, step_cost(&setup->sample_source, &fit), deliver_candidate,
                                  &(delivery){run, setup, result, fit.weights});
 }

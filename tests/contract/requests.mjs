@@ -90,7 +90,7 @@ async function everyFamily(url) {
   );
   return [
     sample,
-    post("/v1/gmm/fit?components=2&exclude=label&categorical=plan&tails=heavy", "text/csv", body),
+    post("/v1/gmm/fit?components=2&exclude=label&categorical=plan&tails=heavy&bootstrap=3", "text/csv", body),
     postForm("/v1/gmm/predict", { model, data: "age,spend,refund,plan\n30,20,0,\n,300,55,pro", include: "imputed" }),
     postJson("/v1/gmm/fit", { data: wide, components: 2 }),
     postJson("/v1/gmm/fit", { data: wide.slice(0, 20).map((row) => row.slice(0, 8)), components: 2 }),
@@ -102,7 +102,7 @@ async function mixtureRequests(url) {
   const [faithful, iris] = [dataFile("faithful"), dataFile("iris")];
   const plain = postJson("/v1/gmm/fit", JSON.parse(readFileSync("examples/faithful.json", "utf8")));
   const named = everyBody("/v1/gmm/fit", faithful, { components: 2 });
-  const labelled = post("/v1/gmm/fit?known_labels=Species&components=4&covariance=diag", "text/csv", iris);
+  const labelled = post("/v1/gmm/fit?known_labels=Species&components=4&covariance=diag&bootstrap=3", "text/csv", iris);
   const { model } = await result(url, named[0]);
   const include = ["labels", "responsibilities", "log_density", "tail_probability", "imputed"];
   return [
@@ -110,7 +110,7 @@ async function mixtureRequests(url) {
     ...named,
     labelled,
     post("/v1/gmm/fit?components=2,3&covariance=auto&include=", "text/csv", iris),
-    post("/v1/gmm/fit?components=2,3&include=labels,profile,candidate_models", "text/csv", iris),
+    post("/v1/gmm/fit?components=2,3&include=labels,profile,candidate_models&bootstrap=3", "text/csv", iris),
     postJson("/v1/gmm/fit", { data: [1, 2, 4, 8], components: [1, 5], row_weights: [1, 2, 1, 1] }),
     postJson("/v1/gmm/fit", {
       data: { a: [1, 2, null, 8, 9, 11], constant: [3, 3, 3, 3, 3, 3] },

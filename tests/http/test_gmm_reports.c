@@ -7,7 +7,6 @@
 #include "support/suite.h"
 
 #define IRIS "data=@examples/data/iris.csv"
-#define FAITHFUL "data=@examples/data/faithful.csv"
 
 /* Two groups in x, far apart. The weights make the first group's x 0, 1, 1, 2. */
 #define SHOPS                                                                                                          \
@@ -112,6 +111,70 @@ START_TEST(each_candidate_s_model_gives_its_likelihood_and_entropy)
 }
 END_TEST
 
+/* Holds each interval to the estimate at the same place in the model, and counts those that miss it. */
+static int misses_of(const cJSON *estimate, const cJSON *error, const cJSON *interval)
+{
+    if (!cJSON_IsArray(estimate)) {
+        ck_assert_int_eq(error->type, estimate->type);
+        return cJSON_IsNumber(estimate) && !(interval->child->valuedouble - 1e-6 <= estimate->valuedouble &&
+                                             estimate->valuedouble <= interval->child->next->valuedouble + 1e-6);
+    }
+    int misses = 0, size = cJSON_GetArraySize(estimate);
+    ck_assert(cJSON_GetArraySize(error) == size && cJSON_GetArraySize(interval) == size);
+    for (int i = 0; i < size; i++)
+        misses +=
+            misses_of(cJSON_GetArrayItem(estimate, i), cJSON_GetArrayItem(error, i), cJSON_GetArrayItem(interval, i));
+    return misses;
+}
+
+static const char *const FAMILIES[] = {"covariance=full&categorical=Sex", "covariance=diag&categorical=Sex,Fold",
+                                       "covariance=tied&tails=heavy&transform=log&categorical=Sex"};
+
+START_TEST(uncertainty_has_the_shape_of_the_model_and_surrounds_it)
+{
+    static const char *const MEMBERS[] = {"weights",   "means",         "covariances",
+                                          "variances", "probabilities", "degrees_of_freedom"};
+    char path[160];
+    snprintf(path, sizeof path, "/v1/gmm/fit?components=2&columns=Height,Wr.Hnd&bootstrap=99&%s", FAMILIES[_i]);
+    ask(.path = path, .form = {"data=@examples/data/survey.csv"});
+    for (size_t i = 0; i < sizeof MEMBERS / sizeof *MEMBERS; i++) {
+        const cJSON *estimate = cJSON_GetObjectItem(http_member(&reply, "model"), MEMBERS[i]);
+        char error[64], interval[64];
+        snprintf(error, sizeof error, "uncertainty.%s_se", MEMBERS[i]);
+        snprintf(interval, sizeof interval, "uncertainty.%s_interval", MEMBERS[i]);
+        if (estimate)
+            ck_assert_int_eq(misses_of(estimate, http_member(&reply, error), http_member(&reply, interval)), 0);
+    }
+    assert_near("count_test.p_value", 0.01, 1e-3);
+}
+END_TEST
+
+START_TEST(replicates_that_fail_are_counted_and_warned_of)
+{
+    ask(.path = "/v1/gmm/fit?components=2&covariance=full&bootstrap=200",
+        .body = "[0.1,1.2,2.5,3.1,4.7,5.3,6.6,7.2,8.9,9.4,100.2,103.7]");
+    /* The second group needs both of its rows, which a resample has with probability 1 − 2 (11/12)¹² + (10/12)¹². */
+    assert_near("uncertainty.failed", 200 * (2 * pow(11.0 / 12, 12) - pow(10.0 / 12, 12)), 21);
+    ck_assert(strstr(reply.body, "failed_replicates"));
+}
+END_TEST
+
+static const char *const UNTESTABLE[][2] = {{"components=1", "one component"},
+                                            {"known_labels=kind", "known_labels"},
+                                            {"components=2&row_weights=people", "million"}};
+
+START_TEST(a_test_without_meaning_says_why)
+{
+    char path[128];
+    snprintf(path, sizeof path, "/v1/gmm/fit?columns=x&bootstrap=20&%s", UNTESTABLE[_i][0]);
+    ask(.path = path,
+        .body = "x,kind,people\n1.5,a,4000000\n2,a,1\n4,a,3000000\n11,b,2000000\n12.5,b,7\n15,b,5000000\n");
+    ck_assert(strstr(http_text(&reply, "count_test.error"), UNTESTABLE[_i][1]));
+    ck_assert(!strstr(reply.body, "p_value"));
+    ck_assert_double_gt(http_number(&reply, "uncertainty.means_se.0.0"), 0);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, start, stop);
@@ -119,4 +182,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_profile_of_a_table_without_names_goes_by_index);
     tcase_add_loop_test(tests, each_candidate_s_model_gives_its_likelihood_and_entropy, 0,
                         sizeof METHODS / sizeof *METHODS);
+    tcase_add_loop_test(tests, uncertainty_has_the_shape_of_the_model_and_surrounds_it, 0,
+                        sizeof FAMILIES / sizeof *FAMILIES);
+    tcase_add_test(tests, replicates_that_fail_are_counted_and_warned_of);
+    tcase_add_loop_test(tests, a_test_without_meaning_says_why, 0, sizeof UNTESTABLE / sizeof *UNTESTABLE);
 }

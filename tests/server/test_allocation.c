@@ -93,6 +93,7 @@ static const struct {
      "{\"model\":%s,\"data\":[[1,null,\"a\",1],[9,12,null,2]]}", 200},
     {"POST /v1/gmm/fit?components=1,2&columns=x&starts=1&max_iterations=3&include=profile,candidate_models", "", PEOPLE,
      200},
+    {"POST /v1/gmm/fit?components=2&covariance=tied&starts=1&bootstrap=2", "", SIX_ROWS, 200},
     {"POST /v1/gmm/fit?n_components=2", "", SIX_ROWS, 422},
     {"POST /v1/table", "Content-Type: text/csv; charset=windows-1252\r\n", PEOPLE, 200},
     {"POST /v1/table", "", "[{\"a\":1,\"b\":\"x\"},{\"b\":\"y\",\"a\":2}]", 200},

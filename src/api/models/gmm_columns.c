@@ -117,53 +117,44 @@ static double moment_of_levels(const gmm_model *model, size_t j, const double *p
     return sum;
 }
 
-static void put_mean(output *out, const gmm_model *model, size_t k)
+/* Sets a component's mean and covariance over all of the table's columns. The covariance is zero on entry. */
+static void widen_component(const gmm_model *model, size_t k, double *wide_mean, double *wide_covariance)
 {
     const fitd_gmm *mixture = &model->mixture;
     const double *mean = mixture->means + k * mixture->columns,
+                 *covariance = mixture->covariances + k * fitd_gmm_covariance_size(mixture),
                  *probabilities = mixture->probabilities + k * fitd_gmm_levels(mixture);
-    json_begin_array(out, NULL);
-    for (size_t j = 0; j < mixture->table_columns; j++) {
-        const fitd_gmm_column *about = &mixture->about[j];
-        json_put_number(out, NULL,
-                        !about->continuous ? moment_of_levels(model, j, probabilities, 0, 1)
-                        : about->logged    ? exp(*mean)
-                                           : *mean);
-        mean += about->continuous;
-        probabilities += levels_of(about);
+    size_t d = mixture->table_columns, stride = fitd_gmm_axis_aligned(mixture->structure) ? 0 : d;
+    for (size_t i = 0; i < d; probabilities += levels_of(&mixture->about[i++])) {
+        if (!mixture->about[i].continuous) {
+            wide_mean[i] = moment_of_levels(model, i, probabilities, 0, 1);
+            double variance = moment_of_levels(model, i, probabilities, wide_mean[i], 2);
+            wide_covariance[i * stride + i] = isfinite(variance) ? variance : 0;
+            continue;
+        }
+        wide_mean[i] = mixture->about[i].logged ? exp(*mean) : *mean;
+        mean++;
+        for (size_t j = stride ? 0 : i; j < (stride ? d : i + 1); j++)
+            if (mixture->about[j].continuous)
+                wide_covariance[i * stride + j] = *covariance++;
     }
-    json_end_array(out);
 }
 
-static void put_covariance(output *out, const gmm_model *model, size_t k)
+fitd_status gmm_columns_widen(fitd_run *run, const gmm_model *model, fitd_gmm *wide)
 {
-    const fitd_gmm *mixture = &model->mixture;
-    const double *next = mixture->covariances + k * fitd_gmm_covariance_size(mixture),
-                 *probabilities = mixture->probabilities + k * fitd_gmm_levels(mixture);
-    bool is_matrix = !fitd_gmm_axis_aligned(mixture->structure);
-    json_begin_array(out, NULL);
-    for (size_t i = 0; i < mixture->table_columns && output_goes_on(out);
-         probabilities += levels_of(&mixture->about[i++])) {
-        double variance =
-            mixture->about[i].continuous
-                ? 0
-                : moment_of_levels(model, i, probabilities, moment_of_levels(model, i, probabilities, 0, 1), 2);
-        if (is_matrix)
-            json_begin_array(out, NULL);
-        for (size_t j = is_matrix ? 0 : i; j < (is_matrix ? mixture->table_columns : i + 1); j++)
-            json_put_number(out, NULL,
-                            mixture->about[i].continuous && mixture->about[j].continuous ? *next++
-                            : i == j && isfinite(variance)                               ? variance
-                                                                                         : 0);
-        if (is_matrix)
-            json_end_array(out);
-    }
-    json_end_array(out);
+    *wide = model->mixture;
+    wide->columns = wide->table_columns;
+    size_t size = fitd_gmm_covariance_size(wide);
+    wide->means = fitd_alloc(run, wide->components, wide->columns * sizeof(double));
+    wide->covariances = fitd_alloc_zero(run, wide->components, size * sizeof(double));
+    for (size_t k = 0; k < wide->components && !fitd_failed(run) && fitd_check(run) == FITD_OK; k++)
+        widen_component(model, k, wide->means + k * wide->columns, wide->covariances + k * size);
+    return fitd_status_of(run);
 }
 
-static void put_probabilities(output *out, const fitd_gmm *mixture)
+void gmm_columns_put_by_level(output *out, const char *key, const fitd_gmm *mixture, const double *values, bool paired)
 {
-    json_begin_array(out, "probabilities");
+    json_begin_array(out, key);
     for (size_t j = 0, first = 0; j < mixture->table_columns && output_goes_on(out);
          first += levels_of(&mixture->about[j++])) {
         size_t count = levels_of(&mixture->about[j]);
@@ -173,7 +164,8 @@ static void put_probabilities(output *out, const fitd_gmm *mixture)
         }
         json_begin_array(out, NULL);
         for (size_t k = 0; k < mixture->components; k++)
-            json_put_numbers(out, NULL, mixture->probabilities + k * fitd_gmm_levels(mixture) + first, 1, &count);
+            json_put_numbers(out, NULL, values + (k * fitd_gmm_levels(mixture) + first) * (paired ? 2 : 1),
+                             paired ? 2 : 1, (size_t[]){count, 2});
         json_end_array(out);
     }
     json_end_array(out);
@@ -205,19 +197,11 @@ static void put_scales(output *out, const fitd_gmm *mixture)
     json_end_array(out);
 }
 
-void gmm_columns_put(output *out, const gmm_model *model, const char *covariance_name)
+void gmm_columns_put(output *out, const gmm_model *model)
 {
     const fitd_gmm *mixture = &model->mixture;
-    json_begin_array(out, "means");
-    for (size_t k = 0; k < mixture->components && output_goes_on(out); k++)
-        put_mean(out, model, k);
-    json_end_array(out);
-    json_begin_array(out, covariance_name);
-    for (size_t k = 0; k < mixture->components && output_goes_on(out); k++)
-        put_covariance(out, model, k);
-    json_end_array(out);
     put_scales(out, mixture);
     model_put_levels(out, model->levels, mixture->table_columns);
     if (mixture->categories > 0)
-        put_probabilities(out, mixture);
+        gmm_columns_put_by_level(out, "probabilities", mixture, mixture->probabilities, false);
 }

@@ -151,13 +151,18 @@ fitd_status gmm_model_read_start(fitd_run *run, span text, gmm_model *model)
     return status == FITD_OK ? read_parameters(&document, model, false) : status;
 }
 
-void gmm_model_put(output *out, const char *key, const gmm_model *given)
+fitd_status gmm_model_show(fitd_run *run, const gmm_model *model, fitd_gmm *shown)
 {
-    gmm_model shown = *given, *model = &shown;
-    if (given->mixture.projection.columns &&
-        gmm_projection_marginals(out->run, &given->mixture, &shown.mixture) != FITD_OK)
-        return;
-    const fitd_gmm *mixture = &model->mixture;
+    gmm_model by_column = *model;
+    if (model->mixture.projection.columns &&
+        gmm_projection_marginals(run, &model->mixture, &by_column.mixture) != FITD_OK)
+        return fitd_status_of(run);
+    *shown = by_column.mixture;
+    return shown->about ? gmm_columns_widen(run, &by_column, shown) : FITD_OK;
+}
+
+static void put_document(output *out, const char *key, const gmm_model *model, const fitd_gmm *mixture)
+{
     size_t shape[] = {mixture->components, mixture->columns, mixture->columns};
     model_begin(out, key, "gmm", mixture->about || mixture->heavy_tails ? VERSION : PLAIN_VERSION);
     json_put_text(out, "covariance", fitd_gmm_structure_name(mixture->structure));
@@ -165,16 +170,13 @@ void gmm_model_put(output *out, const char *key, const gmm_model *given)
     if (model->classes.count > 0)
         model_put_classes(out, &model->classes);
     json_put_numbers(out, "weights", mixture->weights, 1, shape);
-    if (mixture->about) {
-        gmm_columns_put(out, model, covariance_name(mixture->structure));
-    } else {
-        json_put_numbers(out, "means", mixture->means, 2, shape);
-        json_put_numbers(out, covariance_name(mixture->structure), mixture->covariances,
-                         covariance_rank(mixture->structure), shape);
-    }
-
+    json_put_numbers(out, "means", mixture->means, 2, shape);
+    json_put_numbers(out, covariance_name(mixture->structure), mixture->covariances,
+                     covariance_rank(mixture->structure), shape);
+    if (mixture->about)
+        gmm_columns_put(out, model);
     if (mixture->projection.columns)
-        gmm_projection_put(out, &given->mixture);
+        gmm_projection_put(out, &model->mixture);
     if (mixture->heavy_tails)
         json_put_number(out, "degrees_of_freedom", *mixture->degrees_of_freedom);
     if (mixture->rows > 0)
@@ -182,4 +184,14 @@ void gmm_model_put(output *out, const char *key, const gmm_model *given)
     if (mixture->prior_rows > 0)
         json_put_number(out, "prior_rows", mixture->prior_rows);
     json_end_object(out);
+}
+
+void gmm_model_put(output *out, const char *key, const gmm_model *model)
+{
+    fitd_run scope;
+    fitd_scope_open(&scope, out->run);
+    fitd_gmm shown = {0};
+    if (gmm_model_show(&scope, model, &shown) == FITD_OK)
+        put_document(out, key, model, &shown);
+    fitd_scope_close(&scope, fitd_status_of(&scope));
 }

@@ -28,6 +28,9 @@ fitd_status gmm_model_read(fitd_run *run, span text, gmm_model *model, const fit
 /* Reads the option `init`, which needs only `means`. */
 fitd_status gmm_model_read_start(fitd_run *run, span text, gmm_model *model);
 
-void gmm_model_put(output *out, const char *key, const gmm_model *given);
+/* The mixture with its document's means and covariances, which have a place for every column of the table. */
+fitd_status gmm_model_show(fitd_run *run, const gmm_model *model, fitd_gmm *shown);
+
+void gmm_model_put(output *out, const char *key, const gmm_model *model);
 
 #endif

@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#include "api/routes/gmm_bootstrap.h"
+
 static const option_word AUTO[] = {{"auto", 0}, {0}};
 
 /* In the order of fitd_gmm_criterion, so that these also name the members of a reply. */
@@ -43,6 +45,9 @@ static const option OPTIONS[] = {
     {LIBRARY(unbiased, OPTION_FLAG), .about = "whether variances get the correction for n − 1", .elsewhere = "ddof"},
     {OPTION("known_labels", OPTION_PER_ROW, gmm_fitting, known_labels),
      .about = "the class of the rows for which it is known", .elsewhere = "y class classes labels target"},
+    {OPTION("bootstrap", OPTION_COUNT, gmm_fitting, options.replicates),
+     .about = "replicates for standard errors, stability and a test of the count", .most = FITD_GMM_MAX_REPLICATES,
+     .elsewhere = "nboot B n_boot n_bootstrap replicates resamples"},
     {OPTION("include", OPTION_WORDS, gmm_fitting, rows.include), .about = "the results to return beside the model",
      .words = GMM_INCLUDE_WORDS, .elsewhere = "trace outputs"},
     {0},
@@ -89,6 +94,7 @@ fitd_status gmm_fit_read_options(api_call *call, gmm_fitting *self)
     options->seed = call->shared.seed;
     if (!call->writer->has_members)
         self->rows.include &= ~(unsigned)(GMM_TRACE | GMM_PROFILE | GMM_CANDIDATE_MODELS);
+    options->replicates *= call->writer->has_members;
     options->trace = self->rows.include & GMM_TRACE;
     options->candidate_models = self->rows.include & GMM_CANDIDATE_MODELS;
     if (!self->init.bytes)
@@ -252,10 +258,16 @@ fitd_status gmm_fit_finish(api_call *call, gmm_fitting *self)
     if (profiled && fitd_gmm_describe(run, self->rows.scorer, &self->data, &self->profile.others, &self->options,
                                       &self->profile.figures) != FITD_OK)
         return fitd_status_of(run);
+    gmm_bootstrap bootstrap = {0};
+    if (self->options.replicates > 0 &&
+        gmm_bootstrap_summarise(run, &self->model, &result, self->options.replicates, &bootstrap) != FITD_OK)
+        return fitd_status_of(run);
     if (call_begin_reply(call))
         put_result(&call->out, self, &result);
     if (profiled)
         gmm_profile_put(call, &self->profile, result.model.components);
+    if (bootstrap.asked > 0)
+        gmm_bootstrap_put(&call->out, &bootstrap);
     return call_end_reply(call, &plan, NULL);
 }
 

@@ -85,7 +85,8 @@ size_t fitd_gmm_fit_memory(const fitd_table *data, const fitd_gmm_options *optio
         .structure = matrices ? FITD_VVV : FITD_VVI, components < data->rows ? components : 1, data->columns};
     size_t cells =
         fitd_times((options->parts ? 0 : data->rows) + TILE_ROWS, data->columns + (options->row_weights ? 2 : 0));
-    return fitd_times(fitd_plus(cells, fitd_times(MODELS_HELD, model_doubles(&model))), sizeof(double));
+    return fitd_times(fitd_plus(cells, fitd_times(MODELS_HELD + options->replicates, model_doubles(&model))),
+                      sizeof(double));
 }
 
 static fitd_status check_counts(fitd_run *run, const fitd_gmm_options *options)
@@ -141,6 +142,9 @@ fitd_status options_check_gmm(fitd_run *run, const fitd_table *data, const fitd_
 {
     if (data->rows == 0 || data->columns == 0)
         return fitd_fail(run, FITD_UNUSABLE, "data", "data has no rows or no columns");
+    if (options->replicates > 0 && options->parts)
+        return fitd_fail(run, FITD_UNUSABLE, "bootstrap",
+                         "bootstrap needs all rows in one place; leave it out, or fit a single file without MPI");
     if (options->structures == 0 || options->structures >> FITD_GMM_STRUCTURES)
         return fitd_fail(run, FITD_UNUSABLE, "covariance", "covariance must name at least one structure");
     if (options_want_matrices(options) && data->columns > FITD_GMM_MAX_FULL_COLUMNS)

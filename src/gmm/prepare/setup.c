@@ -191,3 +191,15 @@ bool setup_depends_on_units(const gmm_setup *self)
     unsigned free_of_units = AFFINE | 1u << FITD_EEI | 1u << FITD_VEI | 1u << FITD_EVI | 1u << FITD_VVI;
     return self->options->structures & ~free_of_units;
 }
+
+fitd_status setup_restore(fitd_run *run, const gmm_setup *self, const fitd_gmm *columns, const fitd_gmm *fit,
+                          const size_t *order, fitd_gmm *whole)
+{
+    fitd_gmm reduced = *fit;
+    reduced.about = columns->about;
+    reduced.first_levels = columns->first_levels;
+    reduced.rows = self->rules.m_step.prior.rows;
+    fitd_gmm_structure structure =
+        setup_is_automatic(self) && self->dropped.columns <= WIDEST_WITH_MATRICES ? FITD_VVV : fit->structure;
+    return dropped_restore(run, &self->dropped, &reduced, structure, order, whole);
+}

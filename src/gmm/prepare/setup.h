@@ -39,4 +39,9 @@ bool setup_depends_on_units(const gmm_setup *self);
 /* A copy of the rules whose floor is `share` of the resolution's, and well under each column's own variance. */
 fitd_status setup_lower_floor(fitd_run *run, const gmm_setup *self, double share, em_rules *rules);
 
+/* A fit of the kept columns, as a model of all. Its component k is the fit's component order[k], and it shares the
+ * descriptions of its columns with the model `columns`. */
+fitd_status setup_restore(fitd_run *run, const gmm_setup *self, const fitd_gmm *columns, const fitd_gmm *fit,
+                          const size_t *order, fitd_gmm *whole);
+
 #endif
