@@ -19,6 +19,22 @@ pageTest("a group between two others is called neither high nor low", async (pag
   assert.match(await textOf(page, "#groups"), /low velocity.*middling velocity.*high velocity/s);
 });
 
+pageTest("real groups are stable, and the halves of one round cloud are not both so", async (page) => {
+  const verdicts = async () => (await page.locator(".stability").allInnerTexts()).map((text) => text.split(":")[0]);
+  await press(page, /^Old Faithful/);
+  await press(page, "Check stability");
+  assert.deepEqual(await verdicts(), ["stable", "stable"]);
+
+  await upload(
+    page,
+    madeTable("x,y", 200, (normal) => [normal(), normal()]),
+  );
+  await page.getByLabel("Components", { exact: true }).fill("2");
+  await press(page, "Fit");
+  await press(page, "Check stability");
+  assert.ok((await verdicts()).includes("unstable"));
+});
+
 pageTest("the penguins' groups are their species, which the fit has not seen", async (page) => {
   await press(page, /^Penguins/);
   const words = await textOf(page, "#groups");

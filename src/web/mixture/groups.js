@@ -3,6 +3,7 @@ import { groupColour } from "../charts/colours.js";
 import { make } from "../page/dom.js";
 import { counted, percent, shortened, toPrecisionOf } from "../page/format.js";
 import { keyed, showLead } from "../page/result.js";
+import { offerStability } from "./stability.js";
 import { pooled, traitsOf } from "./traits.js";
 
 /** @import {Job} from "../page/job.js" */
@@ -101,10 +102,12 @@ function profileChart(job, profile, traits) {
 /**
  * @param {Job} job
  * @param {Profile[]} profile
+ * @param {AbortSignal} signal
  */
-export function showGroups(job, profile) {
+export function showGroups(job, profile, signal) {
   const traits = profile.map((_, group) => traitsOf(profile, group));
   const groups = traits.map((own, group) => groupInWords(job, profile, group, own));
   const remark = profile.length > 1 ? "each against the other rows" : "";
   showLead("The groups", remark, [make("div", { id: "groups" }, ...groups), ...profileChart(job, profile, traits)]);
+  offerStability(job, groups, signal);
 }

@@ -105,7 +105,7 @@ function showCandidate(search, candidate) {
     [criterion.toUpperCase()]: fixed(result[criterion] ?? NaN, 2),
   });
 
-  if (isBest) showGroups(job, best.profile);
+  if (isBest) showGroups(job, best.profile, signal);
   else showLead("Not the best candidate", "to have its groups described, fit with its count under Components", []);
   showCandidates(candidates, candidate, automatic ? "Score" : criterion.toUpperCase(), (next) => {
     const outdated = byId("result").classList.contains("outdated");

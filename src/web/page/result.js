@@ -39,7 +39,7 @@ export function openResult(job, fit, title, facts) {
   shown = new AbortController();
   byId("result").hidden = false;
   byId("preview", HTMLDetailsElement).open = false;
-  for (const id of ["lead", "axes", "player", "candidates-card", "outliers"]) byId(id).hidden = true;
+  for (const id of ["lead", "check-stability", "axes", "player", "candidates-card", "outliers"]) byId(id).hidden = true;
   byId("picture-card").hidden = false;
   byId("history-card").hidden = !fit.log_likelihood_history;
   for (const id of ["legend", "caption", "parameters"]) byId(id).replaceChildren();

@@ -23,6 +23,7 @@ const STAGES = {
   search: "Comparing candidates",
   starts: "Trying starts",
   em: "Running EM",
+  bootstrap: "Fitting resamples",
   width: "Choosing scales and widths",
   sequential: "Choosing relevance vectors",
 };
