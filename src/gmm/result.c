@@ -183,7 +183,7 @@ fitd_status result_deliver(fitd_run *scope, fitd_run *run, const search_result *
     if (fitd_failed(run))
         return fitd_status_of(run);
     if (setup->options->replicates > 0 && (resampling_run(scope, run, setup, &last->em, order, result) != FITD_OK ||
-                                           count_test_run(scope, setup, &fit, &result->count_test) != FITD_OK))
+                                           count_test_run(scope, setup, found, &fit, &result->count_test) != FITD_OK))
         return fitd_status_of(scope);
     return fitd_parallel_if_long(scope, found->count, step_cost(&setup->sample_source, &fit), deliver_candidate,
                                  &(delivery){run, setup, result, fit.weights});

@@ -141,6 +141,19 @@ START_TEST(p_values_are_uniform_where_there_is_one_group)
 }
 END_TEST
 
+START_TEST(one_group_too_few_among_many_is_found_out)
+{
+    fitd_run *run = test_run_open(2);
+    fitd_table data = mixture_groups(run, 600, 2, 12, 8, 1);
+    fitd_gmm_options options = mixture_options(run, FITD_VVV, 11);
+    double smaller = mixture_fit(run, &data, &options).chosen.log_likelihood;
+    fitd_gmm_result result = bootstrap(run, &data, mixture_options(run, FITD_VVV, 12), 19).result;
+    ck_assert_double_le(result.count_test.statistic, 2 * (result.chosen.log_likelihood - smaller) + 0.01);
+    ck_assert_double_eq(result.count_test.p_value, 1.0 / 20);
+    test_run_close(run);
+}
+END_TEST
+
 START_TEST(any_number_of_threads_gives_the_same_bits)
 {
     fitd_run *run = test_run_open(1);
@@ -203,6 +216,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, old_faithful_has_the_errors_of_mclust);
     tcase_add_test(tests, intervals_cover_the_truth);
     tcase_add_loop_test(tests, p_values_are_uniform_where_there_is_one_group, 0, 2);
+    tcase_add_test(tests, one_group_too_few_among_many_is_found_out);
     tcase_add_test(tests, any_number_of_threads_gives_the_same_bits);
     tcase_add_loop_test(tests, each_stage_reports_and_can_be_cancelled, 0, sizeof STAGES / sizeof *STAGES);
 }

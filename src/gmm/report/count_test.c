@@ -2,7 +2,7 @@
  *
  * A longer search finds a larger ratio in mere noise, so the table's own fit cannot be ranked among the replicates' short
  * ones: a true null would be rejected too often. The table is therefore searched once more, just as they are, and that
- * ratio is the one ranked. */
+ * ratio is the one ranked, unless the short search has missed most of what the fit found. */
 #include "gmm/report/count_test.h"
 
 #include <math.h>
@@ -17,8 +17,13 @@
 /* Counted rows are drawn one by one, so a small table could otherwise ask for any amount of work. */
 static const double MOST_COUNTED_ROWS = 1e6;
 
+/* A fit whose own ratio is this many times that of every replicate ranks first, whatever the short search found. The
+ * ratio's tail falls off exponentially, so noise that passes a level once in 20 passes twice that about once in 400. */
+static const double BEYOND_SEARCH = 2;
+
 typedef struct testing {
     const gmm_setup *setup;
+    const search_result *found;
     const fitd_gmm *fit;
     simulation null;
     double *ratios; /* of each replicate; NaN if it failed */
@@ -53,7 +58,8 @@ static double ratio_on(fitd_run *run, const testing *self, const replicate *own)
             return NAN;
     replicate_search(run, own, self->fit, splits, count, SURVEY_STARTS, &more);
     double larger = log_likelihood_of(run, &own->setup, &more);
-    return 2 * (larger - log_likelihood_of(run, &own->setup, &fewer));
+    double gain = larger - log_likelihood_of(run, &own->setup, &fewer);
+    return gain < 0 ? 0 : 2 * gain; /* the larger model holds the smaller, even if its search did not find that */
 }
 
 static fitd_status run_replicate(fitd_run *scope, void *context, size_t index, void *unused)
@@ -70,21 +76,43 @@ static fitd_status run_replicate(fitd_run *scope, void *context, size_t index, v
     return fitd_status_of(scope);
 }
 
+/* Starts with one component fewer: the candidates that have that many, and the fit without a component that it can spare. */
+static size_t list_smaller_starts(fitd_run *run, const testing *self, const gmm_setup *setup,
+                                  gmm_start starts[START_KINDS])
+{
+    split_merge study;
+    size_t count = 0;
+    if (split_merge_study(run, setup, self->fit, 0, &study) != FITD_OK)
+        return 0;
+    for (; count < study.drop_count && count < SURVEY_SPLITS && !fitd_failed(run); count++)
+        split_merge_start(run, &study, &study.drops[count], 1, NULL, 0, &starts[count]);
+    for (size_t i = 0; i < self->found->count && count < START_KINDS; i++) {
+        const fitd_gmm_candidate *each = &self->found->candidates[i];
+        if (!each->failure && each->components + 1 == self->fit->components && each->structure == self->fit->structure)
+            starts[count++] = (gmm_start){each->model, 1};
+    }
+    return count;
+}
+
 /* The best fit with one component fewer, searched for as long as the fit itself was. No arrays if there is none. */
-static fitd_status fit_null(fitd_run *run, const replicate *table, const fitd_gmm *fit, fitd_gmm *null)
+static fitd_status fit_null(fitd_run *run, const testing *self, const replicate *table, fitd_gmm *null)
 {
     const gmm_setup *setup = &table->setup;
-    fitd_gmm kind = model_over(NULL, fit, fit->structure, fit->components - 1);
+    fitd_gmm kind = model_over(NULL, self->fit, self->fit->structure, self->fit->components - 1);
     if (kind.components == 1)
         return replicate_search(run, table, &kind, &(gmm_start){setup->start_whole, 1}, 1, 0, null);
+    gmm_start starts[START_KINDS];
+    size_t count = list_smaller_starts(run, self, setup, starts);
     best_fit best;
+    *null = (fitd_gmm){0};
+    if (fitd_failed(run) || best_fit_make(run, setup, &kind, &best) != FITD_OK ||
+        multistart_quickly(run, setup, starts, count, -INFINITY, &best, &(bool){false}) != FITD_OK ||
+        multistart_thoroughly(run, setup, &table->views, true, -INFINITY, &best) != FITD_OK || !best.score.valid)
+        return fitd_status_of(run);
     em_run em;
     em_space space;
     em_goal goal = {setup->rules.max_iterations, SIZE_MAX, setup->rules.tolerance, .threshold = -INFINITY};
-    *null = (fitd_gmm){0};
-    if (best_fit_make(run, setup, &kind, &best) == FITD_OK &&
-        multistart_thoroughly(run, setup, &table->views, true, -INFINITY, &best) == FITD_OK && best.score.valid &&
-        em_make(run, &setup->rules, &kind, &em) == FITD_OK && em_space_make(run, &em, &space) == FITD_OK &&
+    if (em_make(run, &setup->rules, &kind, &em) == FITD_OK && em_space_make(run, &em, &space) == FITD_OK &&
         em_start(run, &em, &space, &best.fit, false) == FITD_OK && em_converge(run, &em, &space, &goal) == FITD_OK)
         *null = em.stop == EM_INVALID ? best.fit : em.at.mixture.model;
     return fitd_status_of(run);
@@ -113,7 +141,7 @@ static fitd_status test(fitd_run *run, testing *self, fitd_gmm_count_test *resul
     if (source_sample(run, &setup->source, NULL, &rows) != FITD_OK ||
         (result->obstacle = obstacle_to(setup, self->fit, &rows)) ||
         replicate_open(run, setup, &rows, &self->fit->components, setup->options->seed, &table) != FITD_OK ||
-        fit_null(run, &table, self->fit, &null) != FITD_OK ||
+        fit_null(run, self, &table, &null) != FITD_OK ||
         evaluation_true_totals(run, &table.setup.rules, self->fit, &fitted) != FITD_OK)
         return fitd_status_of(run);
     result->statistic = 2 * (fitted.log_likelihood - log_likelihood_of(run, &table.setup, &null));
@@ -127,19 +155,23 @@ static fitd_status test(fitd_run *run, testing *self, fitd_gmm_count_test *resul
     self->ratios = fitd_alloc(run, wanted, sizeof *self->ratios);
     if (fitd_failed(run) || fitd_parallel(run, wanted, 0, run_replicate, self) != FITD_OK)
         return fitd_status_of(run);
+    double largest = 0;
     for (size_t i = 0; i < wanted; i++) {
         result->count += !isnan(self->ratios[i]);
         as_large += self->ratios[i] >= observed;
+        largest = fmax(largest, self->ratios[i]);
     }
+    as_large *= result->statistic <= BEYOND_SEARCH * largest;
     result->p_value = (double)(as_large + 1) / (double)(result->count + 1);
     result->obstacle = result->count == 0 ? "no replicate could be fitted" : NULL;
     return FITD_OK;
 }
 
-fitd_status count_test_run(fitd_run *run, const gmm_setup *setup, const fitd_gmm *fit, fitd_gmm_count_test *result)
+fitd_status count_test_run(fitd_run *run, const gmm_setup *setup, const search_result *found, const fitd_gmm *fit,
+                           fitd_gmm_count_test *result)
 {
     fitd_run scope;
     fitd_scope_open(&scope, run);
     *result = (fitd_gmm_count_test){0};
-    return fitd_scope_close(&scope, test(&scope, &(testing){.setup = setup, .fit = fit}, result));
+    return fitd_scope_close(&scope, test(&scope, &(testing){.setup = setup, .found = found, .fit = fit}, result));
 }

@@ -2,9 +2,10 @@
 #ifndef GMM_REPORT_COUNT_TEST_H
 #define GMM_REPORT_COUNT_TEST_H
 
-#include "gmm/prepare/setup.h"
+#include "gmm/select/search.h"
 
-/* `fit` is of the setup's kept columns, and sets the kind of both models. */
-fitd_status count_test_run(fitd_run *run, const gmm_setup *setup, const fitd_gmm *fit, fitd_gmm_count_test *result);
+/* `fit` and the candidates are of the setup's kept columns. The fit sets the kind of both models. */
+fitd_status count_test_run(fitd_run *run, const gmm_setup *setup, const search_result *found, const fitd_gmm *fit,
+                           fitd_gmm_count_test *result);
 
 #endif
