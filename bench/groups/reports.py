@@ -71,8 +71,8 @@ def simulate(setup: Setup, options: dict[str, object]) -> list[str]:
 def tables(setup: Setup) -> list[Table]:
     return [Table(f"A bootstrap of {REPLICATES} replicates",
                   "One request to fitd does the work of both functions, and a fresh search of each resample as well. "
-                  "The target is against their sum. mclustBootstrapLRT tests two components against one, which on "
-                  "diabetes is less work than fitd's three against two. Errors are those of the weights and means.",
+                  "The target is against their sum. mclustBootstrapLRT's time is that of the same one test. "
+                  "Errors are those of the weights and means.",
                   ["fitd", "MclustBootstrap", "mclustBootstrapLRT", "fitd's errors over mclust's",
                    "against MclustBootstrap alone", *report.VERDICT],
                   [Row(name, partial(beside_mclust, setup, name, count))

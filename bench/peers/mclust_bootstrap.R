@@ -11,7 +11,12 @@ replicates <- as.integer(arguments[3])
 set.seed(1)
 fit <- Mclust(cells, G = count, modelNames = "VVV", verbose = FALSE)
 resampling <- system.time(found <- MclustBootstrap(fit, nboot = replicates, verbose = FALSE))[["elapsed"]]
-testing <- system.time(mclustBootstrapLRT(cells, "VVV", nboot = replicates, maxG = 1, verbose = FALSE))[["elapsed"]]
+# It tests every count in turn, so the last test takes the difference of two runs.
+tests_up_to <- function(fewer) {
+  if (fewer == 0) return(0)
+  system.time(mclustBootstrapLRT(cells, "VVV", nboot = replicates, maxG = fewer, verbose = FALSE))[["elapsed"]]
+}
+testing <- tests_up_to(count - 1) - tests_up_to(count - 2)
 errors <- summary(found, what = "se")
 by_mean <- order(fit$parameters$mean[1, ])
 cat(resampling, testing, errors$pro[by_mean], errors$mean[, by_mean], "\n")
