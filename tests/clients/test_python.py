@@ -195,6 +195,8 @@ class LongFits(unittest.TestCase):
             def write(self, text):
                 signal.raise_signal(signal.SIGINT)
 
+        # A shell starts a background job with SIGINT ignored, and Python then leaves it so.
+        self.addCleanup(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, signal.default_int_handler))
         before = service.children(os.getpid())
         for place in places():
             with contextlib.redirect_stderr(Interrupting()), self.assertRaises(KeyboardInterrupt):
