@@ -23,8 +23,8 @@ def by_fitd(setup: Setup, request: Request) -> Found:
         seconds, reply = request.best_and_answer(fitd)
     structure, count = reply["model"]["covariance"], reply["components"]
     smallest = min(reply["labels"].count(label) for label in range(count))
-    # The chosen candidate's, as it was compared. The reply's own may have gained from a lower floor.
-    _, bic = min((each["score"], each["bic"]) for each in reply["candidates"] if "score" in each)
+    # The score is the BIC as it was compared, with any charge for spikes. The reply's may gain from a lower floor.
+    bic = min(each["score"] for each in reply["candidates"] if "score" in each)
     return Found(seconds, bic, f"{CODES.get(structure, structure)} {count} ({smallest})")
 
 
@@ -46,7 +46,7 @@ class Comparison:
     theirs: Found
 
     HEADS = ["fitd", "Mclust", "fitd's BIC", "Mclust's", "fitd's model", "Mclust's"]
-    LEGEND = "A lower BIC is better. A model is its structure, its count and the rows of its smallest component."
+    LEGEND = "A lower BIC is better; fitd's is its `score`. A model is a structure, a count and the smallest's rows."
 
     def cells(self) -> list[str]:
         return [duration(self.ours.seconds), duration(self.theirs.seconds), figure(self.ours.bic, ",.2f"),
