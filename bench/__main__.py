@@ -13,13 +13,14 @@ from pathlib import Path
 os.environ.pop("OPENBLAS_CORETYPE", None)
 
 from bench import machine, report  # noqa: E402
-from bench.groups import agreement, em, families, formats, growth, linear, load, predictions  # noqa: E402
+from bench.groups import agreement, em, families, formats, growth, large, linear, load, predictions  # noqa: E402
 from bench.groups import python, quality, ranks, reports, requests, resources, rvm, search, uses  # noqa: E402
 from bench.context import Setup  # noqa: E402
 
 GROUPS: dict[str, Callable[[Setup], list[report.Table]]] = {
     "em": em.tables,
     "requests": requests.tables,
+    "large": large.tables,
     "python": python.tables,
     "load": load.tables,
     "resources": resources.tables,

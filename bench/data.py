@@ -37,6 +37,31 @@ def groups(rows: int, columns: int, count: int, kind: str = "overlapping") -> Gr
     return Groups(cells @ mixing, labels)
 
 
+def embeddings(rows: int, columns: int, count: int) -> Groups:
+    """Vectors of length 1, as a model of text gives them. They share a direction, and vary along axes whose variances
+    fall off as 1 / rank. Each topic has a centre and eight directions of its own."""
+    random = np.random.default_rng([SEED, columns, count])
+    shares = random.uniform(1, 3, count)
+    labels = random.choice(count, rows, p=shares / shares.sum())
+    turn = np.linalg.qr(random.standard_normal((columns, columns)))[0]
+    spread = 1 / np.sqrt(np.arange(columns) + 10)
+    cells = random.standard_normal((rows, columns)) * (spread / np.linalg.norm(spread)) @ turn
+    for group in range(count):
+        centre, *directions = random.standard_normal((9, columns)) / np.sqrt(columns)
+        members = labels == group
+        cells[members] += 0.4 * centre + random.normal(0, 0.1, (members.sum(), 8)) @ directions
+    cells += 0.5 * turn[-1]
+    return Groups(cells / np.linalg.norm(cells, axis=1, keepdims=True), labels)
+
+
+def curved(rows: int, columns: int, dimensions: int) -> Array:
+    """Rows near a smooth surface of a few dimensions. There are no groups, and a mixture can only tile it."""
+    random = np.random.default_rng([SEED, columns, dimensions])
+    waves, phases = random.standard_normal((dimensions, columns)), random.uniform(0, 2 * np.pi, columns)
+    cells: Array = np.sin(random.uniform(-2, 2, (rows, dimensions)) @ waves + phases)
+    return cells + random.normal(0, 0.05, cells.shape)
+
+
 def noise(rows: int, columns: int) -> Array:
     """For reading and writing, where only the digits matter."""
     return np.random.default_rng(SEED).normal(50, 20, (rows, columns))
