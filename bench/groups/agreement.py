@@ -1,5 +1,6 @@
 """How far a mixture's labels agree with recorded classes, beside Mclust and scikit-learn, and with other seeds'."""
 import io
+from dataclasses import dataclass
 from functools import cache, partial
 from itertools import combinations
 
@@ -11,7 +12,7 @@ from bench.client import FIT, json_request
 from bench.context import PEERS, Failure, Setup, output_of
 from bench.labelled_tables import LABELLED, Labelled, load
 from bench.peers import sklearn_mixtures
-from bench.report import UNMEASURED, Row, Table, figure
+from bench.report import UNMEASURED, Row, Table, duration, figure
 
 NAMES = ["fitd", "Mclust", "scikit-learn"]
 MCLUST_SECONDS = 30  # of processor time; on some tables it does not end
@@ -19,24 +20,49 @@ LEAD_TARGETS = {False: 0.15, True: 0.08}
 SEEDS, SEED_TARGET = 5, 0.8
 
 
-def by_mclust(setup: Setup, table: Labelled, count: int | None) -> list[str]:
-    file = setup.file(shapes.csv(load(table)[0]))
+@dataclass(frozen=True)
+class Outcome:
+    agreement: float = UNMEASURED
+    seconds: float = UNMEASURED
+
+
+def by_mclust(setup: Setup, table: Labelled, count: int | None) -> Outcome:
+    cells, classes = load(table)
     try:
-        return output_of("prlimit", f"--cpu={MCLUST_SECONDS}", "Rscript", PEERS / "mclust_labels.R", file,
-                         *([count] if count else []), OPENBLAS_NUM_THREADS="1").split()
+        seconds, *labels = output_of("prlimit", f"--cpu={MCLUST_SECONDS}", "Rscript", PEERS / "mclust_labels.R",
+                                     setup.file(shapes.csv(cells)), *([count] if count else []),
+                                     OPENBLAS_NUM_THREADS="1").split()
     except Failure:
-        return []
+        return Outcome(seconds=MCLUST_SECONDS)
+    return Outcome(adjusted_rand_score(classes, labels) if labels else UNMEASURED, float(seconds))
 
 
 @cache
-def agreements(setup: Setup, table: Labelled, given: bool) -> list[float]:
+def outcomes(setup: Setup, table: Labelled, given: bool) -> list[Outcome]:
     cells, classes = load(table)
     count = len(set(classes)) if given else None
     with service.fitd(setup) as fitd:
-        found = [json_request(setup, FIT, data=cells, components=count or "auto").answer(fitd)["labels"], [], []]
-    if setup.with_peers:
-        found[1:] = by_mclust(setup, table, count), sklearn_mixtures.mixture(cells, count).predict(cells)
-    return [adjusted_rand_score(classes, labels) if len(labels) else UNMEASURED for labels in found]
+        seconds, reply = json_request(setup, FIT, data=cells, components=count or "auto").best_and_answer(fitd)
+    ours = Outcome(adjusted_rand_score(classes, reply["labels"]), seconds)
+    if not setup.with_peers:
+        return [ours, Outcome(), Outcome()]
+    return [ours, by_mclust(setup, table, count),
+            Outcome(adjusted_rand_score(classes, sklearn_mixtures.mixture(cells, count).predict(cells)))]
+
+
+def agreements(setup: Setup, table: Labelled, given: bool) -> list[float]:
+    return [each.agreement for each in outcomes(setup, table, given)]
+
+
+def speed(setup: Setup, table: Labelled) -> list[str]:
+    ours, theirs, _ = outcomes(setup, table, False)
+    return [duration(ours.seconds), duration(theirs.seconds), *report.at_least(theirs.seconds / ours.seconds, 10)]
+
+
+def mean_speed(setup: Setup) -> list[str]:
+    ours, theirs = np.exp(np.log([[each.seconds for each in outcomes(setup, table, False)[:2]]
+                                  for table in LABELLED]).mean(axis=0))
+    return [duration(ours), duration(theirs), *report.at_least(theirs / ours, 50)]
 
 
 def one_table(setup: Setup, table: Labelled) -> list[str]:
@@ -76,6 +102,12 @@ def tables(setup: Setup) -> list[Table]:
               ["tables", *NAMES, "lead over Mclust", "target", ""],
               [Row(f"{'set aside' if aside else 'all'}, {'count given' if given else 'no options'}",
                    partial(means, setup, aside, given)) for aside in (False, True) for given in (False, True)]),
+        Table("Speed on the labelled tables",
+              f"The same fits with no options. Mclust is stopped after {MCLUST_SECONDS} s, which then counts as its "
+              "time.",
+              [*NAMES[:2], *report.VERDICT],
+              [*(Row(f"speed, {table.name}", partial(speed, setup, table)) for table in LABELLED),
+               Row("speed, geometric mean", partial(mean_speed, setup))]),
         Table("Agreement between seeds", f"The mean index over the pairs of {SEEDS} seeds, with no other option.",
               ["components", "agreement", "target", ""],
               [Row(f"{name} (mclust)", partial(between_seeds, setup, name)) for name in ("GvHD.pos", "GvHD.control")]),
