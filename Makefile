@@ -9,7 +9,7 @@
 #
 # SANITIZE=address,undefined or SANITIZE=thread builds and tests in a folder of its own. The parts are in mk/.
 
-VERSION := 0.1.0
+VERSION := 0.2.0
 PREFIX ?= /usr/local
 PORT ?= 8080
 

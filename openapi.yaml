@@ -1,7 +1,7 @@
 openapi: 3.1.0
 info:
   title: fitd
-  version: 0.1.0
+  version: 0.2.0
   summary: Gaussian mixtures and relevance vector machines over HTTP.
   license: {name: GNU General Public License v3.0 or later, identifier: GPL-3.0-or-later}
   description: |

@@ -1,4 +1,4 @@
-# The image of fitd. From the project's root: docker build -f docker/Dockerfile -t fitd:0.1.0 .
+# The image of fitd. From the project's root: docker build -f docker/Dockerfile -t fitd:0.2.0 .
 
 ARG BASE=docker.io/library/debian:12-slim
 

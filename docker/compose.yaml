@@ -12,7 +12,7 @@ x-confined: &confined
 services:
   fitd:
     <<: *confined
-    image: fitd:0.1.0
+    image: fitd:0.2.0
     build:
       context: ..
       dockerfile: docker/Dockerfile

@@ -10,4 +10,4 @@ images:
   # Set newName to where you pushed the image.
   - name: fitd
     newName: fitd
-    newTag: 0.1.0
+    newTag: 0.2.0

@@ -5,7 +5,7 @@ from fitd._mixture import GaussianMixture
 from fitd._rvm import RVC, RVR
 from fitd._sklearn import NotFittedError
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "RVC",
     "RVR",
