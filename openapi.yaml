@@ -15,10 +15,10 @@ info:
     | JSON array, JSON Lines, delimited text, a `.npy` file | the whole body | the query string |
     | `multipart/form-data` | its part `data`, as any of those | its other parts, or the query string |
 
-    A body or a part may be gzip, with or without `Content-Encoding: gzip`. It may unpack to `--max-body`.
+    A body or a part may be gzip, with or without `Content-Encoding: gzip`. Its unpacked size counts against `--max-body`.
 
     In a query string or a form, write a list with commas (`columns=x,y`; `include=` is the empty list) and an object as
-    JSON text. An unknown option is an error, and so is one that is given twice, so a list is one parameter or one part.
+    JSON text. An unknown or repeated option is an error, so send a list as one parameter or part.
 
     `Accept` picks the form of the reply: JSON by default, `text/csv` for the per-row results alone,
     `application/x-npz` for them as NumPy arrays, or `text/event-stream` for a fit's progress.
@@ -43,7 +43,7 @@ paths:
       operationId: fitMixture
       tags: [Mixtures]
       summary: Fit a mixture
-      description: With no options, the automatic method looks for the groups. Missing cells are integrated out.
+      description: With no options, the automatic method chooses the number of components. Missing cells are integrated out.
       parameters:
         - $ref: '#/components/parameters/RequestId'
         - $ref: '#/components/parameters/method'
@@ -260,7 +260,7 @@ paths:
       summary: Fit a relevance vector machine
       description: >-
         With only a `target`, the fit takes text and missing cells, chooses its scales and widths, and validates itself.
-        Numbers for `gamma`, or the solver `reestimate`, ask for the textbook's machine on complete numeric columns.
+        Numbers for `gamma`, or the solver `reestimate`, fit Tipping's original RVM, on complete numeric columns.
       parameters:
         - $ref: '#/components/parameters/RequestId'
         - $ref: '#/components/parameters/target'
@@ -860,7 +860,7 @@ components:
     Cell:
       type: [number, string, boolean, 'null']
       description: >-
-        A string that holds a number is that number. `null`, an empty string, `NA`, `N/A`, `#N/A`, `NaN`, `?` and `.`
+        A string that holds a number is that number. `null`, an empty string, `NA`, `<NA>`, `N/A`, `#N/A`, `NaN`, `?` and `.`
         are missing.
     Cells:
       type: array
@@ -881,7 +881,7 @@ components:
     DelimitedText:
       type: string
       description: >-
-        Cells between tabs, semicolons, commas or runs of spaces, with or without a header, as a spreadsheet, pandas or R
+        Cells between tabs, semicolons, commas, pipes or runs of spaces, with or without a header, as a spreadsheet, pandas or R
         saves them. It is UTF-8, or UTF-16 with a byte-order mark, unless `Content-Type` gives a `charset`.
     JsonLines:
       type: string
@@ -889,7 +889,7 @@ components:
     NpyFile:
       type: string
       contentMediaType: application/x-npy
-      description: A vector or a matrix of floats, integers or booleans, in either order, as `numpy.save` writes it.
+      description: A vector or a matrix of floats, integers or booleans, as `numpy.save` writes it.
     MaxRows:
       type: integer
       minimum: 0
@@ -916,8 +916,9 @@ components:
     Columns:
       $ref: '#/components/schemas/ColumnList'
       description: >-
-        The columns to use. A fit takes by default every numeric column that no other option claims, except row names and
-        ids. A prediction takes the model's columns, by name or, where either side has no names, by position.
+        The columns to use. By default a fit takes the numeric columns that no other option names, except row names and ids.
+        Mixtures and automatic RVMs also take booleans. Text whose values repeat is taken by an automatic RVM, and by a
+        mixture with no numeric column. A prediction takes the model's columns, by name or, without names, by position.
     Exclude:
       $ref: '#/components/schemas/ColumnList'
       description: Columns to leave out.
@@ -927,14 +928,14 @@ components:
     Delimiter:
       type: string
       enum: [',', ;, "\t", '|', ' ', comma, semicolon, tab, \t, pipe, space]
-      description: What stands between the cells of delimited text. By default the text tells.
+      description: What separates the cells of delimited text. Detected by default.
     DecimalMark:
       type: string
       enum: [., ',', point, comma]
-      description: The decimal mark of numbers that are written as text. By default the table tells.
+      description: The decimal mark of numbers that are written as text. Detected by default.
     Header:
       type: boolean
-      description: Whether delimited text opens with the columns' names. By default the text tells.
+      description: Whether delimited text begins with the columns' names. Detected by default.
     Missing:
       description: >-
         More texts or numbers that mean a missing cell. Without this option, a repeated number such as −999 far outside
@@ -947,19 +948,19 @@ components:
       type: integer
       minimum: 0
       maximum: 2147483647
-      description: How many lines of delimited text stand above the header, or above the first row. By default the text tells.
+      description: Lines of delimited text to skip above the header or first row. Detected by default.
     SkipFooter:
       type: integer
       minimum: 0
       maximum: 2147483647
       description: >-
-        How many lines of delimited text stand below the last row. By default, last rows that hold the columns' totals or
+        Lines of delimited text to skip at the end. By default, final rows that hold the columns' totals or
         statistics are left out.
     Decimals:
       type: integer
       minimum: 0
       maximum: 17
-      description: Rounds per-row results to this many decimals. By default each number reads back to the same bits.
+      description: Rounds per-row results to this many decimals. By default they have full precision.
     Seed:
       type: integer
       minimum: 0
@@ -978,7 +979,7 @@ components:
       description: Rescales the rows' weights to this sum, for survey weights and densities.
     Categorical:
       $ref: '#/components/schemas/ColumnList'
-      description: Columns whose values are levels, not quantities. Each may have 4,096 levels.
+      description: Columns to treat as unordered categories. Each may have 4,096 levels.
     Scale: {type: string, enum: [auto, none, log]}
     Transform:
       description: The scale on which numeric columns are modelled, for all of them or by column.
@@ -987,7 +988,7 @@ components:
         - {type: object, additionalProperties: {$ref: '#/components/schemas/Scale'}}
     Levels:
       type: array
-      description: For each column, its levels in order, or null if its values are quantities.
+      description: For each column, its levels in order, or null if it is not a category.
       items: {type: [array, 'null'], items: {type: [string, number, boolean]}}
 
     # Options of mixtures
@@ -996,7 +997,7 @@ components:
       type: string
       enum: [automatic, maximum_likelihood]
       description: >-
-        `automatic` pools the covariances as far as the data asks, and chooses the tails and the columns' scales. It is
+        `automatic` shrinks the covariances toward a shared one, and chooses the tails and the columns' transforms. It is
         the default unless the request has `covariance`, `init`, `criterion`, `regularization`, `unbiased` or
         `accelerate: false`, which are for `maximum_likelihood`.
     Tails:
@@ -1005,8 +1006,8 @@ components:
       description: "`heavy` is Student's t. The default is `auto` for the automatic method, and otherwise `normal`."
     Components:
       description: >-
-        How many components: a count, counts to choose among, or `auto`, which counts up from 1 until several counts in a
-        row gain nothing. By maximum likelihood it ends at 32. `init` and `known_labels` set the default to their own count.
+        How many components: a count, counts to choose among, or `auto`, which tries 1, 2, … until the score
+        stops improving. Maximum likelihood stops at 32. `init` and `known_labels` set the default to their own count.
       default: auto
       anyOf:
         - $ref: '#/components/schemas/ComponentCount'
@@ -1033,7 +1034,7 @@ components:
       description: What chooses among the candidates of maximum likelihood, by default `bic`. Naming one asks for that method.
     Init:
       description: >-
-        Makes one run from exactly here: a model, or its `means` and any of the rest. By default the weights are equal and
+        The start for a single run of EM: a model, or its `means` and any of the rest. By default the weights are equal and
         each covariance is the data's.
       anyOf:
         - $ref: '#/components/schemas/GmmParameters'
@@ -1042,7 +1043,7 @@ components:
       type: integer
       minimum: 1
       maximum: 10000
-      description: How many starts to try. By default the service chooses.
+      description: How many initialisations of EM to try. By default the service chooses.
     GmmMaxIterations:
       type: integer
       minimum: 0
@@ -1068,7 +1069,7 @@ components:
       minimum: 0
       maximum: 10000
       default: 0
-      description: Replicates for `uncertainty` and `count_test`, which only a JSON reply has.
+      description: How many replicates to fit for `uncertainty` and `count_test`. A CSV reply has neither.
     Unbiased:
       type: boolean
       description: Divides the scatter by n − 1. For one component only. Naming it asks for maximum likelihood.
@@ -1141,8 +1142,8 @@ components:
       description: The probability between `lower` and `upper`. It must be below 1.
     Gamma:
       description: >-
-        The kernel's γ on the raw inputs: one number, or one for each column. `auto` picks one width for the standardised
-        inputs, or one for each column where held-out rows clearly prefer that. `per_column` takes those unless they are clearly worse.
+        The kernel's γ on the unscaled inputs: one number, or one per column. `auto` picks one width for the standardised inputs,
+        or one per column if that is clearly better on held-out rows. `per_column` uses one per column unless that is clearly worse.
       default: auto
       anyOf:
         - {type: number, exclusiveMinimum: 0}
@@ -1227,9 +1228,9 @@ components:
         variances:
           $ref: '#/components/schemas/Matrix'
           description: Components × columns. Structures whose code ends in `I` have these in place of `covariances`.
-        degrees_of_freedom: {type: number, description: "Of Student's t, whose scale matrices the covariances then are."}
-        rows: {type: number, description: 'That the model was fitted to, which `tail_probability` allows for.'}
-        prior_rows: {type: number, description: 'What each covariance has borrowed from the others, in rows.'}
+        degrees_of_freedom: {type: number, description: "Of Student's t. The covariances are then its scale matrices."}
+        rows: {type: number, description: 'How many rows the model was fitted to. Only `tail_probability` uses it.'}
+        prior_rows: {type: number, description: 'The strength of the pooling, in rows. Only `tail_probability` uses it.'}
     GmmModel:
       type: object
       description: >-
@@ -1273,7 +1274,7 @@ components:
       properties:
         type: {type: string, const: rvm}
         version: {type: integer, enum: [1, 2]}
-        method: {type: string, enum: [automatic, textbook], description: Version 1 has none and is the textbook's.}
+        method: {type: string, enum: [automatic, textbook], description: Absent in version 1 (always `textbook`).}
         task: {$ref: '#/components/schemas/Task'}
         columns: {$ref: '#/components/schemas/ColumnNames'}
         column_count: {$ref: '#/components/schemas/Count'}
@@ -1286,7 +1287,7 @@ components:
           description: For each column 0, or a c such that x becomes log(x / c) from c up, and x / c − 1 below.
         flagged_columns:
           $ref: '#/components/schemas/Indexes'
-          description: The columns whose being missing is an input too.
+          description: The columns that have a 0/1 flag for missing cells as an extra input.
         kernel: {type: string, enum: [rbf, linear, matern, polynomial]}
         degree: {type: integer}
         gamma:
@@ -1306,7 +1307,7 @@ components:
           description: Vectors × flagged columns; 1 where the cell was missing.
         vector_levels:
           $ref: '#/components/schemas/Vector'
-          description: For the `linear` kernel, each vector's level; 0 for a quantity, and −1 for the column's flag.
+          description: For the `linear` kernel, each vector's level; 0 for a numeric column, and −1 for the column's flag.
         weights:
           description: One for each vector; with two classes, log-odds of the second. With more, vectors × classes.
           anyOf:
@@ -1330,20 +1331,20 @@ components:
         landmark_radius: {type: number, description: How far from a landmark `novelty` begins to grow.}
         landmark_gamma:
           $ref: '#/components/schemas/Vector'
-          description: For each column, the γ of that distance.
+          description: For each column, the γ by which distance to a landmark is measured.
         landmark_shares:
           $ref: '#/components/schemas/Vector'
-          description: The share of the training rows that lie nearest to each.
+          description: The share of the training rows nearest to each landmark.
         target_sd: {type: number, description: 'The spread of the target, which `sd` approaches far from the landmarks.'}
-        target_mean: {type: number, description: 'Which `mean` approaches there.'}
+        target_mean: {type: number, description: 'The mean of the target, which `mean` approaches far from the landmarks.'}
         target_transform: {type: string, enum: [none, log], description: 'With `log`, scores and `noise_sd` are of logarithms.'}
-        noise_slope: {type: number, description: 'How the noise grows with the score; 0 if it is even.'}
+        noise_slope: {type: number, description: 'How the noise grows with the score; 0 if it is constant.'}
         temperature: {type: number, description: 'For classification, what the scores are divided by.'}
         smoothing: {type: number, description: 'The weight of `class_shares` in every probability.'}
         class_shares:
           $ref: '#/components/schemas/Vector'
-          description: Of the training rows. The probabilities approach them far from the landmarks.
-        check: {type: string, description: By which a prediction notices that the numbers were rounded. It may be left out.}
+          description: Each class's share of the training rows, which the probabilities approach far from the landmarks.
+        check: {type: string, description: Encoded test predictions that detect rounding. Remove it to edit the model.}
 
     # Replies
 
@@ -1358,7 +1359,7 @@ components:
         log_likelihood_history:
           $ref: '#/components/schemas/Vector'
           description: >-
-            The start, and then each iteration, of the last run. Under an automatic mixture's prior it may dip.
+            Its value at the start and after each iteration of the last run. It may fall in an automatic mixture or a classifier.
         warnings: {$ref: '#/components/schemas/Warnings'}
     GmmRowResults:
       type: object
@@ -1372,11 +1373,11 @@ components:
           description: The labels as classes, where the model has `classes`. Null for a component beyond those.
         responsibilities:
           $ref: '#/components/schemas/Matrix'
-          description: Rows × components.
+          description: Rows × components. The probability that the row belongs to the component.
         log_density: {$ref: '#/components/schemas/Vector'}
         tail_probability:
           $ref: '#/components/schemas/Vector'
-          description: "An outlier score: the share of the model's rows that are less likely than this one."
+          description: "An outlier score: the probability that a row drawn from the model is less likely than this one."
         imputed:
           type: array
           items: {$ref: '#/components/schemas/Cells'}
@@ -1394,11 +1395,11 @@ components:
         icl: {type: number, description: BIC − 2 Σ log of each row's largest responsibility.}
         entropy:
           type: number
-          description: 1 − Σ −r log r / (rows × log components). It is 1 if every row is surely of one component.
-        smallest_share: {type: number, description: The least of the weights.}
+          description: 1 − Σ −r log r / (rows × log components), over the responsibilities r. It is 1 if every label is certain.
+        smallest_share: {type: number, description: The smallest component's weight.}
     GmmCandidate:
       type: object
-      description: A count and structure that was tried, with its scores or with why it has none.
+      description: A count and structure that was tried, with its scores or an `error`.
       allOf:
         - $ref: '#/components/schemas/GmmScores'
       required: [components, covariance]
@@ -1411,9 +1412,9 @@ components:
           type: string
           enum: [diagonal, full]
           description: In an automatic fit, the kind of matrix toward which the covariances are pulled.
-        score: {type: number, description: The figure by which candidates were ranked. The winner's is the lowest.}
-        refined: {type: boolean, description: False if it was only given a survey's few starts.}
-        doubtful: {type: boolean, description: 'A component is a spike on a few rows or on tied ones, or has next to no rows.'}
+        score: {type: number, description: 'Ranks the candidates, lowest first: the penalised criterion or, in an automatic fit, −2 × the penalised log evidence.'}
+        refined: {type: boolean, description: Whether it was optimised in full after its first few starts.}
+        doubtful: {type: boolean, description: 'A component has collapsed on a few or tied rows, is empty, or holds only outliers.'}
         error: {type: string, description: Why there is no fit.}
         model:
           $ref: '#/components/schemas/GmmModel'
@@ -1458,7 +1459,7 @@ components:
       description: One component in the data's own units, over the inputs and the columns that the fit left out.
       required: [rows, share, columns, distinctive]
       properties:
-        rows: {type: integer, description: The rows that have it as their label.}
+        rows: {type: integer, description: How many rows have it as their label.}
         share: {type: number, description: Its share of the rows by responsibility and weight.}
         columns:
           type: object
@@ -1476,7 +1477,7 @@ components:
               separation:
                 type: number
                 description: The share of the column's variation that lies between this component and the rest.
-        distinctive: {type: array, items: {type: string}, description: The columns by falling separation.}
+        distinctive: {type: array, items: {type: string}, description: The columns in descending order of separation.}
     GmmFitReply:
       type: object
       allOf:
@@ -1536,7 +1537,7 @@ components:
         rmse: {type: number}
         baseline_rmse: {type: number}
         r2: {type: number}
-        coverage: {type: number, description: 'Of the 95% interval.'}
+        coverage: {type: number, description: 'The share of held-out targets inside the 95% interval.'}
         accuracy: {type: number}
         baseline_accuracy: {type: number}
         log_loss: {type: number}
@@ -1592,7 +1593,7 @@ components:
               name: {type: [string, 'null']}
               index: {$ref: '#/components/schemas/Count'}
               type: {type: string, enum: [numeric, text]}
-              used: {type: boolean, description: Whether a fit with the same options would take it as a column of numbers.}
+              used: {type: boolean, description: Whether a fit with the same options would use it as a numeric column.}
               missing: {$ref: '#/components/schemas/Count'}
         data:
           type: array
