@@ -116,8 +116,7 @@ static __attribute__((noinline)) bool eigen_by_lapack(size_t n, double *matrix, 
                     1, 1));
     for (size_t i = 0; i < n; i++)
         values[i] = -values[i];
-    gsl_matrix output = square(n, vectors);
-    gsl_matrix_transpose(&output);
+    linalg_transpose(n, vectors);
     return info == 0;
 }
 
@@ -156,6 +155,12 @@ void linalg_compose(size_t n, const double *vectors, const double *values, doubl
             work[i * n + j] = vectors[i * n + j] * values[j];
     linalg_multiply(n, work, false, vectors, true, matrix);
     linalg_mirror(n, matrix);
+}
+
+void linalg_transpose(size_t n, double *matrix)
+{
+    gsl_matrix view = square(n, matrix);
+    gsl_matrix_transpose(&view);
 }
 
 void linalg_mirror(size_t n, double *matrix)

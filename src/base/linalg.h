@@ -38,6 +38,8 @@ void linalg_multiply(size_t n, const double *a, bool transpose_a, const double *
 /* matrix = V diag(values) Vᵀ, exactly symmetric. `work` holds n² doubles. */
 void linalg_compose(size_t n, const double *vectors, const double *values, double *matrix, double *work);
 
+void linalg_transpose(size_t n, double *matrix);
+
 /* Copies the lower triangle to the upper. */
 void linalg_mirror(size_t n, double *matrix);
 

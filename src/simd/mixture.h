@@ -53,10 +53,6 @@ typedef struct mixture_kernels {
     void (*fill)(double *centred, size_t columns, const missing_run *run, const double *precision,
                  const double *covariance, double *work);
 
-    /* Inverts a small symmetric matrix in place. It was positive definite if all `pivots`, whose product is its
-     * determinant, are positive. */
-    void (*invert)(size_t size, double *matrix, double *pivots);
-
     /* For one component. `logs` holds −½ δ², and becomes the rows' logs. With missing cells, `log_joint` must hold the
      * Gaussian's, from which each row's own offset follows. */
     void (*student_log_joint)(const student_rows *rows, double offset, double *logs, double *precisions,

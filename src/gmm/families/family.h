@@ -8,6 +8,7 @@
 
 #include <math.h>
 
+#include "base/gamma.h"
 #include "base/random.h"
 #include "base/scratch.h"
 #include "data/summary.h"
@@ -60,12 +61,6 @@ typedef struct fit_charges {
     double penalty; /* in units of log-likelihood */
     bool doubtful;  /* a component is a spike on a few rows or on tied ones, or has no row */
 } fit_charges;
-
-/* lgamma itself writes to a global. */
-static inline double log_gamma(double x)
-{
-    return lgamma_r(x, &(int){0});
-}
 
 /* Three points of plain EM, from which SQUAREM measures ‖r‖² and ‖v‖². */
 typedef struct em_path {

@@ -77,7 +77,7 @@ static bool prepare(fitd_run *run, mixture *self)
     for (size_t known = self->for_missing ? 0 : d; known <= d; known++) {
         double shape = half + (double)known / 2;
         table_of(self)[2 * known] = log_gamma(shape) - log_gamma(half) - (shape - half) * log(half);
-        table_of(self)[2 * known + 1] = gsl_sf_psi(shape) - log(half);
+        table_of(self)[2 * known + 1] = digamma(shape) - log(half);
     }
     return gaussian_prepare(run, self);
 }
@@ -132,7 +132,7 @@ static double solve_degrees(double excess)
 {
     double half = 0.5 / fmax(excess, 0.5 / MOST_DEGREES);
     for (int step = 0; step < 4 && excess > 0.5 / MOST_DEGREES; step++)
-        half = 1 / (1 / half + (log(half) - gsl_sf_psi(half) - excess) / (half - half * half * gsl_sf_psi_1(half)));
+        half = 1 / (1 / half + (log(half) - digamma(half) - excess) / (half - half * half * gsl_sf_psi_1(half)));
     return 2 * half;
 }
 

@@ -1,4 +1,4 @@
-/* The loop of simd/rough.h: the same loops as those of an exact pass, over floats. */
+/* The loop of simd/float32.h: the same loops as those of an exact pass, over floats. */
 #define SIMD_SINGLE
 #include "simd/float32.h"
 

@@ -1,5 +1,5 @@
 /* The inner loops of simd/mixture.h, in vectors of whatever width this file is being compiled for. Those of a plain
- * pass are in the headers beside it, which rough.c shares; k-means and missing cells are here. */
+ * pass are in the headers beside it, which float32.c shares; k-means and missing cells are here. */
 #include "simd/mixture.h"
 
 #include "simd/kernels/levels.h"
@@ -81,31 +81,6 @@ static void fill(double *centred, size_t columns, const missing_run *run, const 
     }
 }
 
-SIMD_INLINE void subtract_scaled(size_t size, double factor, const double *restrict from, double *restrict to)
-{
-    for (size_t j = 0; j < size; j++)
-        to[j] -= factor * from[j];
-}
-
-/* By sweeping on each pivot. At these sizes a library call costs far more than the arithmetic. */
-static void invert(size_t size, double *matrix, double *pivots)
-{
-    for (size_t p = 0; p < size; p++) {
-        double *line = matrix + p * size, reciprocal = 1 / line[p];
-        pivots[p] = line[p];
-        for (size_t j = 0; j < size; j++)
-            line[j] *= reciprocal;
-        for (size_t i = 0; i < size; i++) {
-            double factor = matrix[i * size + p];
-            if (i == p)
-                continue;
-            subtract_scaled(size, factor, line, matrix + i * size);
-            matrix[i * size + p] = -factor * reciprocal;
-        }
-        line[p] = reciprocal;
-    }
-}
-
 const mixture_kernels SIMD_NAME(mixture_kernels) = {
     .full_log_joint = full_log_joint,
     .diagonal_log_joint = diagonal_log_joint,
@@ -114,8 +89,6 @@ const mixture_kernels SIMD_NAME(mixture_kernels) = {
     .diagonal_sums = diagonal_sums,
     .centre = centre_rows,
     .fill = fill,
-
-    .invert = invert,
     .student_log_joint = student_log_joint,
     .student_weights = student_weights,
     .levels_log_joint = levels_log_joint,

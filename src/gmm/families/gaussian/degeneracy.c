@@ -23,9 +23,7 @@ typedef struct examination {
     const degeneracy_context *context;
     const fitd_gmm *model;
     double *pooled, *inverse; /* each a covariance */
-
-    fitd_gmm whole; /* the table's one component, laid out as the model */
-    double *row;
+    fitd_gmm whole;           /* the table's one component, laid out as the model */
 } examination;
 
 /* Inverts self->inverse, and returns its log determinant. */
@@ -33,7 +31,7 @@ static double invert(const examination *self)
 {
     size_t d = self->model->columns;
     if (model_has_correlations(self->model))
-        return gaussian_invert(d, self->inverse, self->row);
+        return gaussian_factorise(d, self->inverse, NULL, self->inverse);
     double log_determinant = linalg_log_product(d, self->inverse, 1);
     for (size_t j = 0; j < d; j++)
         self->inverse[j] = 1 / self->inverse[j];
@@ -73,7 +71,6 @@ fitd_status degeneracy_judge(fitd_run *run, const degeneracy_context *context, c
     for (scratch block = {0}; scratch_next(run, &block);) {
         self.pooled = scratch_doubles(&block, size);
         self.inverse = scratch_doubles(&block, size);
-        self.row = scratch_doubles(&block, model->columns);
     }
 
     if (!self.pooled || model_make(run, model, model->structure, 1, &self.whole) != FITD_OK)

@@ -12,7 +12,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/linalg.h"
 #include "gmm/families/gaussian/gaussian.h"
 
 /* Runs that lack more cells than this take long enough to look for a cancel between them. */
@@ -95,9 +94,9 @@ static bool complete(fitd_run *run, gaussian_space *space, const mixture *self, 
     for (size_t a = 0; a < m; a++)
         for (size_t b = 0; b < m; b++)
             space->covariance[a * m + b] = precision[group->columns[a] * d + group->columns[b]];
-    space->kernels->invert(m, space->covariance, space->work);
+    double log_determinant = gaussian_factorise(m, space->covariance, NULL, space->covariance);
     if (gain)
-        *gain = 0.5 * ((double)m * log(2 * M_PI) - linalg_log_product(m, space->work, 1));
+        *gain = 0.5 * ((double)m * log(2 * M_PI) - log_determinant);
     space->kernels->fill(space->centred, d, group, precision, space->covariance, space->work);
     return true;
 }

@@ -8,8 +8,7 @@
 
 #include "base/linalg.h"
 #include "gmm/families/gaussian/gaussian.h"
-
-enum { SMALL_MATRIX = 64 }; /* up to here, our own inverse is quicker than GSL's */
+#include "simd/matrix.h"
 
 static size_t axes_size(const fitd_gmm *model)
 {
@@ -49,20 +48,23 @@ double gaussian_precision(const mixture *self, size_t component, size_t column)
     return precision ? precision[(component * d + column) * d + column] : NAN;
 }
 
-double gaussian_invert(size_t size, double *matrix, double *work)
+double gaussian_factorise(size_t size, const double *matrix, double *cholesky, double *inverse)
 {
-    if (size > SMALL_MATRIX) {
-        if (!linalg_cholesky(size, matrix))
-            return NAN;
-        double log_determinant = linalg_log_determinant(size, matrix);
-        linalg_invert_factored(size, matrix);
-        return log_determinant;
-    }
-    mixture_kernels_chosen()->invert(size, matrix, work);
-    for (size_t j = 0; j < size; j++)
-        if (!(work[j] > 0))
-            return NAN;
-    return linalg_log_product(size, work, 1);
+    double pivots[SMALL_MATRIX];
+    if (size <= SMALL_MATRIX)
+        return matrix_kernels_chosen()->factorise(size, matrix, cholesky, inverse, pivots)
+                   ? linalg_log_product(size, pivots, 1)
+                   : NAN;
+    size_t bytes = size * size * sizeof *matrix;
+    double *factor = memmove(cholesky ? cholesky : inverse, matrix, bytes);
+    if (!linalg_cholesky(size, factor))
+        return NAN;
+    double log_determinant = linalg_log_determinant(size, factor);
+    if (inverse)
+        linalg_invert_factored(size, memmove(inverse, factor, bytes));
+    for (size_t j = 0; cholesky && j < size; j++)
+        cholesky[j * size + j] = 1 / cholesky[j * size + j];
+    return log_determinant;
 }
 
 double *gaussian_cholesky(const mixture *self, size_t component)
@@ -70,7 +72,7 @@ double *gaussian_cholesky(const mixture *self, size_t component)
     return self->factors[BLOCK_CONTINUOUS] + component * fitd_gmm_covariance_size(&self->model);
 }
 
-/* Each returns the log determinant, or NaN. */
+/* Returns the log determinant, or NaN. */
 static double factorise_diagonal(size_t columns, const double *variances, double *cholesky, double *precision)
 {
     for (size_t j = 0; j < columns; j++) {
@@ -81,24 +83,6 @@ static double factorise_diagonal(size_t columns, const double *variances, double
             precision[j] = -log(2 * M_PI * variances[j]);
     }
     return linalg_log_product(columns, variances, 1);
-}
-
-static double factorise_full(size_t columns, const double *covariance, double *cholesky, double *precision)
-{
-    memcpy(cholesky, covariance, columns * columns * sizeof *cholesky);
-    if (!linalg_cholesky(columns, cholesky))
-        return NAN;
-    double log_determinant = linalg_log_determinant(columns, cholesky);
-
-    if (precision && columns > SMALL_MATRIX)
-        linalg_invert_factored(columns, memcpy(precision, cholesky, columns * columns * sizeof *precision));
-    else if (precision &&
-             isnan(gaussian_invert(columns, memcpy(precision, covariance, columns * columns * sizeof *precision),
-                                   (double[SMALL_MATRIX]){0})))
-        return NAN;
-    for (size_t j = 0; j < columns; j++)
-        cholesky[j * columns + j] = 1 / cholesky[j * columns + j];
-    return log_determinant;
 }
 
 bool gaussian_prepare(fitd_run *run, mixture *self)
@@ -116,7 +100,7 @@ bool gaussian_prepare(fitd_run *run, mixture *self)
         } else if (fitd_gmm_axis_aligned(model->structure)) {
             log_determinant = factorise_diagonal(d, covariance, cholesky, precision);
         } else {
-            log_determinant = factorise_full(d, covariance, cholesky, precision);
+            log_determinant = gaussian_factorise(d, covariance, cholesky, precision);
         }
         if (!isfinite(log_determinant) || fitd_check(run) != FITD_OK)
             return false;

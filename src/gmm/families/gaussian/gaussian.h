@@ -28,8 +28,9 @@ bool gaussian_prepare(fitd_run *run, mixture *self);
 double gaussian_distance(const mixture *self, size_t component, const double *point, double *work);
 /* An entry on the diagonal of Σ⁻¹. With matrices, the factors must have a precision. */
 double gaussian_precision(const mixture *self, size_t component, size_t column);
-/* Inverts a symmetric matrix in place, and returns its log determinant; NaN unless it is positive definite. `work` holds a row. */
-double gaussian_invert(size_t size, double *matrix, double *work);
+/* Returns a symmetric matrix's log determinant, or NaN unless it is positive definite. Sets `cholesky` to L with the
+ * reciprocals of its diagonal, and `inverse`. One of those may be NULL, and one may be the matrix itself. */
+double gaussian_factorise(size_t size, const double *matrix, double *cholesky, double *inverse);
 void gaussian_draw(const mixture *self, size_t k, random_stream *stream, double *row);
 
 /* density.c */

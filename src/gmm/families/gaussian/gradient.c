@@ -5,7 +5,6 @@
  *
  *     g_μ = n π′ Σ⁻¹ Δμ,    g_Σ = ½ n π′ Σ⁻¹ (ΔΣ + Δμ Δμᵀ) Σ⁻¹. */
 #include <math.h>
-#include <string.h>
 
 #include "base/linalg.h"
 #include "gmm/families/gaussian/gaussian.h"
@@ -43,9 +42,7 @@ void gaussian_gradient(const fitd_gmm *at, const fitd_gmm *change, size_t compon
         }
         return;
     }
-    memcpy(precision, covariance, d * d * sizeof *precision);
-    linalg_cholesky(d, precision);
-    linalg_invert_factored(d, precision);
+    gaussian_factorise(d, covariance, NULL, precision);
     for (size_t i = 0; i < d; i++) {
         by_mean[i] = weight * linalg_dot(d, precision + i * d, shift);
         for (size_t j = 0; j < d; j++)

@@ -26,7 +26,7 @@ static bool matrix_is_low(size_t d, const double *matrix, const double *floor, d
     memcpy(work, matrix, d * d * sizeof *work);
     for (size_t j = 0; j < d; j++)
         work[j * d + j] -= floor_at(floor, matrix, d, j);
-    return !linalg_cholesky(d, work);
+    return isnan(gaussian_factorise(d, work, work, NULL));
 }
 
 /* Adds only what is lacking in each low direction, which keeps the rest of a badly scaled matrix exact. */

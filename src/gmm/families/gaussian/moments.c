@@ -134,5 +134,5 @@ double gaussian_log_volume(const m_step_rules *rules, const fitd_gmm *whole, con
     }
     if (size == d)
         return linalg_log_product(d, work, 1);
-    return linalg_cholesky(d, work) ? linalg_log_determinant(d, work) : NAN;
+    return gaussian_factorise(d, work, work, NULL);
 }

@@ -22,11 +22,10 @@
  * that gains more than it costs to name the column and the number. */
 #include <string.h>
 
-#include <gsl/gsl_sf_psi.h>
-
 #include "base/linalg.h"
 #include "gmm/families/gaussian/gaussian.h"
 #include "gmm/tuning.h"
+#include "simd/matrix.h"
 
 enum { FRESH_ROUNDS = 3 };           /* of learning, from a partition. Later M-steps take one each */
 static const double MAX_TYING = 100; /* ν and β over the table's rows: beyond this, more changes nothing */
@@ -80,21 +79,21 @@ static bool has_full_scale(const fitd_gmm *model)
 static double big_g(const fitd_gmm *model, double v)
 {
     size_t p = wishart_size(model);
-    double sum = 0;
-    for (size_t i = 0; i < p; i++)
-        sum += log_gamma((v - (double)i) / 2);
-    return (double)model->columns * (sum / (double)p - v / 2 * (log(v / 2) - 1));
+    return (double)model->columns * (log_gamma_sum(p, v / 2) / (double)p - v / 2 * (log(v / 2) - 1));
 }
 
 static double little_g(const fitd_gmm *model, double v)
 {
     size_t p = wishart_size(model);
-    double sum = 0, digammas[2] = {0, 0};
-    for (size_t i = 0; i < p; i++) {
-        double x = (v - (double)(p - 1 - i)) / 2; /* rising, so that ψ(x) follows from ψ(x − 1) */
-        sum += digammas[i % 2] = i < 2 ? gsl_sf_psi(x) : digammas[i % 2] + 1 / (x - 1);
-    }
-    return (double)model->columns * (sum / (double)p - log(v / 2));
+    return (double)model->columns * (digamma_sum(p, v / 2) / (double)p - log(v / 2));
+}
+
+/* Δ, for a model with matrices. */
+static const double *shift_from_centre(const mixture *self, size_t k, double shift[WIDEST_WITH_MATRICES])
+{
+    for (size_t j = 0; j < self->model.columns; j++)
+        shift[j] = model_mean(&self->model, k)[j] - self->prior->overall->means[j];
+    return shift;
 }
 
 /* tr(S₀ Σ⁻¹). `precision` is Σ⁻¹ laid out as a covariance. */
@@ -112,16 +111,12 @@ static double trace_with_scale(const fitd_gmm *model, const learnt *prior, const
 /* Δᵀ Σ⁻¹ Δ for a component's mean, over the columns of one Wishart matrix, whose Σ⁻¹ is `precision`. */
 static double distance_from_centre(const mixture *self, size_t k, size_t matrix, const double *precision)
 {
-    size_t p = wishart_size(&self->model);
-    const double *mean = model_mean(&self->model, k) + matrix, *centre = self->prior->overall->means + matrix;
-    double distance = 0;
-    for (size_t i = 0; i < p; i++) {
-        double pull = precision[i * p + i] * (mean[i] - centre[i]);
-        for (size_t j = 0; j < i; j++)
-            pull += 2 * precision[i * p + j] * (mean[j] - centre[j]);
-        distance += pull * (mean[i] - centre[i]);
-    }
-    return distance;
+    double shift[WIDEST_WITH_MATRICES];
+    if (wishart_size(&self->model) > 1)
+        return matrix_kernels_chosen()->quadratic_form(self->model.columns, precision,
+                                                       shift_from_centre(self, k, shift));
+    shift[0] = model_mean(&self->model, k)[matrix] - self->prior->overall->means[matrix];
+    return *precision * shift[0] * shift[0];
 }
 
 void gaussian_add_prior(mixture *self, size_t component, double log_determinant)
@@ -136,7 +131,7 @@ void gaussian_add_prior(mixture *self, size_t component, double log_determinant)
     double offset = g, divergence = rows * g + 2 * (prior->prior_terms - big_g(model, prior->nu + rows));
     double trace = is_diagonal ? 0 : trace_with_scale(model, prior, matrix), last_beta = NAN, of_beta = 0;
     for (size_t j = 0; j < model->columns; j++) {
-        double precision = gaussian_precision(self, component, j);
+        double precision = is_diagonal ? gaussian_precision(self, component, j) : matrix[j * (model->columns + 1)];
         offset -= precision * self->prior->rounding[j];
         trace += is_diagonal ? precision * prior->scale[j] : 0;
         if (j >= wishart_count(model))
@@ -158,24 +153,28 @@ static void shrink_covariance(const mixture *self, size_t k, double *covariance)
 {
     const fitd_gmm *model = &self->model;
     const learnt *prior = learnt_of(self);
-    size_t p = wishart_size(model);
-    const double *own = model_covariance(model, k), *mean = model_mean(model, k), *centre = self->prior->overall->means;
+    const double *own = model_covariance(model, k), *mean = model_mean(model, k), *centre = self->prior->overall->means,
+                 *betas = betas_of(self);
     double rows = model->weights[k] * self->prior->rows, share = rows / (prior->nu + rows),
-           rest = prior->nu / (prior->nu + rows);
-    for (size_t first = 0, at = 0; first < wishart_count(model); first++) {
-        double beta = betas_of(self)[first], pull = share * beta / (beta + rows);
-        for (size_t i = first; i < first + p; i++)
-            for (size_t j = first; j < first + p; j++, at++)
-                covariance[at] =
-                    rest * prior->scale[at] + share * own[at] + pull * ((mean[i] - centre[i]) * (mean[j] - centre[j]));
+           rest = prior->nu / (prior->nu + rows), shift[WIDEST_WITH_MATRICES];
+    if (wishart_size(model) > 1) {
+        matrix_term pull = {share * betas[0] / (betas[0] + rows), shift_from_centre(self, k, shift)};
+        matrix_kernels_chosen()->blend(model->columns, (matrix_term){rest, prior->scale}, (matrix_term){share, own},
+                                       pull, covariance);
+        return;
+    }
+    for (size_t j = 0; j < model->columns; j++) {
+        double pull = share * betas[j] / (betas[j] + rows);
+        covariance[j] =
+            rest * prior->scale[j] + share * own[j] + pull * ((mean[j] - centre[j]) * (mean[j] - centre[j]));
     }
 }
 
 /* Inverts a covariance or S₀ in place, and returns its log determinant. */
-static double invert(const fitd_gmm *model, bool is_full, double *matrix, double *work)
+static double invert(const fitd_gmm *model, bool is_full, double *matrix)
 {
     if (is_full)
-        return gaussian_invert(model->columns, matrix, work);
+        return gaussian_factorise(model->columns, matrix, NULL, matrix);
     size_t stride = model_variance_stride(model);
     double log_determinant = linalg_log_product(model->columns, matrix, stride);
     for (size_t j = 0; j < model->columns; j++)
@@ -185,11 +184,11 @@ static double invert(const fitd_gmm *model, bool is_full, double *matrix, double
 
 static bool note_scale(const fitd_gmm *model, learnt *prior, double *work)
 {
-    size_t size = fitd_gmm_covariance_size(model);
     if (has_full_scale(model))
         linalg_mirror(model->columns, prior->scale);
-    prior->log_determinant =
-        invert(model, has_full_scale(model), memcpy(work, prior->scale, size * sizeof *work), work + size);
+    prior->log_determinant = has_full_scale(model)
+                                 ? gaussian_factorise(model->columns, prior->scale, work, NULL)
+                                 : linalg_log_product(model->columns, prior->scale, model_variance_stride(model));
     prior->prior_terms = big_g(model, prior->nu);
     return isfinite(prior->log_determinant);
 }
@@ -197,8 +196,8 @@ static bool note_scale(const fitd_gmm *model, learnt *prior, double *work)
 /* S₀ gains `share` of a matrix, or of its diagonal if that is all that S₀ has. */
 static void blend_scale(const fitd_gmm *model, learnt *prior, double keep, double share, const double *matrix)
 {
-    size_t stride = has_full_scale(model) ? 1 : model_variance_stride(model);
-    for (size_t at = 0; at < fitd_gmm_covariance_size(model); at += stride)
+    size_t stride = has_full_scale(model) ? 1 : model_variance_stride(model), size = fitd_gmm_covariance_size(model);
+    for (size_t at = 0; at < size; at += stride)
         prior->scale[at] = keep * prior->scale[at] + share * matrix[at];
 }
 
@@ -280,13 +279,12 @@ static bool learn(fitd_run *run, mixture *self, double *work)
     size_t size = fitd_gmm_covariance_size(model);
     double *precision = work, *mean_precision = memset(work + size, 0, size * sizeof *work),
            *distances = work + 2 * size;
-    double *rest = distances + model->components * wishart_count(model);
     double d = (double)model->columns, components = (double)model->components, all = self->prior->rows;
     double seen = 0, expected = -components * little_g(model, prior->nu), largest = 0;
     for (size_t k = 0; k < model->components && fitd_check(run) == FITD_OK; k++) {
         double rows = model->weights[k] * all;
         shrink_covariance(self, k, precision);
-        seen += invert(model, model_has_correlations(model), precision, rest) - prior->log_determinant - d;
+        seen += invert(model, model_has_correlations(model), precision) - prior->log_determinant - d;
         seen += trace_with_scale(model, prior, precision);
         expected += little_g(model, prior->nu + rows);
         for (size_t j = 0; j < wishart_count(model); j++)
@@ -294,7 +292,7 @@ static bool learn(fitd_run *run, mixture *self, double *work)
         largest = fmax(largest, rows);
         linalg_add_scaled(size, 1 / components, precision, mean_precision);
     }
-    if (fitd_failed(run) || !isfinite(seen + invert(model, has_full_scale(model), mean_precision, rest)))
+    if (fitd_failed(run) || !isfinite(seen + invert(model, has_full_scale(model), mean_precision)))
         return false;
     double stride = (prior->nu + largest) / largest, least = (double)wishart_size(model) - 1;
     blend_scale(model, prior, 1 - stride, stride, mean_precision);
@@ -322,10 +320,11 @@ bool gaussian_pool(fitd_run *run, const mixture *previous, mixture *next, double
     for (int round = 0; round < (previous ? 1 : FRESH_ROUNDS); round++)
         if (!learn(run, next, work))
             return false;
+    const double *betas = betas_of(next);
     for (size_t k = 0; k < model->components; k++) {
         shrink_covariance(next, k, model_covariance(model, k));
         for (size_t j = 0; j < model->columns; j++) {
-            double beta = betas_of(next)[j % wishart_count(model)], *mean = model_mean(model, k) + j;
+            double beta = betas[wishart_count(model) > 1 ? j : 0], *mean = model_mean(model, k) + j;
             *mean += beta / (beta + model->weights[k] * next->prior->rows) * (next->prior->overall->means[j] - *mean);
         }
     }

@@ -23,9 +23,11 @@
 #include <string.h>
 
 #include "base/linalg.h"
+#include "simd/matrix.h"
 
 enum {
     FRESH_ROUNDS = 50,
+    FRESH_TURNS = 5,
     RESUMED_ROUNDS = 1,        /* of those that cost a matrix inverse or a sweep of rotations */
     RESUMED_VECTOR_ROUNDS = 8, /* of those that cost next to nothing */
 };
@@ -87,11 +89,11 @@ static bool equalise_volumes(fitd_run *run, const forms *self, double *work)
 {
     double *volumes = work, *factor = work + self->count, shared = 0;
     for (size_t k = 0; k < self->count; k++) {
-        memcpy(factor, self->values + k * self->size, self->size * sizeof *factor);
-        if (are_matrices(self) && (!linalg_cholesky(self->columns, factor) || fitd_check(run) != FITD_OK))
+        const double *form = self->values + k * self->size;
+        double log_determinant = are_matrices(self) ? gaussian_factorise(self->columns, form, factor, NULL)
+                                                    : linalg_log_product(self->columns, form, 1);
+        if ((are_matrices(self) && isnan(log_determinant)) || fitd_check(run) != FITD_OK)
             return false;
-        double log_determinant = are_matrices(self) ? linalg_log_determinant(self->columns, factor)
-                                                    : linalg_log_product(self->columns, factor, 1);
         volumes[k] = exp(log_determinant / (double)self->columns);
         shared += self->weights[k] * volumes[k];
     }
@@ -102,15 +104,10 @@ static bool equalise_volumes(fitd_run *run, const forms *self, double *work)
 
 static bool invert(const forms *self, const double *form, double *inverse)
 {
-    if (!are_matrices(self)) {
-        for (size_t i = 0; i < self->size; i++)
-            inverse[i] = 1 / form[i];
-        return true;
-    }
-    memcpy(inverse, form, self->size * sizeof *form);
-    if (!linalg_cholesky(self->columns, inverse))
-        return false;
-    linalg_invert_factored(self->columns, inverse);
+    if (are_matrices(self))
+        return !isnan(gaussian_factorise(self->columns, form, NULL, inverse));
+    for (size_t i = 0; i < self->size; i++)
+        inverse[i] = 1 / form[i];
     return true;
 }
 
@@ -171,80 +168,51 @@ static bool impose_with_own_axes(fitd_run *run, mixture *self, const forms *spec
     return true;
 }
 
-static void rotate(double *first, double *second, size_t count, size_t stride, double cosine, double sine)
+static bool variances_along_axes(fitd_run *run, mixture *self, const turned_matrices *turned, const forms *variances,
+                                 double *work)
 {
-    for (size_t i = 0; i < count * stride; i += stride) {
-        double a = first[i], b = second[i];
-        first[i] = cosine * a + sine * b;
-        second[i] = cosine * b - sine * a;
-    }
-}
-
-/* Turns axes p and q by the best angle θ, and returns |sin θ|. The covariances hold Tₖ = Dᵀ Sₖ D. With variances v and
- * uₖ = πₖ (1/vₖₚ − 1/vₖq), the cost is a constant plus a cos 2θ + b sin 2θ, where a = Σ uₖ (Tₚₚ − Tqq) / 2 and
- * b = Σ uₖ Tₚq. */
-static double turn_pair(mixture *self, const double *variances, size_t p, size_t q)
-{
-    size_t d = self->model.columns;
-    double a = 0, b = 0;
-    for (size_t k = 0; k < self->model.components; k++) {
-        const double *turned = model_covariance(&self->model, k);
-        double u = self->model.weights[k] * (1 / variances[k * d + p] - 1 / variances[k * d + q]);
-        a += u * (turned[p * d + p] - turned[q * d + q]) / 2;
-        b += u * turned[p * d + q];
-    }
-    double radius = sqrt(a * a + b * b);
-    if (!(radius > 1e-14 && isfinite(radius)))
-        return 0;
-    double along = a <= 0 ? radius - a : -b, across = a <= 0 ? -b : radius + a;
-    double length = sqrt(along * along + across * across), cosine = along / length, sine = across / length;
-    double *axes = gaussian_factors_of(self).axes;
-    rotate(axes + p, axes + q, d, d, cosine, sine);
-    for (size_t k = 0; k < self->model.components; k++) {
-        double *turned = model_covariance(&self->model, k);
-        rotate(turned + p, turned + q, d, d, cosine, sine);
-        rotate(turned + p * d, turned + q * d, d, 1, cosine, sine);
-    }
-    return fabs(sine);
-}
-
-static bool variances_along_axes(fitd_run *run, mixture *self, const forms *variances, double *work)
-{
-    for (size_t k = 0; k < variances->count; k++)
-        for (size_t j = 0; j < variances->columns; j++)
-            if (!((variances->values[k * variances->columns + j] = model_variance(&self->model, k, j)) > 0))
-                return false;
+    size_t d = turned->size;
+    for (size_t at = 0; at < turned->count * d; at++)
+        if (!((variances->values[at] = linalg_dot(d, turned->products + at * d, turned->axes + at % d * d)) > 0))
+            return false;
     return impose_on_forms(run, self, variances, true, work);
 }
 
+/* One turn of each pair of axes, with the variances held. Those are spoilt. Returns how far the axes have turned. */
+static double turn_axes(fitd_run *run, const turned_matrices *turned, const forms *variances)
+{
+    double angles = 0;
+    for (size_t at = 0; at < turned->count * turned->size; at++)
+        variances->values[at] = variances->weights[at / turned->size] / variances->values[at];
+    for (size_t axis = 0; axis < turned->size && fitd_check(run) == FITD_OK; axis++)
+        angles += matrix_kernels_chosen()->turn_axis(turned, variances->values, axis);
+    return angles;
+}
+
+/* Dᵀ Sₖ waits in the place of each Cholesky factor. */
 static bool impose_with_shared_axes(fitd_run *run, mixture *self, const forms *variances, bool resume, double *work)
 {
     const fitd_gmm *model = &self->model;
     size_t d = model->columns;
-    double *axes = gaussian_factors_of(self).axes;
+    turned_matrices turned = {model->components, d, gaussian_factors_of(self).axes, gaussian_cholesky(self, 0)};
     if (!resume) {
         pool(&(forms){model->components, d, d * d, model->weights, model->covariances}, NULL, work);
-        if (!linalg_eigen(d, work, variances->values, axes, work + d * d))
+        if (!linalg_eigen(d, work, variances->values, turned.axes, work + d * d))
             return false;
     }
-    for (size_t k = 0; k < model->components; k++) {
-        linalg_multiply(d, model_covariance(model, k), false, axes, false, work);
-        linalg_multiply(d, axes, true, work, false, model_covariance(model, k));
+    linalg_transpose(d, turned.axes);
+    for (size_t k = 0; k < model->components && fitd_check(run) == FITD_OK; k++)
+        linalg_multiply(d, turned.axes, false, model_covariance(model, k), false, gaussian_cholesky(self, k));
+    bool valid = !fitd_failed(run) && variances_along_axes(run, self, &turned, variances, work);
+    double angles = INFINITY;
+    for (size_t round = 0; valid && round < (resume ? RESUMED_ROUNDS : FRESH_TURNS) && angles > SETTLED; round++) {
+        angles = turn_axes(run, &turned, variances);
+        valid = variances_along_axes(run, self, &turned, variances, work);
     }
-    double turned = INFINITY;
-    for (size_t round = 0;; round++) {
-        if (!variances_along_axes(run, self, variances, work))
-            return false;
-        if (round == (resume ? RESUMED_ROUNDS : FRESH_ROUNDS / 10) || turned <= SETTLED)
-            break;
-        turned = 0;
-        for (size_t p = 0; p < d && fitd_check(run) == FITD_OK; p++)
-            for (size_t q = p + 1; q < d; q++)
-                turned += turn_pair(self, variances->values, p, q);
-    }
-    for (size_t k = 0; k < model->components; k++)
-        linalg_compose(d, axes, variances->values + k * d, model_covariance(model, k), work);
-    return !fitd_failed(run);
+    linalg_transpose(d, turned.axes);
+    for (size_t k = 0; valid && k < model->components && fitd_check(run) == FITD_OK; k++)
+        linalg_compose(d, turned.axes, variances->values + k * d, model_covariance(model, k), work);
+    return valid && !fitd_failed(run);
 }
 
 bool structure_impose(fitd_run *run, mixture *self, bool resume, double *work)
