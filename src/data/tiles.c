@@ -11,6 +11,7 @@ enum {
     MAX_PATTERN_BUCKETS = 1 << 16,
     CELLS_PER_TASK = 1 << 15,
     MAX_TASKS = 256,
+    FEW_PARTS = 6, /* up to here, a vector loop for each part is quicker than one row at a time */
 };
 
 /* Copies cell source[columns[j] × stride] of one row into a tile, and says whether any is missing. */
@@ -224,9 +225,14 @@ fitd_status tiles_build(fitd_run *run, const weighted_table *table, bool has_mis
 }
 
 /* A tile without missing cells counts a row's weight in its part's first column alone. */
-static void add_cells(const tiles *rows, size_t index, const int32_t *labels, double *known, double *sums)
+static void add_cells(const tiles *rows, size_t index, const int32_t *labels, size_t parts, double *known, double *sums)
 {
     tile part = tiles_get(rows, index);
+    if (parts <= FEW_PARTS && !part.has_missing) {
+        mixture_kernels_chosen()->part_sums(part, labels + index * TILE_ROWS, tiles_weights_of(rows, index), parts,
+                                            known, sums);
+        return;
+    }
     for (size_t i = 0, row = index * TILE_ROWS; i < part.rows; i++, row++) {
         if (labels[row] < 0)
             continue;
@@ -251,12 +257,12 @@ void tiles_part_means(const tiles *rows, const int32_t *labels, size_t parts, do
     memset(known, 0, parts * d * sizeof *known);
     for (size_t t = 0; t < tiles_count(rows); t++)
         if (!rows->tile_has_missing[t])
-            add_cells(rows, t, labels, known, sums);
+            add_cells(rows, t, labels, parts, known, sums);
     for (size_t at = 0; at < parts * d; at++)
         known[at] = known[at - at % d];
     for (size_t t = 0; t < tiles_count(rows); t++)
         if (rows->tile_has_missing[t])
-            add_cells(rows, t, labels, known, sums);
+            add_cells(rows, t, labels, parts, known, sums);
     for (size_t at = 0; at < parts * d; at++)
         means[at] = known[at] > 0 ? sums[at] / known[at] : means[at];
 }

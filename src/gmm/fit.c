@@ -19,7 +19,8 @@ typedef struct attempt {
     final_run *last; /* only with `init`, until the choice is polished */
 } attempt;
 
-static fitd_status search(const described_table *given, const fitd_gmm_options *options, size_t most, attempt *self)
+static fitd_status search(const described_table *given, const fitd_gmm_options *options, search_goal goal,
+                          attempt *self)
 {
     fitd_run *run = &self->scope;
     self->last = NULL;
@@ -40,8 +41,9 @@ static fitd_status search(const described_table *given, const fitd_gmm_options *
         return fitd_fail(run, FITD_UNUSABLE, "components",
                          "%zu components need %zu distinct rows, and the data has %zu", fewest, fewest,
                          self->setup.distinct);
+    goal.score_to_beat += 2 * self->table.handicap;
     return self->options.init ? init_choose(run, &self->setup, &self->found, &self->last)
-                              : search_candidates(run, &self->setup, most, &self->found);
+                              : search_candidates(run, &self->setup, goal, &self->found);
 }
 
 static double score_of(const attempt *self)
@@ -100,16 +102,17 @@ static attempt *search_representations(fitd_run *run, const described_table *giv
     other->view = 2;
     fitd_scope_open(&best->scope, run);
     best->choices = CHOICE_CATEGORIES | CHOICE_LOGS | CHOICE_POINT_MASSES | CHOICE_PROJECTION;
-    search(given, options, FITD_GMM_MAX_COMPONENTS, best);
+    search(given, options, (search_goal){FITD_GMM_MAX_COMPONENTS, INFINITY}, best);
     for (open_choice choice = CHOICE_CATEGORIES; choice <= CHOICE_HEAVY_TAILS && !fitd_failed(&best->scope);
          choice *= 2) {
         if (!is_worth_reversing(best, choice))
             continue;
         bool must_change = choice == CHOICE_HEAVY_TAILS && has_strays(best);
-        size_t most = fit_of(best)->components + (choice == CHOICE_PROJECTION ? EVERY_COUNT : 1);
+        search_goal goal = {fit_of(best)->components + (choice == CHOICE_PROJECTION ? EVERY_COUNT : 1),
+                            must_change ? INFINITY : score_of(best)};
         fitd_scope_open(&other->scope, run);
         other->choices = best->choices ^ choice;
-        if (search(given, options, most, other) != FITD_OK || is_better(other, best, choice) ||
+        if (search(given, options, goal, other) != FITD_OK || is_better(other, best, choice) ||
             (must_change && isfinite(score_of(other)) && !has_strays(other))) {
             attempt *loser = best;
             best = other;

@@ -52,7 +52,7 @@ enum {
     PATIENCE = 3,    /* counts in a row that gain nothing */
     SURVEY_STARTS = 4,
     SURVEY_SPLITS = 3,
-    LEADERS = 4,      /* candidates that are refined, and one more for every two kinds */
+    LEADERS = 2,      /* candidates that are refined, and one more for every two kinds */
     MAX_LEADERS = 20, /* if improvements keep changing the order */
 
     MAX_STARTS = 64,

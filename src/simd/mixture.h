@@ -66,6 +66,11 @@ typedef struct mixture_kernels {
     void (*levels_log_joint)(tile rows, const double *table, size_t components, double *log_joint);
     void (*levels_sums)(tile rows, const double *responsibilities, size_t components, double *counts);
 
+    /* Adds each part's weight to the first of its line of `weights_of`, and its weighted cells to its line of `sums`. No
+     * missing cells. `weights` may be NULL. The cost grows with the number of parts. */
+    void (*part_sums)(tile rows, const int32_t *labels, const double *weights, size_t parts, double *weights_of,
+                      double *sums);
+
     /* For each row, lowers `distances` to the squared distance from the nearest mean over its known cells, and where
      * that does, writes the mean's index to `nearest` unless that is NULL. Returns Σ weights × distances. Of `centres`,
      * only the means are needed, and the factors if columns are to be scaled. */

@@ -4,6 +4,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "gmm/tuning.h"
+
 static const char NO_FIT[] = "no start led to a usable fit";
 
 static int compare_counts(const void *a, const void *b)
@@ -22,10 +24,11 @@ static size_t open_end(const gmm_setup *setup, size_t most)
     return end < most ? end : most;
 }
 
-fitd_status candidates_make(fitd_run *run, const gmm_setup *setup, size_t most, candidate_table *self)
+fitd_status candidates_make(fitd_run *run, const gmm_setup *setup, size_t most, double outside_score,
+                            candidate_table *self)
 {
     const fitd_gmm_options *options = setup->options;
-    *self = (candidate_table){.owner = run, .setup = setup};
+    *self = (candidate_table){.owner = run, .setup = setup, .outside_score = outside_score};
     self->width = criteria_list_kinds(setup, self->kinds);
     self->open_ended = options->count_length == 0 && options->classes == 0 && !options->unbiased;
     size_t given = options->count_length ? options->count_length : self->open_ended ? open_end(setup, most) : 1;
@@ -96,6 +99,17 @@ double candidates_score_to_beat(const candidate_table *self)
     return leader ? leader->summary.score : INFINITY;
 }
 
+/* That is at least what one more component costs. */
+double candidates_reach(const candidate_table *self, const candidate *own)
+{
+    const row_source *rows = &self->setup->source;
+    const fitd_gmm *fit = &own->best.fit;
+    double one_more = (double)(model_free_parameters(fit, fit->structure, fit->components + 1) -
+                               model_free_parameters(fit, fit->structure, fit->components));
+    return fmax(WITHIN_REACH * rows->total_weight / sqrt(fmax(1, (double)rows->count / REACH_ROWS)),
+                one_more * (setup_is_automatic(self->setup) ? 1 : log(rows->total_weight)));
+}
+
 double candidates_threshold(const candidate_table *self, const candidate *own, double to_beat)
 {
     return (criteria_score(self->setup, &own->best.fit, 0, 0) - to_beat) / 2;
@@ -107,6 +121,7 @@ static fitd_status settle(fitd_run *run, const candidate_table *self, candidate 
     evaluation result = own->best.score;
     fitd_gmm fit = own->best.fit;
     bool on_table = result.valid && setup->is_sampled && !candidates_is_alone(self);
+    threshold = fmax(threshold, candidates_threshold(self, own, self->outside_score));
     if (on_table && (model_clone(run, &own->best.fit, &fit) != FITD_OK ||
                      evaluation_on_table(run, setup, &own->best.fit, SIZE_MAX, threshold, &result, &fit) != FITD_OK))
         return fitd_status_of(run);

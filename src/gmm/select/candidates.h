@@ -14,15 +14,17 @@ typedef struct candidate_table {
     fitd_run *owner;
     const gmm_setup *setup;
     fitd_gmm kinds[FITD_GMM_STRUCTURES];
-    size_t width;       /* kinds for each count */
-    size_t *counts;     /* in rising order */
-    size_t length;      /* of those */
-    bool open_ended;    /* the caller named no count */
-    size_t surveyed;    /* places that the survey has reached, some of which it may have skipped */
-    candidate **places; /* NULL until one is opened */
+    size_t width;         /* kinds for each count */
+    size_t *counts;       /* in rising order */
+    size_t length;        /* of those */
+    bool open_ended;      /* the caller named no count */
+    size_t surveyed;      /* places that the survey has reached, some of which it may have skipped */
+    double outside_score; /* of another search, which this one must beat to matter */
+    candidate **places;   /* NULL until one is opened */
 } candidate_table;
 
-fitd_status candidates_make(fitd_run *run, const gmm_setup *setup, size_t most, candidate_table *self);
+fitd_status candidates_make(fitd_run *run, const gmm_setup *setup, size_t most, double outside_score,
+                            candidate_table *self);
 
 /* Opens a place's candidates unless that is done, and says whether any of them can be fitted. */
 bool candidates_open(candidate_table *self, size_t place);
@@ -46,6 +48,9 @@ static inline candidate *candidates_leader(const candidate_table *self)
 
 /* The best score so far, or infinity. */
 double candidates_score_to_beat(const candidate_table *self);
+
+/* How much of its score a fit of about this size may still gain from a better optimum. */
+double candidates_reach(const candidate_table *self, const candidate *own);
 
 /* The net objective at which a candidate would have the score `to_beat`. */
 double candidates_threshold(const candidate_table *self, const candidate *own, double to_beat);

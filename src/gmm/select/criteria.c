@@ -69,11 +69,14 @@ const char *criteria_obstacle(const gmm_setup *setup, const fitd_gmm *kind)
     return NULL;
 }
 
+/* A component with no more rows than columns is flat in some direction. Its likelihood has no bound if it may take its own
+ * shape, since even shared axes can turn to that direction. */
 bool criteria_is_underdetermined(const gmm_setup *setup, const fitd_gmm *kind)
 {
     size_t d = kind->columns, components = kind->components;
-    size_t needed =
-        model_letters(kind->structure).orientation == 'V' && !kind->pooling ? components * d : components + d - 1;
+    structure_letters letters = model_letters(kind->structure);
+    bool needs_own_rows = (letters.orientation == 'V' || letters.shape == 'V') && !kind->pooling;
+    size_t needed = needs_own_rows ? components * d : components + d - 1;
     return model_has_correlations(kind) && kind->pooling != FITD_TOWARD_DIAGONAL && setup->source.count <= needed;
 }
 

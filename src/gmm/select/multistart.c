@@ -2,8 +2,8 @@
  *
  * Starts are compared in batches that hold one of each kind. If the opening few find groups that stand well apart, or
  * nearly all of the first batch end in the same place, that is enough. Otherwise batches go on until the budget is
- * spent, and well past it while the best optimum has been reached only once, since a better one is then likely. Effort
- * is counted in estimated cycles, never by a clock. */
+ * spent, and well past it while the best optimum has been reached only once, since a better one is then likely. One
+ * candidate among many gets batches only while they find something better. Effort is counted in estimated cycles, never by a clock. */
 #include "gmm/select/multistart.h"
 
 #include <math.h>
@@ -35,10 +35,11 @@ typedef struct attempt {
     double budget;
     size_t moves;
     bool alone;      /* no other candidate is being tried */
+    bool fruitless;  /* the last batch, which was not the opening one, found nothing better */
     bool done, easy; /* the opening starts were enough; nearly all of the first batch agreed */
 } attempt;
 
-static fitd_status try_batch(fitd_run *run, const attempt *self, size_t first, size_t wanted)
+static fitd_status try_batch(fitd_run *run, attempt *self, size_t first, size_t wanted)
 {
     gmm_start starts[START_KINDS];
     size_t count = 0;
@@ -46,7 +47,9 @@ static fitd_status try_batch(fitd_run *run, const attempt *self, size_t first, s
     if (starts_draw(run, self->setup, self->views, self->best->fit.components, first, wanted, starts, &count) !=
         FITD_OK)
         return fitd_status_of(run);
-    return successive_halving(run, self->setup, &self->plan, starts, count, self->best, &improved);
+    successive_halving(run, self->setup, &self->plan, starts, count, self->best, &improved);
+    self->fruitless = !improved && first > 0;
+    return fitd_status_of(run);
 }
 
 static void report(const fitd_run *run, const attempt *self, size_t starts)
@@ -89,6 +92,8 @@ static bool has_enough_starts(const attempt *self, size_t starts)
     const best_fit *best = self->best;
     if (self->done || self->easy || starts < START_KINDS)
         return self->done || self->easy;
+    if (!self->alone && self->fruitless && evaluation_is_sound(&best->score))
+        return true;
     return best->cycles >=
            (evaluation_is_sound(&best->score) && best->hits >= CONFIRMED ? 1 : OVERDRAFT) * self->budget;
 }
@@ -196,6 +201,17 @@ static fitd_status multistart_by_proxy(fitd_run *run, attempt *self)
         return fitd_status_of(run);
     best->score.valid = false;
     return successive_halving(run, self->setup, &self->plan, &(gmm_start){proxy.fit, 1}, 1, best, &improved);
+}
+
+fitd_status multistart_opening(fitd_run *run, const gmm_setup *setup, const start_views *views, best_fit *best,
+                               bool *settled)
+{
+    attempt self = {.setup = setup, .views = views, .plan = QUICK, .best = best, .budget = INFINITY};
+    self.plan.threshold = -INFINITY;
+    if (try_batch(run, &self, 0, OPENING_STARTS) == FITD_OK)
+        check_if_done(run, &self);
+    *settled = self.done;
+    return fitd_status_of(run);
 }
 
 fitd_status multistart_thoroughly(fitd_run *run, const gmm_setup *setup, const start_views *views, bool alone,

@@ -24,11 +24,11 @@ typedef struct search {
     bool lumpy; /* the best fit of the count before the last has a component that holds several groups */
 } search;
 
-/* Some starts, offered to every kind at one count. */
+/* Some starts, offered to the kinds at one count. */
 typedef struct offer {
     const candidate_table *table;
     size_t place;
-    const candidate *source; /* which is left out */
+    unsigned left_out; /* a bit for each kind */
     gmm_start starts[MAX_SHARED_STARTS];
     size_t count;
     double score_to_beat;
@@ -38,8 +38,9 @@ static fitd_status take_offer(fitd_run *scope, void *context, size_t index, void
 {
     (void)unused;
     const offer *self = context;
-    candidate *own = &self->table->places[self->place][self->table->width - 1 - index]; /* the slowest first */
-    if (!own->best.fit.weights || own == self->source)
+    size_t kind = self->table->width - 1 - index; /* the slowest first */
+    candidate *own = &self->table->places[self->place][kind];
+    if (!own->best.fit.weights || self->left_out >> kind & 1)
         return FITD_OK;
     double threshold = candidates_threshold(self->table, own, self->score_to_beat);
     bool improved;
@@ -54,6 +55,17 @@ static fitd_status make_offer(fitd_run *run, const candidate_table *self, size_t
     starts->place = place;
     starts->score_to_beat = candidates_score_to_beat(self);
     return fitd_parallel(run, self->width, 0, take_offer, starts);
+}
+
+/* A bit for each kind whose fit at a place scores worse than `bound`. */
+static unsigned kinds_behind(const candidate_table *self, size_t place, double bound)
+{
+    unsigned kinds = 0;
+    for (size_t kind = 0; kind < self->width; kind++) {
+        const fitd_gmm_candidate *own = &self->places[place][kind].summary;
+        kinds |= (unsigned)(!own->failure && own->score > bound) << kind;
+    }
+    return kinds;
 }
 
 /* Starts that each split `more` components: the most promising ones, and then with others in the place of the last. */
@@ -75,6 +87,34 @@ static size_t stride_from(const candidate_table *self, const candidate *last, si
     if (!self->open_ended || !setup_is_automatic(self->setup) || components < EVERY_COUNT)
         return 1;
     return stride < self->length - self->surveyed ? stride : self->length - self->surveyed;
+}
+
+/* Kinds that were out of reach of the `last` count's leader get one start: the others' best fit, if it is sound. */
+static fitd_status offer_to_contenders_first(fitd_run *run, const candidate_table *self, const candidate *last,
+                                             size_t place, offer *starts)
+{
+    starts->left_out = last ? kinds_behind(self, last->place, last->summary.score + candidates_reach(self, last)) : 0;
+    if (make_offer(run, self, place, starts) != FITD_OK || starts->left_out == 0)
+        return fitd_status_of(run);
+    const candidate *leader = candidates_leader_of(self, place, place + 1);
+    if (leader && !leader->summary.doubtful)
+        starts->starts[0] = (gmm_start){leader->best.fit, 1};
+    starts->count = 1;
+    starts->left_out = ~starts->left_out;
+    return make_offer(run, self, place, starts);
+}
+
+/* Groups that stand well apart are the same under either prior, so the opening starts of one may settle both. */
+static fitd_status try_opening(fitd_run *run, search *state, bool *settled)
+{
+    const candidate_table *self = &state->table;
+    candidate *first = self->places[0];
+    if (multistart_opening(run, self->setup, &state->views, &first->best, settled) != FITD_OK ||
+        candidates_settle(run, self, first, -INFINITY) != FITD_OK || !*settled)
+        return fitd_status_of(run);
+    for (size_t kind = 0; kind < self->width; kind++)
+        first[kind].summary.refined = true;
+    return make_offer(run, self, 0, &(offer){.starts = {{first->best.fit, 1}}, .count = 1, .left_out = 1});
 }
 
 static fitd_status survey_next_count(fitd_run *run, search *state)
@@ -101,13 +141,17 @@ static fitd_status survey_next_count(fitd_run *run, search *state)
     size_t fresh = last ? SURVEY_STARTS : START_KINDS;
     if (!candidates_open(self, place) || (candidates_is_alone(self) && self->counts[0] > 1))
         return fitd_status_of(self->owner);
+    bool settled = false;
+    if (self->length == 1 && self->counts[0] > 1 && setup_is_automatic(setup) && asked == 0 &&
+        (try_opening(run, state, &settled) != FITD_OK || settled))
+        return fitd_status_of(run);
     if (self->counts[place] == 1)
         starts.starts[starts.count++] = (gmm_start){setup->start_whole, 1};
     else if (starts_draw(run, setup, &state->views, self->counts[place], 0, asked && asked < fresh ? asked : fresh,
                          starts.starts, &starts.count) != FITD_OK ||
              (last && add_splits(run, &study, stride, SURVEY_SPLITS, &starts) != FITD_OK))
         return fitd_status_of(run);
-    return make_offer(run, self, place, &starts);
+    return offer_to_contenders_first(run, self, last, place, &starts);
 }
 
 /* Whether one of the last few counts has the best fit so far, or the last has a sound one that beats those few. Many
@@ -166,22 +210,28 @@ static fitd_status survey(fitd_run *run, search *state)
     return FITD_OK;
 }
 
-/* Offers a candidate's fit to the other kinds, and with one component more or fewer to the neighbouring counts. */
-static fitd_status pass_on(fitd_run *run, candidate_table *self, const candidate *source)
+/* Offers a candidate's fit to the other kinds, and with one component more or fewer to the neighbouring counts. Those
+ * that would be out of reach even if they gained as much as it has are left out. */
+static fitd_status pass_on(fitd_run *run, candidate_table *self, const candidate *source, double gain)
 {
     size_t place = source->place, components = self->counts[place];
-    offer same = {.source = source, .starts = {{source->best.fit, 1}}, .count = 1}, more = {0}, fewer = {0};
+    double bound = candidates_score_to_beat(self) + gain + candidates_reach(self, source);
+    offer same = {.starts = {{source->best.fit, 1}}, .count = 1}, more = {0}, fewer = {0};
+    same.left_out = kinds_behind(self, place, bound) | 1u << (source - self->places[place]);
     split_merge study;
     if (make_offer(run, self, place, &same) != FITD_OK || self->length == 1 ||
         split_merge_study(run, self->setup, &source->best.fit, 1, &study) != FITD_OK)
         return fitd_status_of(run);
     if (place + 1 < self->surveyed && self->counts[place + 1] == components + 1 && candidates_open(self, place + 1) &&
-        add_splits(run, &study, 1, SURVEY_SPLITS - 1, &more) == FITD_OK)
+        add_splits(run, &study, 1, SURVEY_SPLITS - 1, &more) == FITD_OK) {
+        more.left_out = kinds_behind(self, place + 1, bound);
         make_offer(run, self, place + 1, &more);
+    }
     if (place == 0 || self->counts[place - 1] != components - 1 || components == 2 || !candidates_open(self, place - 1))
         return fitd_status_of(run);
     for (size_t i = 0; i < study.drop_count && i < SURVEY_SPLITS && !fitd_failed(run); i++)
         split_merge_start(run, &study, &study.drops[i], 1, NULL, 0, &fewer.starts[fewer.count++]);
+    fewer.left_out = kinds_behind(self, place - 1, bound);
     return fitd_failed(run) ? fitd_status_of(run) : make_offer(run, self, place - 1, &fewer);
 }
 
@@ -191,6 +241,7 @@ static fitd_status refine(fitd_run *run, search *state, candidate *own)
     const gmm_setup *setup = self->setup;
     bool alone = candidates_is_alone(self);
     evaluation before = own->best.score;
+    double score_before = own->summary.failure ? INFINITY : own->summary.score;
     double threshold = candidates_threshold(self, own, candidates_score_to_beat(self));
     if (multistart_thoroughly(run, setup, &state->views, self->length == 1 && (alone || setup_is_automatic(setup)),
                               threshold, &own->best) != FITD_OK)
@@ -198,8 +249,9 @@ static fitd_status refine(fitd_run *run, search *state, candidate *own)
     bool moved = !evaluation_ties(&own->best.score, &before, source_unit(&setup->sample_source));
     if ((moved || !setup->is_sampled) && candidates_settle(run, self, own, threshold) != FITD_OK)
         return fitd_status_of(run);
-    return (moved || own == candidates_leader(self)) && own->best.score.valid && !alone ? pass_on(run, self, own)
-                                                                                        : FITD_OK;
+    return (moved || own == candidates_leader(self)) && own->best.score.valid && !alone
+               ? pass_on(run, self, own, score_before - own->summary.score)
+               : FITD_OK;
 }
 
 /* The best candidate that has not been refined, if that is worth doing after `done` others. */
@@ -211,16 +263,10 @@ static candidate *next_to_refine(const candidate_table *self, size_t done)
             next = each;
     if (!next || !leader || self->setup->options->starts > 0)
         return next;
-    if (next == leader)
-        return done < MAX_LEADERS ? next : NULL;
-    double reach =
-        WITHIN_REACH * self->setup->source.total_weight / sqrt(fmax(1, (double)self->setup->source.count / REACH_ROWS));
-
-    reach = fmax(
-        reach, (double)model_free_parameters(&leader->best.fit, leader->summary.structure, leader->summary.components) /
-                   (double)leader->summary.components *
-                   (setup_is_automatic(self->setup) ? 1 : log(self->setup->source.total_weight)));
-    return done < LEADERS + self->width / 2 && next->summary.score < leader->summary.score + reach ? next : NULL;
+    double reach = candidates_reach(self, leader);
+    if (next->summary.score > fmin(leader->summary.score, self->outside_score) + reach)
+        return NULL;
+    return done < (next == leader ? MAX_LEADERS : LEADERS + self->width / 2) ? next : NULL;
 }
 
 static fitd_status conclude(fitd_run *owner, const candidate_table *self, search_result *result)
@@ -242,10 +288,10 @@ static fitd_status conclude(fitd_run *owner, const candidate_table *self, search
     return model_clone(owner, self->setup->is_sampled ? &leader->best.fit : &leader->best.start, &result->start);
 }
 
-static fitd_status run_search(fitd_run *run, fitd_run *owner, gmm_setup *setup, size_t most, search_result *result)
+static fitd_status run_search(fitd_run *run, fitd_run *owner, gmm_setup *setup, search_goal goal, search_result *result)
 {
     search self = {.owner = owner, .setup = setup};
-    if (candidates_make(run, setup, most, &self.table) != FITD_OK ||
+    if (candidates_make(run, setup, goal.most, goal.score_to_beat, &self.table) != FITD_OK ||
         (self.table.counts[self.table.length - 1] > 1 && starts_prepare(run, setup, &self.views) != FITD_OK))
         return fitd_status_of(run);
     for (size_t done = 0; survey(run, &self) == FITD_OK; done++) {
@@ -262,9 +308,9 @@ static fitd_status run_search(fitd_run *run, fitd_run *owner, gmm_setup *setup, 
     return fitd_status_of(run);
 }
 
-fitd_status search_candidates(fitd_run *run, gmm_setup *setup, size_t most, search_result *result)
+fitd_status search_candidates(fitd_run *run, gmm_setup *setup, search_goal goal, search_result *result)
 {
     fitd_run scope;
     fitd_scope_open(&scope, run);
-    return fitd_scope_close(&scope, run_search(&scope, run, setup, most, result));
+    return fitd_scope_close(&scope, run_search(&scope, run, setup, goal, result));
 }

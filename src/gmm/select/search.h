@@ -13,7 +13,12 @@ typedef struct search_result {
     fitd_gmm start; /* from which EM on all rows leads to the chosen fit */
 } search_result;
 
-/* `most` bounds the count if the options name none. May enlarge the setup's sample, which then belongs to `run`. */
-fitd_status search_candidates(fitd_run *run, gmm_setup *setup, size_t most, search_result *result);
+typedef struct search_goal {
+    size_t most;          /* components, if the options name no count */
+    double score_to_beat; /* of another search of the same table, or infinity. Fits far from it are left rough */
+} search_goal;
+
+/* May enlarge the setup's sample, which then belongs to `run`. */
+fitd_status search_candidates(fitd_run *run, gmm_setup *setup, search_goal goal, search_result *result);
 
 #endif

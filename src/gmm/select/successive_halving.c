@@ -1,10 +1,14 @@
 /* Successive halving: every start gets a few iterations, the better half get more, and so on.
- * A leader that turns into a spike is charged for it, and a run that had been left behind is then taken up again. */
+ * A leader that turns into a spike is charged for it, and a run that had been left behind is then taken up again. A spike
+ * that is behind and losing ground is given up. */
 #include "gmm/select/successive_halving.h"
 
 #include <math.h>
 
-enum { CHALLENGERS = 2 };
+enum {
+    CHALLENGERS = 2,
+    FINAL_GROWTH = 3, /* the finalists' rounds grow by this factor, so that judging them costs little */
+};
 
 /* For each parameter, a gain too small to change a ranking. A fit to a sample is off by ½ for each in any case. */
 static const double TABLE_PRECISION = 2e-4, SAMPLE_PRECISION = 1e-2;
@@ -37,9 +41,13 @@ static fitd_status advance(fitd_run *scope, void *context, size_t index, void *u
         evaluation_advance(scope, &own->em, &space, self->iterations, self->precision,
                            evaluation_threshold(&own->score, self->threshold)) != FITD_OK)
         return fitd_status_of(scope);
+    evaluation before = own->score;
+    evaluation_of(scope, self->setup, &own->em, &own->score);
+    bool is_collapsing =
+        before.charges.doubtful && own->score.charges.doubtful && own->score.net < fmin(before.net, self->threshold);
     own->started = true;
-    own->ended = own->em.stop != EM_RUNNING;
-    return evaluation_of(scope, self->setup, &own->em, &own->score);
+    own->ended = own->em.stop != EM_RUNNING || is_collapsing;
+    return fitd_status_of(scope);
 }
 
 /* Sorts the trials, keeping the order of ties, and merges runs that have met. */
@@ -75,7 +83,7 @@ static fitd_status run_rounds(fitd_run *run, halving *self, const halving_plan *
         if (running == 0 && width <= plan->finalists)
             return FITD_OK;
         if (width <= plan->finalists)
-            self->iterations = SIZE_MAX;
+            self->iterations *= FINAL_GROWTH;
         if (fitd_parallel_if_long(run, running, step_cycles * (double)(plan->round_length * EM_SQUAREM.steps), advance,
                                   self) != FITD_OK)
             return fitd_status_of(run);

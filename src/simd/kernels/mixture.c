@@ -40,6 +40,30 @@ static double approach(tile rows, const diagonal_components *centres, const doub
                             : approach_of(rows, false, centres, weights, distances, nearest);
 }
 
+static void part_sums(tile rows, const int32_t *labels, const double *weights, size_t parts, double *weights_of,
+                      double *sums)
+{
+    size_t vectors = (rows.rows + LANES - 1) / LANES;
+    double names[TILE_ROWS];
+    for (size_t row = 0; row < rows.rows; row++)
+        names[row] = labels[row];
+    for (size_t row = rows.rows; row < vectors * LANES; row++)
+        names[row] = -1;
+    for (size_t part = 0; part < parts; part++) {
+        vec own[TILE_ROWS / LANES], total = {0};
+        for (size_t v = 0; v < vectors; v++)
+            total += own[v] = vec_select(vec_load(names + v * LANES) == (double)part,
+                                         weights ? vec_load(weights + v * LANES) : vec_all(1), vec_all(0));
+        weights_of[part * rows.columns] += vec_sum(total);
+        for (size_t j = 0; j < rows.columns; j++) {
+            vec sum = {0};
+            for (size_t v = 0; v < vectors; v++)
+                sum += own[v] * vec_load(rows.cells + j * TILE_ROWS + v * LANES);
+            sums[part * rows.columns + j] += vec_sum(sum);
+        }
+    }
+}
+
 static void centre_rows(tile rows, const double *mean, double *centred)
 {
     size_t padded = (rows.rows + TILE_STEP - 1) / TILE_STEP * TILE_STEP;
@@ -93,5 +117,6 @@ const mixture_kernels SIMD_NAME(mixture_kernels) = {
     .student_weights = student_weights,
     .levels_log_joint = levels_log_joint,
     .levels_sums = levels_sums,
+    .part_sums = part_sums,
     .approach = approach,
 };
