@@ -142,6 +142,7 @@ typedef struct fitd_gmm_options {
     uint64_t seed;
     size_t max_iterations;
     double tolerance;
+    bool stops_at_noise; /* a long run on a large table may stop sooner, once it gains far less than its noise */
     bool accelerate;
     double regularization;
     bool unbiased;

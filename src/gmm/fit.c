@@ -72,7 +72,9 @@ static bool is_worth_reversing(attempt *best, open_choice choice)
     const fitd_gmm *fit = fit_of(best);
     if (choice == CHOICE_PROJECTION)
         return fit->columns <= fit->components + 1;
-
+    if (choice == CHOICE_HEAVY_TAILS &&
+        fit->components > MANY_COMPONENTS) /* some look stray by chance, and cost little */
+        return false;
     for (size_t j = 0; choice == CHOICE_HEAVY_TAILS && j < fit->columns; j++)
         if (best->setup.summary[j].values.commonest_share >
             0.5) /* t would shrink onto the ties (Kent and Tyler 1991) */

@@ -255,7 +255,7 @@ static void make_pass(answering *self)
     float32 shortened;
     statistics result = {0};
     if (take_mixture(self, pass, &at) != FITD_OK || statistics_make(run, &at.model, &result) != FITD_OK ||
-        (pass->in_float32 && float32_make(run, &at.model, &shortened) != FITD_OK))
+        (pass->in_float32 && float32_make(run, &at.model, 0, &shortened) != FITD_OK))
         return;
     fitd_gmm centres = at.model;
     centres.means = (double *)packet_take(&self->at, NULL);

@@ -10,6 +10,8 @@
 
 #include <math.h>
 
+#include <gsl/gsl_statistics_double.h>
+
 #include "gmm/starts/split_merge.h"
 #include "gmm/tuning.h"
 
@@ -51,26 +53,40 @@ static fitd_status lower_the_floor(fitd_run *run, const gmm_setup *setup, final_
     return fitd_status_of(run);
 }
 
-/* A component that only fitted the noise of a sample starves on the whole table: it keeps fewer rows than it has
- * parameters, and those lie among the others. It then gets a second chance, as half of another. */
-static fitd_status move_starved_component(fitd_run *run, const gmm_setup *setup, final_run **result)
+/* A component starves if it has fewer rows than parameters, and those lie among the others. Sets `moved` to the start
+ * in which each such has become half of another, and says whether there are any. */
+static bool move_starved(fitd_run *run, const gmm_setup *setup, const fitd_gmm *fit, gmm_start *moved)
+{
+    double parameters = (double)model_free_parameters(fit, fit->structure, fit->components);
+    double least = parameters / (double)(setup->source.count * fit->components);
+    size_t count = 0, split_count = 0;
+    split_merge study;
+    if (gsl_stats_min(fit->weights, 1, fit->components) >= least ||
+        split_merge_study(run, setup, fit, 0, &study) != FITD_OK)
+        return false;
+    bool *is_needed = fitd_alloc_zero(run, fit->components, sizeof *is_needed);
+    for (size_t i = 0; is_needed && i < study.split_count; i++)
+        if (fit->weights[study.splits[i]] >= 2 * least)
+            study.splits[split_count++] = study.splits[i];
+    for (size_t i = 0; is_needed && i < study.drop_count && count < split_count; i++) {
+        size_t k = study.drops[i];
+        const split_merge_part *part = &study.parts[k];
+        double weight = fmax(fit->weights[k] * setup->source.total_weight, source_unit(&setup->source));
+        if (fit->weights[k] >= least || !(part->drop_loss < AMONG_OTHERS * weight) || is_needed[k])
+            continue;
+        is_needed[part->nearest] |= part->rows > 0;
+        study.drops[count++] = k;
+    }
+    return count > 0 && split_merge_start(run, &study, study.drops, count, study.splits, count, moved) == FITD_OK;
+}
+
+/* A component that only fitted the noise of a sample starves on the whole table. It then gets a second chance. */
+static fitd_status retry_starved(fitd_run *run, const gmm_setup *setup, final_run **result)
 {
     const fitd_gmm *fit = &(*result)->em.at.mixture.model;
-    size_t smallest = 0;
-    for (size_t k = 1; k < fit->components; k++)
-        smallest = fit->weights[k] < fit->weights[smallest] ? k : smallest;
-    double parameters = (double)model_free_parameters(fit, fit->structure, fit->components);
-    if (fit->weights[smallest] * (double)(setup->source.count * fit->components) >= parameters)
-        return FITD_OK;
-    split_merge study;
     gmm_start moved;
-    if (split_merge_study(run, setup, fit, 0, &study) != FITD_OK || study.split_count < 2 ||
-        !(study.parts[smallest].drop_loss < AMONG_OTHERS * fit->weights[smallest] * setup->source.total_weight))
-        return fitd_status_of(run);
-    final_run *second = final_make(run, setup, fit, 1);
-    const size_t *split = &study.splits[study.splits[0] == smallest];
-    if (!second || split_merge_start(run, &study, &smallest, 1, split, 1, &moved) != FITD_OK ||
-        final_converge(second, &moved.moments, false, false) != FITD_OK)
+    final_run *second = move_starved(run, setup, fit, &moved) ? final_make(run, setup, fit, 1) : NULL;
+    if (!second || final_converge(second, &moved.moments, false, false) != FITD_OK)
         return fitd_status_of(run);
     if (evaluation_is_sound(&second->evaluation) && evaluation_beats(&second->evaluation, &(*result)->evaluation, 0))
         *result = second;
@@ -86,16 +102,23 @@ static bool has_rows_to_spare(const gmm_setup *setup, const fitd_gmm *fit)
     return true;
 }
 
-/* A sample's fit moves on all rows in any case, so there the groups are not compared. */
+/* The prior starves components that the evidence does not need, so a count that was asked for is first filled up again. A
+ * large table's fit moves in its last run in any case, so there the groups are not compared. */
 static fitd_status drop_the_prior(fitd_run *run, const gmm_setup *setup, const fitd_gmm *fit, final_run **result)
 {
     fitd_gmm kind = *fit;
     kind.pooling = FITD_UNPOOLED;
+    bool is_large = setup->is_sampled || setup->is_crowded;
+    gmm_start moved;
+    if (is_large && setup->options->count_length == 1 && move_starved(run, setup, fit, &moved))
+        fit = &moved.moments;
+    if (fitd_failed(run) || !has_rows_to_spare(setup, fit))
+        return fitd_status_of(run);
     final_run *plain = final_make(run, setup, &kind, COLLAPSE_FLOOR);
     if (plain && final_converge(plain, fit, false, true) == FITD_OK && evaluation_is_sound(&plain->evaluation) &&
         plain->em.stop < EM_ABANDONED && !mixture_any_floored(&plain->em.at.mixture) &&
         plain->evaluation.charges.penalty < plain->rules.m_step.prior.unit &&
-        (setup->is_sampled || keeps_the_groups(run, setup, fit, plain)))
+        (is_large || keeps_the_groups(run, setup, fit, plain)))
         *result = plain;
     return fitd_status_of(run);
 }
@@ -104,7 +127,7 @@ fitd_status polish_choice(fitd_run *run, const gmm_setup *setup, search_result *
 {
     const fitd_gmm *fit = &found->fit;
     *result = NULL;
-    if (fit->pooling && has_rows_to_spare(setup, fit) && drop_the_prior(run, setup, fit, result) != FITD_OK)
+    if (fit->pooling && drop_the_prior(run, setup, fit, result) != FITD_OK)
         return fitd_status_of(run);
     if (!*result && (!(*result = final_make(run, setup, fit, 1)) ||
                      final_converge(*result, &found->start, false, false) != FITD_OK))
@@ -112,7 +135,7 @@ fitd_status polish_choice(fitd_run *run, const gmm_setup *setup, search_result *
     if (!(*result)->evaluation.valid)
         return FITD_OK;
     bool may_move = setup->options->max_iterations > 0;
-    if (may_move && setup->is_sampled && move_starved_component(run, setup, result) != FITD_OK)
+    if (may_move && setup->is_sampled && retry_starved(run, setup, result) != FITD_OK)
         return fitd_status_of(run);
     final_describe(*result, &found->candidates[found->chosen]);
     return may_move && mixture_any_floored(&(*result)->em.at.mixture) ? lower_the_floor(run, setup, result) : FITD_OK;

@@ -44,6 +44,18 @@ enum {
     MAX_POINT_MASS_CELLS = 4,
 };
 
+/* Many components on a large table */
+
+enum {
+    MANY_COMPONENTS = 32, /* past this, optima are too many for any to be met twice */
+    CROWDED_STEPS = 50,   /* about what one start takes before it creeps */
+    CREEP_AFTER = 1200, /* steps times components. A few components converge well before, even if they overlap widely */
+    CREEP_STEPS = 6,    /* over which a run's pace is measured: two iterations of SQUAREM */
+};
+
+/* A fit owes ½ for each free parameter to the noise of its rows. A step that gains a hundredth of that is creeping. */
+static const double CREEP = 0.005;
+
 /* How hard the search tries. These were set so that every seed reaches the best known fits of the tests' tables, at the
  * speeds in docs/performance.md. */
 
@@ -63,11 +75,16 @@ enum {
     CHEAP_MOVES = 12,   /* likewise, on a sample that costs little beside the table */
     MAX_MOVE_ROUNDS = 24,
     OVERDRAWN_MOVE_ROUNDS = 6,
+    TILING_MOVE_ROUNDS = 2,
 };
 
 static const double BUDGET_CYCLES = 40e6; /* for starts; a sampled table also gets what one pass over all of it costs */
 static const double LEADER_EFFORT = 0.25; /* the share of that which each leader of a search gets */
 static const double OVERDRAFT = 6;        /* times the budget, while the best optimum is unconfirmed */
+
+/* A dropped component's neighbours move in, so it loses less than its rows' gaps say. On curved surfaces, 4 did better than
+ * 2 or 6. */
+static const double DROP_OVERESTIMATE = 4;
 
 /* The ambiguity of a row, where two groups are about five deviations apart, and about three and a half. A sample has
  * the rows to show a hidden group at the lesser distance. */

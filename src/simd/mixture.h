@@ -66,6 +66,11 @@ typedef struct mixture_kernels {
     void (*levels_log_joint)(tile rows, const double *table, size_t components, double *log_joint);
     void (*levels_sums)(tile rows, const double *responsibilities, size_t components, double *counts);
 
+    /* For each row, the components of its largest and second largest log joint densities, and the gap between those. Of
+     * ties the first is taken. With one component both are 0, and the gap is infinite. */
+    void (*rank_two)(const double *log_joint, size_t rows, size_t components, int32_t *best, int32_t *second,
+                     double *gaps);
+
     /* Adds each part's weight to the first of its line of `weights_of`, and its weighted cells to its line of `sums`. No
      * missing cells. `weights` may be NULL. The cost grows with the number of parts. */
     void (*part_sums)(tile rows, const int32_t *labels, const double *weights, size_t parts, double *weights_of,

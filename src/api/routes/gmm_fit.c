@@ -37,7 +37,7 @@ static const option OPTIONS[] = {
      .elsewhere = "n_init nstart restarts"},
     {LIBRARY(max_iterations, OPTION_COUNT), .about = "the most iterations of EM", .most = FITD_GMM_MAX_ITERATIONS,
      .elsewhere = "max_iter itmax maxit iter.max n_iter iterations"},
-    {LIBRARY(tolerance, OPTION_NUMBER), .about = "the gain in log-likelihood for each row at which EM stops",
+    {LIBRARY(tolerance, OPTION_NUMBER), .about = "the log-likelihood for each row that EM may leave still to gain",
      .most = INFINITY, .elsewhere = "tol eps epsilon"},
     {LIBRARY(accelerate, OPTION_FLAG), .about = "whether EM may take longer steps"},
     {LIBRARY(regularization, OPTION_NUMBER), .about = "is added to each variance", .most = FITD_MAX_MAGNITUDE,
@@ -89,7 +89,7 @@ fitd_status gmm_fit_read_options(api_call *call, gmm_fitting *self)
                             "covariance is an empty list; name a structure, such as \"full\", or \"auto\" for all");
     options->counts = self->components.counts;
     options->count_length = self->components.length;
-
+    options->stops_at_noise = !call_has_option(call, "tolerance");
     options->weights_are_scaled = call_has_option(call, "effective_rows");
     options->seed = call->shared.seed;
     if (!call->writer->has_members)

@@ -8,6 +8,8 @@
 
 #include <math.h>
 
+#include "gmm/tuning.h"
+
 static const double MAX_SLOWNESS = 1e4, SLOWNESS_MEMORY = 0.8;
 static const double ROUNDING = 2e-15;         /* of a log-likelihood, relative to its size */
 static const double ROUNDING_FALL = 1e-11;    /* a larger fall is not rounding */
@@ -45,7 +47,9 @@ fitd_status em_start(fitd_run *run, em_run *em, em_space *space, const fitd_gmm 
     }
     em->stop = valid && e_step(run, em->rules, space, &em->at) ? EM_RUNNING : EM_INVALID;
     em->iterations = em->blind_iterations = 0;
-    em->steps = 1;
+    em->steps = em->paced_steps = 1;
+    em->paced_objective = em->stop == EM_RUNNING ? em_objective(em) : NAN;
+    em->creeps = false;
     em->to_gain = em->next_gain = INFINITY;
     em->last_gain = 0;
     em->slowness = 1;
@@ -120,12 +124,25 @@ static void iterate_plainly(fitd_run *run, em_run *em, em_space *space)
 
 const accelerator EM_PLAIN = {.steps = 1, .iterate = iterate_plainly};
 
+static void measure_pace(em_run *em)
+{
+    const fitd_gmm *model = &em->at.mixture.model;
+    size_t steps = em->steps - em->paced_steps;
+    if (em->rules->creep == 0 || steps < CREEP_STEPS)
+        return;
+    double parameters = (double)model_free_parameters(model, model->structure, model->components);
+    em->creeps = em->steps * model->components > CREEP_AFTER &&
+                 em_objective(em) - em->paced_objective < em->rules->creep * parameters * (double)steps;
+    em->paced_steps = em->steps;
+    em->paced_objective = em_objective(em);
+}
+
 static em_stop reason_to_stop(const em_run *em, const em_goal *goal)
 {
     if (em->stop > EM_ABANDONED)
         return em->stop;
     double gap = goal->threshold - em_objective(em);
-    if (goal->tolerance > 0 && em->to_gain <= fmax(goal->tolerance, SMALL_PART_OF_GAP * gap))
+    if (em->creeps || (goal->tolerance > 0 && em->to_gain <= fmax(goal->tolerance, SMALL_PART_OF_GAP * gap)))
         return EM_CONVERGED;
     if ((goal->abandon_if_floored && mixture_any_floored(&em->at.mixture)) ||
         (em->iterations > 1 && HOPELESS_ITERATIONS * em->next_gain < gap) ||
@@ -140,7 +157,10 @@ fitd_status em_converge(fitd_run *run, em_run *em, em_space *space, const em_goa
            (em->stop = reason_to_stop(em, goal)) == EM_RUNNING && em->iterations < goal->pause_at) {
         em->iterations++;
         em->steps++;
+        /* Shortlists are renewed ever more seldom, and only by a plain step, which the run always moves to. */
+        space->float32.has_shortlists &= (em->iterations & (em->iterations - 1)) != 0 || em->iterations < 2;
         em->rules->accelerator->iterate(run, em, space);
+        measure_pace(em);
     }
     return fitd_status_of(run);
 }

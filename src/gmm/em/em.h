@@ -16,7 +16,10 @@ typedef struct em_run {
     double next_gain;        /* the most that the next is likely to gain, or infinity if the accelerator cannot tell */
     double to_gain;          /* an estimate of how far the log-likelihood can still rise */
     double slowness;         /* about how many plain steps it takes to cover the remaining distance */
-    void *acceleration;      /* the accelerator's own */
+    size_t paced_steps;      /* the steps, and the objective, when the run's pace was last measured */
+    double paced_objective;
+    bool creeps;        /* that pace was under the rules' `creep` */
+    void *acceleration; /* the accelerator's own */
 } em_run;
 
 /* A way to iterate. Any function but `iterate` may be NULL. */
@@ -65,10 +68,10 @@ static inline double em_objective(const em_run *em)
     return step_objective(&em->at);
 }
 
-/* Whether a run that has stopped is within the rules' own tolerance of an optimum. */
+/* Whether a run that has stopped has met the rules' own test of convergence. */
 static inline bool em_has_converged(const em_run *em)
 {
-    return em->stop <= EM_ABANDONED && em->to_gain <= em->rules->tolerance;
+    return em->stop <= EM_ABANDONED && (em->creeps || em->to_gain <= em->rules->tolerance);
 }
 
 /* For accelerators */

@@ -130,7 +130,11 @@ static bool make_pass(fitd_run *run, pass *self, statistics *result)
 fitd_status pass_over(fitd_run *run, const tiles *rows, const pass_request *request, statistics *result)
 {
     pass self = {.rows = rows, .request = *request, .size = result->size};
-    if (request->float32 && float32_assign(request->float32, request->mixture) && make_pass(run, &self, result)) {
+    bool in_floats =
+        request->float32 && float32_assign(request->float32, request->mixture) && make_pass(run, &self, result);
+    if (request->float32)
+        request->float32->has_shortlists = in_floats;
+    if (in_floats) {
         float32_restore(request->float32, rows->total_weight, result->sums, &result->totals);
         result->error = FLOAT32_ERROR * rows->total_weight;
         return FITD_OK;

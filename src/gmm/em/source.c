@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "data/locality.h"
 #include "gmm/em/split.h"
 
 fitd_status source_describe(fitd_run *run, const weighted_table *table, column_summary *summary, row_source *self)
@@ -55,6 +56,17 @@ void source_take_widths(fitd_run *run, row_source *self, size_t column, const va
                width = isnan(*cell) ? 0 : values_width(facts, *cell);
         *cell = width * width / 12;
     }
+}
+
+bool source_sort(fitd_run *run, row_source *self, const column_summary *summary, size_t columns)
+{
+    tiles sorted;
+    if (source_is_split(self) || !float32_reads(&self->rows) ||
+        locality_sort(run, &self->rows, summary, columns, FLOAT32_ROWS, &sorted) != FITD_OK)
+        return false;
+    tiles_free(&self->rows);
+    self->rows = sorted;
+    return true;
 }
 
 row_source source_of_tiles(const tiles *rows)

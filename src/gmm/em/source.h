@@ -32,6 +32,9 @@ fitd_status source_load(fitd_run *run, row_source *self, const size_t *columns, 
 /* Replaces each known cell of a loaded column with the variance within its interval, and each missing one with 0. */
 void source_take_widths(fitd_run *run, row_source *self, size_t column, const value_facts *facts);
 
+/* Puts neighbouring rows together, as measured in the first `columns`, if float32 passes can use that. Says whether it did. */
+bool source_sort(fitd_run *run, row_source *self, const column_summary *summary, size_t columns);
+
 /* A source of rows that are in tiles already, such as a sample. */
 row_source source_of_tiles(const tiles *rows);
 

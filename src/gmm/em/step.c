@@ -29,7 +29,7 @@ fitd_status step_pass_space_make(fitd_run *run, const em_rules *rules, const mix
 {
     *space = (em_space){0};
     if (rules->float32)
-        float32_make(run, &like->model, &space->float32);
+        float32_make(run, &like->model, rules->is_sorted ? rules->source->count : 0, &space->float32);
     space->tile = fitd_alloc(run, pass_space_bytes(like, rules->float32 ? &space->float32 : NULL), 1);
     return fitd_status_of(run);
 }

@@ -9,9 +9,11 @@ typedef struct em_rules {
     m_step_rules m_step;
     const struct accelerator *accelerator;
     bool float32;          /* passes are in single precision, where that can hold them */
+    bool is_sorted;        /* neighbours lie together among the rows, so those passes keep shortlists of components */
     double least_slowness; /* all rows over those that know the sparsest column: EM is at least this slow there */
     size_t max_iterations;
     double tolerance; /* for the whole log-likelihood, not for each row */
+    double creep;     /* for each free parameter, the gain of a step at which a long run stops; or 0 */
 } em_rules;
 
 /* A mixture, and the pass that was made with it. */

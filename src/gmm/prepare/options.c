@@ -20,6 +20,7 @@ fitd_gmm_options fitd_gmm_defaults(fitd_gmm_method method)
                               .criterion = FITD_BIC,
                               .max_iterations = 1000,
                               .tolerance = 1e-8,
+                              .stops_at_noise = true,
                               .accelerate = true};
 }
 

@@ -17,6 +17,7 @@ enum {
     SAMPLE_ROWS = 2000,
     SAMPLE_ROWS_PER_PARAMETER = 12, /* for each component and column */
     SAMPLE_DIAGONAL_COLUMNS = 8,    /* diagonal covariances need no more rows for more columns than these */
+    CROWDED_ROWS = 300,             /* for each of many components: a fit to fewer is slow to unlearn their noise */
     SAMPLE_FRACTION = 100,
     SAMPLE_LARGE = 30000,
     SAMPLE_LARGEST = 100000, /* where groups overlap */
@@ -30,7 +31,6 @@ static fitd_status draw(fitd_run *run, gmm_setup *self)
     subsample_plan plan = {(size_t)self->sample_size, self->options->seed, self->options->classes,
                            self->overall.columns, self->summary};
     source_sample(run, &self->source, self->is_sampled ? &plan : NULL, &self->sample);
-
     self->sample_source = source_of_tiles(&self->sample);
 
     self->start_rows = self->sample;
@@ -63,6 +63,7 @@ fitd_status sampling_begin(fitd_run *run, gmm_setup *self)
     size_t components = options_most_components(self->options, SEARCH_TYPICAL_COUNT);
     double size = fmax(SAMPLE_ROWS, rows_to_fit(self, components));
     size = fmax(size, fmin((double)self->source.count / SAMPLE_FRACTION, SAMPLE_LARGE));
+    size = fmax(size, self->is_crowded ? CROWDED_ROWS * (double)components : 0);
     self->sample_size = size;
     bool compares_starts = components > 1 && !self->options->init;
     self->is_sampled =

@@ -142,19 +142,24 @@ static fitd_status make_rules(fitd_run *run, gmm_setup *self)
     rules->tolerance = options->tolerance * total;
     for (size_t j = 0; j < self->overall.columns; j++)
         rules->least_slowness = fmax(rules->least_slowness, total / self->summary[j].weight);
+    rules->creep = options->stops_at_noise && sampling_table_is_large(self) ? CREEP * source_unit(&self->source) : 0;
+    self->is_crowded =
+        options_most_components(options, 1) > MANY_COMPONENTS && sampling_table_is_large(self) && !options->init;
+    bool may_hasten = options->accelerate && model_is_gaussian(&self->overall);
+    bool in_floats = may_hasten && !options->init && rules->m_step.prior.uneven_count == 0;
+    rules->is_sorted =
+        self->is_crowded && in_floats && source_sort(run, &self->source, self->summary, self->overall.columns);
     self->sample_rules = *rules;
     self->sample_rules.source = &self->sample_source;
-    if (sampling_begin(run, self) != FITD_OK)
+    if (fitd_failed(run) || sampling_begin(run, self) != FITD_OK)
         return fitd_status_of(run);
-    if (!options->accelerate || !model_is_gaussian(&self->overall))
-        return FITD_OK;
     /* The quasi-Newton method climbs the likelihood, which is not where EM leads with these two options. */
-    if ((options->init ? sampling_table_is_large(self) : self->is_sampled) && options->regularization == 0 &&
-        !options->unbiased)
+    bool climbs = may_hasten && options->regularization == 0 && !options->unbiased;
+    if (climbs && !self->is_crowded && (options->init ? sampling_table_is_large(self) : self->is_sampled))
         rules->accelerator = &EM_QUASI_NEWTON;
-    bool in_floats = self->is_sampled && !options->init && rules->m_step.prior.uneven_count == 0;
+    in_floats &= self->is_sampled || self->is_crowded;
     self->sample_rules.float32 = in_floats && source_allows_float32(&self->sample_source);
-    rules->float32 = in_floats && rules->accelerator == &EM_QUASI_NEWTON && source_allows_float32(&self->source);
+    rules->float32 = in_floats && climbs && source_allows_float32(&self->source);
     return FITD_OK;
 }
 

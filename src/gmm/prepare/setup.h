@@ -16,7 +16,8 @@ typedef struct gmm_setup {
     fitd_gmm overall;        /* one component; diagonal if every wanted structure is, as are all starts */
     row_source source;
     bool is_sampled;
-    tiles sample; /* on which starts are compared: all rows unless the table is large */
+    bool is_crowded; /* the table is large, and many components are asked for */
+    tiles sample;    /* on which starts are compared: all rows unless the table is large */
 
     row_source sample_source;
     tiles start_rows;             /* from which starts are made: the sample, clipped if the tails are heavy */

@@ -35,6 +35,7 @@ typedef struct attempt {
     double budget;
     size_t moves;
     bool alone;      /* no other candidate is being tried */
+    bool one_start;  /* many components on many rows: the budget goes to moves, which gain more than starts do */
     bool fruitless;  /* the last batch, which was not the opening one, found nothing better */
     bool done, easy; /* the opening starts were enough; nearly all of the first batch agreed */
 } attempt;
@@ -100,13 +101,13 @@ static bool has_enough_starts(const attempt *self, size_t starts)
 
 static fitd_status try_batches(fitd_run *run, attempt *self)
 {
-    size_t asked = self->setup->options->starts, most = asked ? asked : MAX_STARTS;
+    size_t asked = self->setup->options->starts, most = asked ? asked : self->one_start ? 1 : MAX_STARTS;
     for (size_t first = 0, end; first < most && (asked || !has_enough_starts(self, first)); first = end) {
         end = first == 0 && !asked ? OPENING_STARTS : (first / START_KINDS + 1) * START_KINDS;
         end = end < most ? end : most;
         fitd_run scope;
         fitd_scope_open(&scope, run);
-        if (try_batch(&scope, self, first, end - first) == FITD_OK && first == 0 && !asked)
+        if (try_batch(&scope, self, first, end - first) == FITD_OK && end == OPENING_STARTS && !asked)
             check_if_done(&scope, self);
         if (fitd_scope_close(&scope, fitd_status_of(&scope)) != FITD_OK)
             return fitd_status_of(run);
@@ -116,8 +117,9 @@ static fitd_status try_batches(fitd_run *run, attempt *self)
     return FITD_OK;
 }
 
-/* Pairs off clear splits with drops that lose less, to mend many faults at once in a fit with many components. */
-static fitd_status add_joint_move(fitd_run *run, const split_merge *study, gmm_start *starts, size_t *count)
+/* Pairs off splits with drops that lose less, to mend many faults at once in a fit with many components. */
+static fitd_status add_joint_move(fitd_run *run, const split_merge *study, bool only_clear, gmm_start *starts,
+                                  size_t *count)
 {
     size_t *drops = fitd_alloc(run, 2 * study->components, sizeof *drops), pairs = 0, next = 0;
     bool *taken = fitd_alloc_zero(run, study->components, sizeof *taken);
@@ -126,14 +128,14 @@ static fitd_status add_joint_move(fitd_run *run, const split_merge *study, gmm_s
     size_t *splits = drops + study->components;
     for (size_t i = 0; i < study->split_count && next < study->drop_count; i++) {
         size_t split = study->splits[i];
-        if (!split_merge_is_clear(&study->parts[split]) || taken[split])
+        if ((only_clear && !split_merge_is_clear(&study->parts[split])) || taken[split])
             continue;
         taken[split] = true;
         while (next < study->drop_count &&
                (taken[study->drops[next]] || taken[study->parts[study->drops[next]].nearest]))
             next++;
         if (next == study->drop_count ||
-            study->parts[study->drops[next]].drop_loss > 2 * study->parts[split].split_gain)
+            study->parts[study->drops[next]].drop_loss > DROP_OVERESTIMATE * study->parts[split].split_gain)
             break;
         splits[pairs] = split;
         drops[pairs++] = study->drops[next];
@@ -144,7 +146,15 @@ static fitd_status add_joint_move(fitd_run *run, const split_merge *study, gmm_s
 
 static bool is_overdrawn(const attempt *self)
 {
-    return self->best->cycles >= 2 * OVERDRAFT * self->budget;
+    return self->one_start || self->best->cycles >= 2 * OVERDRAFT * self->budget;
+}
+
+/* Where many components tile a table that has no groups, every round would find a little more. */
+static size_t most_rounds(const attempt *self)
+{
+    if (self->one_start && self->best->score.totals.ambiguity > APART_IN_SAMPLE * self->setup->sample.total_weight)
+        return TILING_MOVE_ROUNDS;
+    return is_overdrawn(self) ? OVERDRAWN_MOVE_ROUNDS : MAX_MOVE_ROUNDS;
 }
 
 /* Compares the most promising moves that drop one component and split another. */
@@ -154,7 +164,7 @@ static fitd_status try_moves(fitd_run *run, const attempt *self, size_t round, b
     gmm_start starts[CHEAP_MOVES];
     size_t count = 0;
     if (split_merge_study(run, self->setup, &self->best->fit, round, &study) != FITD_OK ||
-        add_joint_move(run, &study, starts, &count) != FITD_OK)
+        add_joint_move(run, &study, !self->one_start, starts, &count) != FITD_OK)
         return fitd_status_of(run);
     size_t most = is_overdrawn(self) ? 1 : self->moves;
     for (size_t ranks = 0; ranks < self->moves; ranks++) {
@@ -173,10 +183,9 @@ static fitd_status try_moves(fitd_run *run, const attempt *self, size_t round, b
 static fitd_status move_components(fitd_run *run, const attempt *self)
 {
     bool improved = self->best->score.valid && !self->done && self->setup->options->starts != 1;
-    for (size_t round = 0; improved && round < (is_overdrawn(self) ? OVERDRAWN_MOVE_ROUNDS : MAX_MOVE_ROUNDS);
-         round++) {
-        bool only_clear = self->easy || (self->best->hits >= CONFIRMED && self->best->cycles >= 2 * self->budget) ||
-                          is_overdrawn(self);
+    for (size_t round = 0; improved && round < most_rounds(self); round++) {
+        bool is_confirmed = self->best->hits >= CONFIRMED && self->best->cycles >= 2 * self->budget;
+        bool only_clear = !self->one_start && (self->easy || is_confirmed || is_overdrawn(self));
         fitd_run scope;
         fitd_scope_open(&scope, run);
         if (fitd_scope_close(&scope, try_moves(&scope, self, round, only_clear, &improved)) != FITD_OK)
@@ -229,6 +238,8 @@ fitd_status multistart_thoroughly(fitd_run *run, const gmm_setup *setup, const s
         self.plan = DEAR;
     else if (setup->is_sampled)
         self.moves = CHEAP_MOVES;
+    self.one_start =
+        setup->is_crowded && CROWDED_STEPS * step_cost(&setup->sample_source, fit) > OVERDRAFT * self.budget;
     self.plan.threshold = threshold;
     best->hits = 0;
     best->cycles = 0;

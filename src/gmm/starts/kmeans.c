@@ -4,7 +4,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/reduce.h"
 #include "gmm/starts/ward.h"
+#include "gmm/tuning.h"
 
 enum {
     LLOYD_STEPS = 10,
@@ -12,6 +14,9 @@ enum {
     SEEDS_PER_PART = 3, /* before merging */
     STEPS_BEFORE_MERGING = 2,
     COMPLETE_SEED_TRIES = 8,
+    ROWS_PER_PART = 60,       /* from which many parts are found. EM then moves them on all rows */
+    TERMS_PER_TASK = 1 << 20, /* of squared distances: about 100 µs */
+    MAX_TASKS = 64,
 };
 static const double LLOYD_SETTLED = 0.01; /* a fall in cost, relative to it, that EM can as well make itself */
 
@@ -23,16 +28,42 @@ typedef struct kmeans {
     double *distances, *trial, *nearest; /* for each row */
 } kmeans;
 
+typedef struct approaching {
+    const tiles *view;
+    diagonal_components points;
+    double *distances, *nearest;
+    fitd_blocks blocks; /* of tiles */
+} approaching;
+
+static fitd_status approach_block(fitd_run *run, void *context, size_t block, void *unused, double *cost)
+{
+    (void)unused;
+    const approaching *self = context;
+    const mixture_kernels *kernels = mixture_kernels_chosen();
+    size_t end = fitd_block_end(self->blocks, block);
+    for (size_t t = fitd_block_begin(self->blocks, block);
+         t < end && (self->points.count == 1 || fitd_check(run) == FITD_OK); t++)
+        *cost +=
+            kernels->approach(tiles_get(self->view, t), &self->points, tiles_weights_of(self->view, t),
+                              self->distances + t * TILE_ROWS, self->nearest ? self->nearest + t * TILE_ROWS : NULL);
+    return fitd_status_of(run);
+}
+
 /* Brings `distances` down to those from some centres, and returns the cost: their weighted sum. */
 static double approach(fitd_run *run, const kmeans *self, const double *centres, size_t count, double *distances,
                        double *nearest)
 {
-    const mixture_kernels *kernels = mixture_kernels_chosen();
-    diagonal_components points = {.count = count, .means = centres};
+    size_t least = TERMS_PER_TASK / (TILE_ROWS * count * (self->view->columns + 1)) + 1;
+    approaching work = {self->view,
+                        {.count = count, .means = centres},
+                        distances,
+                        nearest,
+                        fitd_cut(tiles_count(self->view), least, MAX_TASKS)};
     double cost = 0;
-    for (size_t t = 0; t < tiles_count(self->view) && (count == 1 || fitd_check(run) == FITD_OK); t++)
-        cost += kernels->approach(tiles_get(self->view, t), &points, tiles_weights_of(self->view, t),
-                                  distances + t * TILE_ROWS, nearest ? nearest + t * TILE_ROWS : NULL);
+    if (work.blocks.count == 1)
+        approach_block(run, &work, 0, NULL, &cost);
+    else
+        reduce(run, &(reduction){work.blocks.count, 1, 0, approach_block, .context = &work}, &cost);
     return cost;
 }
 
@@ -160,10 +191,30 @@ static void merge_seeds(fitd_run *run, kmeans *self, size_t parts, int32_t *labe
     self->parts = parts;
 }
 
+static void look_at(kmeans *self, const tiles *view)
+{
+    self->view = view;
+    self->padded = tiles_count(view) * TILE_ROWS;
+}
+
+/* One row at random from each of `count` equal stretches. */
+static fitd_status thin_out(fitd_run *run, const kmeans *self, size_t count, tiles *fewer)
+{
+    size_t *chosen = fitd_alloc(run, count, sizeof *chosen), rows = self->view->count;
+    if (!chosen)
+        return fitd_status_of(run);
+    for (size_t i = 0; i < count; i++)
+        chosen[i] = (i * rows + random_below(self->stream, rows)) / count;
+    tiles_pick(run, self->view, chosen, count, NULL, fewer);
+    fitd_free(chosen);
+    return fitd_status_of(run);
+}
+
 fitd_status kmeans_partition(fitd_run *run, const tiles *view, size_t parts, size_t classes, kmeans_seeding seeding,
                              random_stream *stream, int32_t *labels)
 {
-    kmeans self = {.view = view, .parts = parts, .padded = tiles_count(view) * TILE_ROWS, .stream = stream};
+    kmeans self = {.parts = parts, .stream = stream};
+    look_at(&self, view);
     if (seeding == SEED_MERGED && (classes > 0 || parts <= 2 || SEEDS_PER_PART * parts > view->count))
         seeding = SEED_SPREAD;
     if (seeding == SEED_MERGED)
@@ -177,6 +228,12 @@ fitd_status kmeans_partition(fitd_run *run, const tiles *view, size_t parts, siz
     self.centres = self.nearest + self.padded;
     self.known = self.centres + cells;
     self.sums = self.known + cells;
+    tiles fewer = {0};
+    if (parts > MANY_COMPONENTS && classes == 0 && view->count > 2 * ROWS_PER_PART * parts) {
+        if (thin_out(run, &self, ROWS_PER_PART * parts, &fewer) != FITD_OK)
+            return fitd_status_of(run);
+        look_at(&self, &fewer);
+    }
     seed(run, &self, classes, seeding);
     if (seeding == SEED_MERGED)
         merge_seeds(run, &self, parts, labels);
@@ -185,6 +242,11 @@ fitd_status kmeans_partition(fitd_run *run, const tiles *view, size_t parts, siz
            : seeding == SEED_FARTHEST ? FARTHEST_STEPS
                                       : LLOYD_STEPS,
            labels);
+    if (self.view != view) {
+        look_at(&self, view);
+        settle(run, &self, classes, 0, labels);
+        tiles_free(&fewer);
+    }
     fitd_free(self.distances);
     return fitd_status_of(run);
 }

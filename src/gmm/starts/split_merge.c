@@ -20,56 +20,65 @@ static const double GAUSSIAN_SPLIT_LOSS = 0.187; /* log 2 + ½ log(1 − 2/π) *
 static const double LUMPY = 0.12;                /* the gain of a row over that; a uniform's is 0.187 */
 static const double STRAY = 3;                   /* deviations beyond the √d of a typical row */
 static const double STUDY_PASSES = 30;           /* the splits cost about this many passes with one component */
-static const uint64_t STREAM_KEY = 1ULL << 32;   /* above the keys of starts */
+static const double TASK_CYCLES = 1e6;
+enum { MAX_TASKS = 64 };
+static const uint64_t STREAM_KEY = 1ULL << 32; /* above the keys of starts */
 
-static void place_row(split_merge *self, const double *log_joint, size_t row, double *closest)
+typedef struct placing {
+    split_merge *study;
+    mixture fit;
+    fitd_blocks blocks;
+    double *gaps; /* for each row, between its best and second best log joint densities */
+} placing;
+
+static fitd_status place_block(fitd_run *run, void *context, size_t index, void *block)
 {
-    size_t best = 0, second = self->components > 1;
-    for (size_t k = 1; k < self->components; k++) {
-        if (log_joint[k * TILE_ROWS] > log_joint[best * TILE_ROWS]) {
-            second = best;
-            best = k;
-        } else if (log_joint[k * TILE_ROWS] > log_joint[second * TILE_ROWS]) {
-            second = k;
-        }
+    const placing *self = context;
+    const split_merge *study = self->study;
+    const tiles *sample = &study->setup->sample;
+    tile_space space = mixture_space_in(&self->fit, block);
+    for (size_t first = fitd_block_begin(self->blocks, index); first < fitd_block_end(self->blocks, index);
+         first += TILE_ROWS) {
+        tile rows = tiles_get(sample, first / TILE_ROWS);
+        mixture_log_joint(run, &self->fit, rows, sample->labels ? sample->labels + first : NULL, &space);
+        if (fitd_check(run) != FITD_OK)
+            break;
+        space.kernels->rank_two(space.log_joint, rows.rows, study->components, study->labels + first,
+                                study->seconds + first, self->gaps + first);
     }
-    self->labels[row] = (int32_t)best;
-    self->seconds[row] = (int32_t)second;
-    double gap = log_joint[best * TILE_ROWS] - log_joint[second * TILE_ROWS];
-    split_merge_part *part = &self->parts[best];
-    part->drop_loss += tiles_row_weight(&self->setup->sample, row) * gap;
-    if (part->rows++ == 0 || gap < closest[best]) {
-        closest[best] = gap;
-        part->nearest = second;
-    }
+    return fitd_status_of(run);
 }
 
 static fitd_status place_rows(fitd_run *run, const fitd_gmm *fit, split_merge *self)
 {
     const tiles *sample = &self->setup->sample;
-    mixture own;
-    if (mixture_of(run, fit, tiles_have_missing(sample), &own) != FITD_OK)
-        return fitd_status_of(run);
-    void *block = fitd_alloc(run, mixture_space_bytes(&own), 1);
+    size_t least = (size_t)ceil(TASK_CYCLES / mixture_pass_cost(fit, TILE_ROWS));
+    placing work = {.study = self, .blocks = fitd_cut(sample->count, least * TILE_ROWS, MAX_TASKS)};
+    work.gaps = fitd_alloc(run, sample->count, sizeof *work.gaps);
     double *closest = fitd_alloc(run, self->components, sizeof *closest);
-    if (fitd_failed(run))
+    if (fitd_failed(run) || mixture_of(run, fit, tiles_have_missing(sample), &work.fit) != FITD_OK ||
+        fitd_parallel(run, work.blocks.count, mixture_space_bytes(&work.fit), place_block, &work) != FITD_OK)
         return fitd_status_of(run);
-    tile_space space = mixture_space_in(&own, block);
-    for (size_t first = 0; first < sample->count; first += TILE_ROWS) {
-        tile rows = tiles_get(sample, first / TILE_ROWS);
-        mixture_log_joint(run, &own, rows, sample->labels ? sample->labels + first : NULL, &space);
-        if (fitd_check(run) != FITD_OK)
-            break;
-        for (size_t i = 0; i < rows.rows; i++)
-            place_row(self, space.log_joint + i, first + i, closest);
+    for (size_t row = 0; row < sample->count; row++) {
+        size_t best = (size_t)self->labels[row];
+        split_merge_part *part = &self->parts[best];
+        part->drop_loss += tiles_row_weight(sample, row) * work.gaps[row];
+        if (part->rows++ == 0 || work.gaps[row] < closest[best]) {
+            closest[best] = work.gaps[row];
+            part->nearest = (size_t)self->seconds[row];
+        }
     }
-    return fitd_status_of(run);
+    for (size_t k = 0, end = 0; k < self->components; k++)
+        self->parts[k].members = self->members + (end += self->parts[k].rows);
+    for (size_t row = sample->count; row-- > 0;)
+        *--self->parts[self->labels[row]].members = row;
+    return FITD_OK;
 }
 
 /* One component's rows, and the work of splitting them. */
 typedef struct splitting {
     const gmm_setup *setup;
-    size_t *indexes;
+    const size_t *indexes;
     tiles rows;
     fitd_gmm whole, halves;
     int32_t *sides;
@@ -114,17 +123,13 @@ static fitd_status gather_component(fitd_run *run, const split_merge *study, siz
     size_t count = study->parts[k].rows, d = setup->overall.columns;
     /* With few rows for its columns, every split of a component looks clear in some direction. */
     fitd_gmm_structure layout = count > 2 * (d + 1) ? setup->overall.structure : FITD_VVI;
-    *self = (splitting){.setup = setup};
-    self->indexes = fitd_alloc(run, count, sizeof *self->indexes);
+    *self = (splitting){.setup = setup, .indexes = study->parts[k].members};
     self->sides = fitd_alloc_zero(run, count, sizeof *self->sides);
     self->work = fitd_alloc(run, mixture_work_size(&setup->overall), sizeof *self->work);
     model_make(run, &setup->overall, layout, 1, &self->whole);
     model_make(run, &setup->overall, layout, 2, &self->halves);
     if (fitd_failed(run))
         return fitd_status_of(run);
-    for (size_t row = 0, i = 0; i < count; row++)
-        if ((size_t)study->labels[row] == k)
-            self->indexes[i++] = row;
     if (tiles_pick(run, &setup->start_rows, self->indexes, count, NULL, &self->rows) != FITD_OK)
         return fitd_status_of(run);
     return mixture_partition_moments(run, &self->rows, self->sides, &setup->overall, &self->whole);
@@ -201,6 +206,7 @@ static fitd_status begin_study(fitd_run *run, const gmm_setup *setup, const fitd
     self->parts = fitd_alloc_zero(run, fit->components, sizeof *self->parts);
     self->labels = fitd_alloc(run, setup->sample.count, sizeof *self->labels);
     self->seconds = fitd_alloc(run, setup->sample.count, sizeof *self->seconds);
+    self->members = fitd_alloc(run, setup->sample.count, sizeof *self->members);
     if (fitd_failed(run))
         return fitd_status_of(run);
     fitd_run scope;

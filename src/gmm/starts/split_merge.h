@@ -9,7 +9,7 @@ typedef struct split_merge_part {
     double evidence;   /* what that split gains, as a multiple of what noise alone would */
     double drop_loss;  /* +∞ if it cannot be dropped */
     size_t nearest;    /* the component that lies closest to it */
-    size_t rows;
+    size_t rows, *members;
     double weight; /* of its rows, if it can be split */
 } split_merge_part;
 
@@ -27,6 +27,7 @@ typedef struct split_merge {
     size_t split_count, *splits; /* the components that can be split, best first */
     size_t drop_count, *drops;   /* those that can be dropped, least needed first */
     int32_t *labels, *seconds;   /* each row's best and second best component */
+    size_t *members;             /* the rows of each component in turn */
     bool *leaves;                /* whether the row goes to the new half if its component is split */
 } split_merge;
 

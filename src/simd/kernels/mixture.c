@@ -8,23 +8,37 @@
 #include "simd/kernels/student.h"
 #include "simd/kernels/sums.h"
 
+/* One step of rows, and `count` centres from the `first` on. */
+SIMD_INLINE void approach_group(tile rows, size_t row, bool has_missing, const diagonal_components *points,
+                                size_t first, size_t count, double *restrict distances, double *restrict nearest)
+{
+    vec distance[TOGETHER][STEP];
+    scaled_distances(rows.cells + row, rows.columns, has_missing, points, first, count, distance);
+    unrolled_for (size_t v = 0; v < STEP; v++) {
+        size_t at = row + v * LANES;
+        vec least = vec_load(distances + at), name = nearest ? vec_load(nearest + at) : least;
+        unrolled_for (size_t k = 0; k < count; k++) {
+            vec_mask nearer = distance[k][v] < least;
+            least = vec_select(nearer, distance[k][v], least);
+            name = vec_select(nearer, vec_all((double)(first + k)), name);
+        }
+        vec_store(distances + at, least);
+        if (nearest)
+            vec_store(nearest + at, name);
+    }
+}
+
 SIMD_INLINE double approach_of(tile rows, bool has_missing, const diagonal_components *centres, const double *weights,
                                double *restrict distances, double *restrict nearest)
 {
     diagonal_components points = {.means = centres->means, .cholesky = centres->cholesky};
     vec total = {0};
     for (size_t row = 0; row < rows.rows; row += TILE_STEP) {
-        for (size_t k = 0; k < centres->count; k++) {
-            vec distance[STEP];
-            scaled_distances(rows.cells + row, rows.columns, has_missing, &points, k, 1, &distance);
-            unrolled_for (size_t v = 0; v < STEP; v++) {
-                size_t at = row + v * LANES;
-                vec_mask nearer = distance[v] < vec_load(distances + at);
-                vec_store(distances + at, vec_select(nearer, distance[v], vec_load(distances + at)));
-                if (nearest)
-                    vec_store(nearest + at, vec_select(nearer, vec_all((double)k), vec_load(nearest + at)));
-            }
-        }
+        size_t k = 0;
+        for (; k + TOGETHER <= centres->count; k += TOGETHER)
+            approach_group(rows, row, has_missing, &points, k, TOGETHER, distances, nearest);
+        for (; k < centres->count; k++)
+            approach_group(rows, row, has_missing, &points, k, 1, distances, nearest);
     }
     for (size_t row = 0; row < rows.rows; row += LANES) {
         vec cost = weights ? vec_load(weights + row) * vec_load(distances + row) : vec_load(distances + row);
@@ -38,6 +52,27 @@ static double approach(tile rows, const diagonal_components *centres, const doub
 {
     return rows.has_missing ? approach_of(rows, true, centres, weights, distances, nearest)
                             : approach_of(rows, false, centres, weights, distances, nearest);
+}
+
+static void rank_two(const double *log_joint, size_t rows, size_t components, int32_t *best, int32_t *second,
+                     double *gaps)
+{
+    for (size_t row = 0; row < rows; row += LANES) {
+        vec top = vec_load(log_joint + row), next = vec_all(-INFINITY), of_top = {0}, of_next = vec_all(components > 1);
+        for (size_t k = 1; k < components; k++) {
+            vec own = vec_load(log_joint + k * TILE_ROWS + row), name = vec_all((double)k);
+            vec_mask leads = own > top, follows = own > next;
+            of_next = vec_select(leads, of_top, vec_select(follows, name, of_next));
+            next = vec_select(leads, top, vec_select(follows, own, next));
+            of_top = vec_select(leads, name, of_top);
+            top = vec_select(leads, own, top);
+        }
+        for (size_t lane = 0; lane < LANES && row + lane < rows; lane++) {
+            best[row + lane] = (int32_t)of_top[lane];
+            second[row + lane] = (int32_t)of_next[lane];
+            gaps[row + lane] = top[lane] - next[lane];
+        }
+    }
 }
 
 static void part_sums(tile rows, const int32_t *labels, const double *weights, size_t parts, double *weights_of,
@@ -117,6 +152,7 @@ const mixture_kernels SIMD_NAME(mixture_kernels) = {
     .student_weights = student_weights,
     .levels_log_joint = levels_log_joint,
     .levels_sums = levels_sums,
+    .rank_two = rank_two,
     .part_sums = part_sums,
     .approach = approach,
 };

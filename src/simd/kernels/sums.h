@@ -153,15 +153,20 @@ static void full_sums(tile rows, const scalar *centre, const scalar *responsibil
         wide_sums(rows, centre, responsibilities, sums, work);
 }
 
-/* Columns `first` to `first + count − 1` of every component, so that they stay in the nearest cache. */
+/* Some of the components: those that have a share in the tile. */
+typedef struct component_list {
+    size_t count, members[32];
+} component_list;
+
+/* Columns `first` to `first + count − 1` of each listed component, so that they stay in the nearest cache. */
 SIMD_INLINE void diagonal_block(tile rows, bool has_missing, size_t first, size_t count,
-                                const diagonal_components *components, const scalar *centres,
-                                const scalar *responsibilities, double *sums)
+                                const diagonal_components *components, const component_list *list,
+                                const scalar *centres, const scalar *responsibilities, double *sums)
 {
-    for (size_t k = 0; k < components->count; k++) {
-        size_t at = k * rows.columns + first;
+    for (size_t i = 0; i < list->count; i++) {
+        size_t k = list->members[i], at = k * rows.columns + first;
         vec linear[4] = {0}, square[4] = {0};
-        tile_fetch_next(rows, first, count, k, components->count);
+        tile_fetch_next(rows, first, count, i, list->count);
         for (size_t row = 0; row < rows.rows; row += LANES) {
             vec r = vec_load(responsibilities + k * TILE_ROWS + row);
             unrolled_for (size_t j = 0; j < count; j++) {
@@ -182,29 +187,36 @@ SIMD_INLINE void diagonal_block(tile rows, bool has_missing, size_t first, size_
 }
 
 SIMD_INLINE void diagonal_sums_of(tile rows, bool has_missing, const diagonal_components *components,
-                                  const scalar *centres, const scalar *responsibilities, double *sums)
+                                  const component_list *list, const scalar *centres, const scalar *responsibilities,
+                                  double *sums)
 {
     size_t first = 0;
     for (; first + 4 <= rows.columns; first += 4)
-        diagonal_block(rows, has_missing, first, 4, components, centres, responsibilities, sums);
+        diagonal_block(rows, has_missing, first, 4, components, list, centres, responsibilities, sums);
     unrolled_for (size_t count = 1; count < 4; count++)
         if (rows.columns - first == count)
-            diagonal_block(rows, has_missing, first, count, components, centres, responsibilities, sums);
+            diagonal_block(rows, has_missing, first, count, components, list, centres, responsibilities, sums);
 }
 
 static void diagonal_sums(tile rows, const diagonal_components *components, const scalar *centres,
                           const scalar *responsibilities, double *sums)
 {
-    for (size_t k = 0; k < components->count; k++) {
-        vec count = {0};
-        for (size_t row = 0; row < rows.rows; row += LANES)
-            count += vec_load(responsibilities + k * TILE_ROWS + row);
-        sums[k * sums_size(rows.columns, true)] += vec_sum(count);
+    for (size_t k = 0; k < components->count;) {
+        component_list list;
+        for (list.count = 0; k < components->count && list.count < sizeof list.members / sizeof *list.members; k++) {
+            vec count = {0};
+            for (size_t row = 0; row < rows.rows; row += LANES)
+                count += vec_load(responsibilities + k * TILE_ROWS + row);
+            double share = vec_sum(count);
+            sums[k * sums_size(rows.columns, true)] += share;
+            list.members[list.count] = k;
+            list.count += share != 0;
+        }
+        if (rows.has_missing)
+            diagonal_sums_of(rows, true, components, &list, centres, responsibilities, sums);
+        else
+            diagonal_sums_of(rows, false, components, &list, centres, responsibilities, sums);
     }
-    if (rows.has_missing)
-        diagonal_sums_of(rows, true, components, centres, responsibilities, sums);
-    else
-        diagonal_sums_of(rows, false, components, centres, responsibilities, sums);
 }
 
 #endif

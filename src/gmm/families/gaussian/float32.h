@@ -12,12 +12,17 @@ static const double FLOAT32_ERROR = 2e-7;
 typedef struct float32 {
     float32_mixture mixture;
     double offset; /* the largest, which the others are relative to */
+
+    /* NULL, or for each FLOAT32_ROWS rows and each component, whether it had a share in them at the last whole pass. */
+    bool *shortlists;
+    bool has_shortlists; /* the next pass uses them; otherwise it takes every component, and renews them */
 } float32;
 
 /* Whether a float32 pass can read these rows at all. */
 bool float32_reads(const tiles *rows);
 
-fitd_status float32_make(fitd_run *run, const fitd_gmm *model, float32 *self);
+/* `sorted_rows` is 0, or the number of the rows if neighbours lie together among them, so that shortlists will pay. */
+fitd_status float32_make(fitd_run *run, const fitd_gmm *model, size_t sorted_rows, float32 *self);
 
 /* Returns false if a component is too thin, for its size or its distance from the others, for a float to resolve. */
 bool float32_assign(float32 *self, const mixture *source);
