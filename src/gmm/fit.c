@@ -5,6 +5,7 @@
 #include "gmm/polish.h"
 #include "gmm/prepare/options.h"
 #include "gmm/result.h"
+#include "gmm/skew.h"
 #include "gmm/tuning.h"
 
 /* A search of one representation. It owns its memory and its warnings, so that a loser leaves nothing behind. */
@@ -19,8 +20,7 @@ typedef struct attempt {
     final_run *last; /* only with `init`, until the choice is polished */
 } attempt;
 
-static fitd_status search(const described_table *given, const fitd_gmm_options *options, search_goal goal,
-                          attempt *self)
+static fitd_status prepare(const described_table *given, const fitd_gmm_options *options, attempt *self)
 {
     fitd_run *run = &self->scope;
     self->last = NULL;
@@ -41,6 +41,12 @@ static fitd_status search(const described_table *given, const fitd_gmm_options *
         return fitd_fail(run, FITD_UNUSABLE, "components",
                          "%zu components need %zu distinct rows, and the data has %zu", fewest, fewest,
                          self->setup.distinct);
+    return FITD_OK;
+}
+
+static fitd_status search(search_goal goal, attempt *self)
+{
+    fitd_run *run = &self->scope;
     goal.score_to_beat += 2 * self->table.handicap;
     return self->options.init ? init_choose(run, &self->setup, &self->found, &self->last)
                               : search_candidates(run, &self->setup, goal, &self->found);
@@ -104,7 +110,14 @@ static attempt *search_representations(fitd_run *run, const described_table *giv
     other->view = 2;
     fitd_scope_open(&best->scope, run);
     best->choices = CHOICE_CATEGORIES | CHOICE_LOGS | CHOICE_POINT_MASSES | CHOICE_PROJECTION;
-    search(given, options, (search_goal){FITD_GMM_MAX_COMPONENTS, INFINITY}, best);
+    if (prepare(given, options, best) == FITD_OK && skew_mark_logs(&best->scope, &best->setup, given->summary)) {
+        fitd_forget_warnings(&best->scope);
+        fitd_scope_close(&best->scope, FITD_OK);
+        fitd_scope_open(&best->scope, run);
+        prepare(given, options, best);
+    }
+    if (!fitd_failed(&best->scope))
+        search((search_goal){FITD_GMM_MAX_COMPONENTS, INFINITY}, best);
     for (open_choice choice = CHOICE_CATEGORIES; choice <= CHOICE_HEAVY_TAILS && !fitd_failed(&best->scope);
          choice *= 2) {
         if (!is_worth_reversing(best, choice))
@@ -114,8 +127,8 @@ static attempt *search_representations(fitd_run *run, const described_table *giv
                             must_change ? INFINITY : score_of(best)};
         fitd_scope_open(&other->scope, run);
         other->choices = best->choices ^ choice;
-        if (search(given, options, goal, other) != FITD_OK || is_better(other, best, choice) ||
-            (must_change && isfinite(score_of(other)) && !has_strays(other))) {
+        if (prepare(given, options, other) != FITD_OK || search(goal, other) != FITD_OK ||
+            is_better(other, best, choice) || (must_change && isfinite(score_of(other)) && !has_strays(other))) {
             attempt *loser = best;
             best = other;
             other = loser;

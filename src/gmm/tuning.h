@@ -28,6 +28,10 @@ static const double HALO_WIDTH = 2;
 /* Student's t has no variance up to the first of these. From the second it passes for a Gaussian, by the usual rule. */
 static const double LEAST_DEGREES = 2, GAUSSIAN_DEGREES = 30;
 
+/* What a logarithm must gain for each row within groups. A log-normal gains ¾ σ², so this is σ = 0.08: a skew that
+ * the charge for overlap would keep from earning a component. */
+static const double SKEW_GAIN = 0.005;
+
 /* The share of rows that may change groups while a fit is polished: about what a classifier errs by in any case. */
 static const double SAME_ROWS = 0.05;
 

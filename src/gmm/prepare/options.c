@@ -38,6 +38,13 @@ fitd_gmm_options options_in_effect(const fitd_gmm_options *given, size_t columns
     return options;
 }
 
+fitd_transform options_transform(const fitd_gmm_options *options, size_t column)
+{
+    if (options->transforms)
+        return options->transforms[column];
+    return options->method == FITD_AUTOMATIC ? FITD_TRANSFORM_AUTO : FITD_TRANSFORM_NONE;
+}
+
 fitd_weight_totals fitd_gmm_weigh(const double *weights, size_t rows)
 {
     if (!weights)

@@ -8,6 +8,8 @@
 /* The options, with those that the automatic method ignores set as it needs them. */
 fitd_gmm_options options_in_effect(const fitd_gmm_options *given, size_t columns, double point_mass_cells);
 
+fitd_transform options_transform(const fitd_gmm_options *options, size_t column);
+
 /* Whether the weights' sum can be taken as the number of rows. */
 bool options_weights_are_counts(const fitd_gmm_options *options, const weighted_table *table);
 

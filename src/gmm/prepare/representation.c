@@ -27,13 +27,6 @@ fitd_status representation_branch(fitd_run *run, const described_table *given, s
     return given->table.parts ? split_reset(run, &result->table) : FITD_OK;
 }
 
-static fitd_transform transform_of(const fitd_gmm_options *options, size_t column)
-{
-    if (options->transforms)
-        return options->transforms[column];
-    return options->method == FITD_AUTOMATIC ? FITD_TRANSFORM_AUTO : FITD_TRANSFORM_NONE;
-}
-
 static void keep_values(fitd_run *run, const double *values, size_t count, fitd_gmm_column *about)
 {
     about->count = count;
@@ -47,7 +40,7 @@ static fitd_status see_column(fitd_run *run, const described_table *given, const
     const column_summary *summary = &given->summary[j];
     const value_facts *facts = &summary->values;
     bool automatic = options->method == FITD_AUTOMATIC, lone = given->table.data->columns == 1;
-    fitd_transform transform = transform_of(options, j);
+    fitd_transform transform = options_transform(options, j);
     *about = (fitd_gmm_column){.count = fitd_levels(given->table.data, j)};
     if (about->count > 0)
         return FITD_OK;
