@@ -53,8 +53,8 @@ static fitd_status record(void *context, const em_run *em)
 static void converge(fitd_run *scope, const fitd_gmm *start, bool exactly, bool abandon_if_floored, final_run *self)
 {
     em_space space;
-    em_goal goal = {
-        self->rules.max_iterations, SIZE_MAX, self->rules.tolerance, -INFINITY, abandon_if_floored, report, self};
+    em_goal goal = {self->rules.max_iterations, SIZE_MAX, self->rules.tolerance, -INFINITY,
+                    abandon_if_floored,         report,   .context = self};
     if (em_space_make(scope, &self->em, &space) != FITD_OK ||
         em_start(scope, &self->em, &space, start, exactly) != FITD_OK)
         return;

@@ -54,7 +54,6 @@ enum {
     MANY_COMPONENTS = 32, /* past this, optima are too many for any to be met twice */
     CROWDED_STEPS = 50,   /* about what one start takes before it creeps */
     CREEP_AFTER = 1200, /* steps times components. A few components converge well before, even if they overlap widely */
-    CREEP_STEPS = 6,    /* over which a run's pace is measured: two iterations of SQUAREM */
 };
 
 /* A fit owes ½ for each free parameter to the noise of its rows. A step that gains a hundredth of that is creeping. */

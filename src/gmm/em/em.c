@@ -3,7 +3,10 @@
  * Near an optimum each gain is about ρ times the last, so ρ / (1 − ρ) times the last gain is still to come (Aitken).
  * Acceleration leaves the slowest direction hidden behind fast ones for a while. So the estimate is never less than a
  * plain step's gain times the slowness, about 1 / (1 − ρ), that the acceleration has lately met. The
- * quasi-Newton method knows the gradient where it stands, and goes by what its next move promises instead of by ρ. */
+ * quasi-Newton method knows the gradient where it stands, and goes by what its next move promises instead of by ρ.
+ *
+ * With many components the likelihood is nearly flat, and such estimates stay large for hundreds of passes. So a long run
+ * also ends when it only creeps: when a step gains little beside what the fit owes to the noise of its rows. */
 #include "gmm/em/em.h"
 
 #include <math.h>
@@ -17,6 +20,7 @@ static const double SMALL_PART_OF_GAP = 0.02; /* between a run and its threshold
 enum {
     HOPELESS_ITERATIONS = 100, /* to reach the threshold at the present pace */
     MAX_BLIND_ITERATIONS = 20,
+    PACE_STEPS = 6, /* two iterations of SQUAREM */
 };
 
 fitd_status em_make(fitd_run *run, const em_rules *rules, const fitd_gmm *like, em_run *em)
@@ -49,8 +53,7 @@ fitd_status em_start(fitd_run *run, em_run *em, em_space *space, const fitd_gmm 
     em->iterations = em->blind_iterations = 0;
     em->steps = em->paced_steps = 1;
     em->paced_objective = em->stop == EM_RUNNING ? em_objective(em) : NAN;
-    em->creeps = false;
-    em->to_gain = em->next_gain = INFINITY;
+    em->to_gain = em->next_gain = em->pace = INFINITY;
     em->last_gain = 0;
     em->slowness = 1;
     if (em->stop == EM_RUNNING && em->rules->accelerator->restart)
@@ -126,15 +129,23 @@ const accelerator EM_PLAIN = {.steps = 1, .iterate = iterate_plainly};
 
 static void measure_pace(em_run *em)
 {
-    const fitd_gmm *model = &em->at.mixture.model;
-    size_t steps = em->steps - em->paced_steps;
-    if (em->rules->creep == 0 || steps < CREEP_STEPS)
+    if (em->steps < em->paced_steps + PACE_STEPS)
         return;
-    double parameters = (double)model_free_parameters(model, model->structure, model->components);
-    em->creeps = em->steps * model->components > CREEP_AFTER &&
-                 em_objective(em) - em->paced_objective < em->rules->creep * parameters * (double)steps;
+    em->pace = (em_objective(em) - em->paced_objective) / (double)(em->steps - em->paced_steps);
     em->paced_steps = em->steps;
     em->paced_objective = em_objective(em);
+}
+
+static bool creeps(const em_run *em)
+{
+    const fitd_gmm *model = &em->at.mixture.model;
+    return em->rules->creep > 0 && em->steps * model->components > CREEP_AFTER &&
+           em->pace < em->rules->creep * (double)model_free_parameters(model, model->structure, model->components);
+}
+
+bool em_has_converged(const em_run *em)
+{
+    return em->stop <= EM_ABANDONED && (em->to_gain <= em->rules->tolerance || creeps(em));
 }
 
 static em_stop reason_to_stop(const em_run *em, const em_goal *goal)
@@ -142,9 +153,10 @@ static em_stop reason_to_stop(const em_run *em, const em_goal *goal)
     if (em->stop > EM_ABANDONED)
         return em->stop;
     double gap = goal->threshold - em_objective(em);
-    if (em->creeps || (goal->tolerance > 0 && em->to_gain <= fmax(goal->tolerance, SMALL_PART_OF_GAP * gap)))
+    if (creeps(em) || (goal->tolerance > 0 && em->to_gain <= fmax(goal->tolerance, SMALL_PART_OF_GAP * gap)))
         return EM_CONVERGED;
-    if ((goal->abandon_if_floored && mixture_any_floored(&em->at.mixture)) ||
+    if ((goal->least_pace > 0 && em->pace < goal->least_pace) ||
+        (goal->abandon_if_floored && mixture_any_floored(&em->at.mixture)) ||
         (em->iterations > 1 && HOPELESS_ITERATIONS * em->next_gain < gap) ||
         (em->rules->float32 && em->blind_iterations >= MAX_BLIND_ITERATIONS))
         return EM_ABANDONED;

@@ -18,7 +18,7 @@ typedef struct em_run {
     double slowness;         /* about how many plain steps it takes to cover the remaining distance */
     size_t paced_steps;      /* the steps, and the objective, when the run's pace was last measured */
     double paced_objective;
-    bool creeps;        /* that pace was under the rules' `creep` */
+    double pace;        /* what a step has lately gained, or infinity */
     void *acceleration; /* the accelerator's own */
 } em_run;
 
@@ -55,6 +55,7 @@ typedef struct em_goal {
     /* NULL, or called for the present point and each later one. */
     fitd_status (*observe)(void *context, const em_run *em);
     void *context;
+    double least_pace; /* the gain of a step under which the run is given up, or 0 */
 } em_goal;
 
 /* Iterates until the goal is met or the run can go no further, and says which in em->stop. */
@@ -69,10 +70,7 @@ static inline double em_objective(const em_run *em)
 }
 
 /* Whether a run that has stopped has met the rules' own test of convergence. */
-static inline bool em_has_converged(const em_run *em)
-{
-    return em->stop <= EM_ABANDONED && (em->creeps || em->to_gain <= em->rules->tolerance);
-}
+bool em_has_converged(const em_run *em);
 
 /* For accelerators */
 

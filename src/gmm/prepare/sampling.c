@@ -92,7 +92,7 @@ bool sampling_is_short(const gmm_setup *self, const fitd_gmm_candidate *fit)
 
 fitd_status sampling_enlarge(fitd_run *run, gmm_setup *self, const fitd_gmm_candidate *fit)
 {
-    self->sample_size = rows_to_resolve(self, fit);
+    self->sample_size = fmax(self->sample_size, rows_to_resolve(self, fit));
     tiles_free(&self->sample);
     if (draw(run, self) == FITD_OK)
         self->sample_rules.float32 &= source_allows_float32(&self->sample_source);

@@ -126,6 +126,22 @@ static fitd_status drop_collinear(fitd_run *run, gmm_setup *self)
     return load_kept_columns(run, self);
 }
 
+static bool allows_float32(const gmm_setup *self)
+{
+    return self->options->accelerate && !self->options->init && model_is_gaussian(&self->overall) &&
+           self->rules.m_step.prior.uneven_count == 0;
+}
+
+/* The quasi-Newton method needs as many passes as SQUAREM there, and cannot use shortlists. */
+fitd_status setup_crowd(fitd_run *run, gmm_setup *self)
+{
+    self->is_crowded = true;
+    self->rules.accelerator = self->sample_rules.accelerator;
+    self->rules.is_sorted = self->sample_rules.is_sorted =
+        allows_float32(self) && source_sort(run, &self->source, self->summary, self->overall.columns);
+    return fitd_status_of(run);
+}
+
 static fitd_status make_rules(fitd_run *run, gmm_setup *self)
 {
     const fitd_gmm_options *options = self->options;
@@ -143,21 +159,18 @@ static fitd_status make_rules(fitd_run *run, gmm_setup *self)
     for (size_t j = 0; j < self->overall.columns; j++)
         rules->least_slowness = fmax(rules->least_slowness, total / self->summary[j].weight);
     rules->creep = options->stops_at_noise && sampling_table_is_large(self) ? CREEP * source_unit(&self->source) : 0;
-    self->is_crowded =
-        options_most_components(options, 1) > MANY_COMPONENTS && sampling_table_is_large(self) && !options->init;
-    bool may_hasten = options->accelerate && model_is_gaussian(&self->overall);
-    bool in_floats = may_hasten && !options->init && rules->m_step.prior.uneven_count == 0;
-    rules->is_sorted =
-        self->is_crowded && in_floats && source_sort(run, &self->source, self->summary, self->overall.columns);
     self->sample_rules = *rules;
     self->sample_rules.source = &self->sample_source;
+    if (options_most_components(options, 1) > MANY_COMPONENTS && sampling_table_is_large(self) && !options->init)
+        setup_crowd(run, self);
     if (fitd_failed(run) || sampling_begin(run, self) != FITD_OK)
         return fitd_status_of(run);
     /* The quasi-Newton method climbs the likelihood, which is not where EM leads with these two options. */
-    bool climbs = may_hasten && options->regularization == 0 && !options->unbiased;
+    bool climbs =
+        options->accelerate && model_is_gaussian(&self->overall) && options->regularization == 0 && !options->unbiased;
     if (climbs && !self->is_crowded && (options->init ? sampling_table_is_large(self) : self->is_sampled))
         rules->accelerator = &EM_QUASI_NEWTON;
-    in_floats &= self->is_sampled || self->is_crowded;
+    bool in_floats = allows_float32(self) && (self->is_sampled || self->is_crowded);
     self->sample_rules.float32 = in_floats && source_allows_float32(&self->sample_source);
     rules->float32 = in_floats && climbs && source_allows_float32(&self->source);
     return FITD_OK;

@@ -16,7 +16,7 @@ typedef struct gmm_setup {
     fitd_gmm overall;        /* one component; diagonal if every wanted structure is, as are all starts */
     row_source source;
     bool is_sampled;
-    bool is_crowded; /* the table is large, and many components are asked for */
+    bool is_crowded; /* the table is large, and is to have many components */
     tiles sample;    /* on which starts are compared: all rows unless the table is large */
 
     row_source sample_source;
@@ -28,6 +28,9 @@ typedef struct gmm_setup {
 
 /* The setup must not be moved afterwards. */
 fitd_status setup_make(fitd_run *run, const representation *table, const fitd_gmm_options *options, gmm_setup *self);
+
+/* Makes a large table ready for many components. Its sample must be drawn again afterwards. */
+fitd_status setup_crowd(fitd_run *run, gmm_setup *self);
 
 static inline bool setup_is_automatic(const gmm_setup *self)
 {

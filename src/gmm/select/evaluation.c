@@ -8,14 +8,19 @@ enum { MAX_STEPS = 300 };
 /* The gain that a fit to all rows of a large table may leave: a fixed part, and a part for each row. */
 static const double PRECISION = 0.05, PRECISION_PER_ROW = 2e-5;
 
+static em_goal goal_of(const em_rules *rules, size_t iterations, double precision, double threshold)
+{
+    size_t most = MAX_STEPS / rules->accelerator->steps;
+    return (em_goal){.max_iterations = most < rules->max_iterations ? most : rules->max_iterations,
+                     .pause_at = iterations,
+                     .tolerance = fmax(precision, rules->tolerance),
+                     .threshold = threshold};
+}
+
 fitd_status evaluation_advance(fitd_run *run, em_run *em, em_space *space, size_t iterations, double precision,
                                double threshold)
 {
-    size_t most = MAX_STEPS / em->rules->accelerator->steps;
-    em_goal goal = {.max_iterations = most < em->rules->max_iterations ? most : em->rules->max_iterations,
-                    .pause_at = iterations,
-                    .tolerance = fmax(precision, em->rules->tolerance),
-                    .threshold = threshold};
+    em_goal goal = goal_of(em->rules, iterations, precision, threshold);
     return em_converge(run, em, space, &goal);
 }
 
@@ -44,11 +49,13 @@ fitd_status evaluation_on_table(fitd_run *run, const gmm_setup *setup, const fit
         rules.accelerator = &EM_PLAIN; /* a lone pass needs none of the acceleration's memory */
     em_run em;
     em_space space;
-
     double precision = PRECISION * source_unit(&setup->source) + PRECISION_PER_ROW * setup->source.total_weight;
+    em_goal goal = goal_of(&rules, iterations, precision, threshold);
+    /* An automatic candidate pays far more for its overlap than a slow run has left to gain. */
+    double parameters = (double)model_free_parameters(fit, fit->structure, fit->components);
+    goal.least_pace = fit->pooling ? fmax(precision, rules.creep * parameters) : 0;
     if (em_make(&scope, &rules, fit, &em) == FITD_OK && em_space_make(&scope, &em, &space) == FITD_OK &&
-        em_start(&scope, &em, &space, fit, false) == FITD_OK &&
-        evaluation_advance(&scope, &em, &space, iterations, precision, threshold) == FITD_OK &&
+        em_start(&scope, &em, &space, fit, false) == FITD_OK && em_converge(&scope, &em, &space, &goal) == FITD_OK &&
         evaluation_of(&scope, setup, &em, result) == FITD_OK && carried)
         model_assign(carried, &em.at.mixture.model);
     return fitd_scope_close(&scope, fitd_status_of(&scope));

@@ -182,13 +182,18 @@ static fitd_status carry_over(fitd_run *scope, void *context, size_t index, void
     return multistart_quickly(scope, self->setup, &(gmm_start){own->best.fit, 1}, 1, -INFINITY, &own->best, &improved);
 }
 
-static fitd_status enlarge_sample_if_short(fitd_run *run, search *state)
+/* A search that goes past the usual counts has many components to come, and so draws anew from the sorted table. */
+static fitd_status renew_sample(fitd_run *run, search *state)
 {
     candidate_table *self = &state->table;
     const candidate *leader = candidates_leader(self);
-    if (!leader || !sampling_is_short(state->setup, &leader->summary))
+    gmm_setup *setup = state->setup;
+    bool crowds = leader && leader->summary.components >= EVERY_COUNT && self->open_ended &&
+                  setup_is_automatic(setup) && setup->is_sampled && !setup->is_crowded;
+    if (!leader || !(crowds || sampling_is_short(setup, &leader->summary)))
         return FITD_OK;
-    if (sampling_enlarge(state->owner, state->setup, &leader->summary) != FITD_OK)
+    if ((crowds && setup_crowd(state->owner, setup) != FITD_OK) ||
+        sampling_enlarge(state->owner, setup, &leader->summary) != FITD_OK)
         return fitd_fail(run, fitd_status_of(state->owner), NULL, "the sample could not be enlarged");
     if (starts_prepare(run, state->setup, &state->views) != FITD_OK)
         return fitd_status_of(run);
@@ -202,7 +207,7 @@ static fitd_status survey(fitd_run *run, search *state)
         fitd_run scope;
         fitd_scope_open(&scope, run);
         fitd_scope_close(&scope, survey_next_count(&scope, state));
-        if (fitd_failed(run) || enlarge_sample_if_short(run, state) != FITD_OK)
+        if (fitd_failed(run) || renew_sample(run, state) != FITD_OK)
             return fitd_status_of(run);
         const candidate *leader = candidates_leader(self);
         fitd_report(run, "search", self->surveyed * self->width, leader ? leader->summary.log_likelihood : NAN);
@@ -219,7 +224,8 @@ static fitd_status pass_on(fitd_run *run, candidate_table *self, const candidate
     offer same = {.starts = {{source->best.fit, 1}}, .count = 1}, more = {0}, fewer = {0};
     same.left_out = kinds_behind(self, place, bound) | 1u << (source - self->places[place]);
     split_merge study;
-    if (make_offer(run, self, place, &same) != FITD_OK || self->length == 1 ||
+    bool counts_are_alike = self->open_ended && components > MANY_COMPONENTS;
+    if (make_offer(run, self, place, &same) != FITD_OK || self->length == 1 || counts_are_alike ||
         split_merge_study(run, self->setup, &source->best.fit, 1, &study) != FITD_OK)
         return fitd_status_of(run);
     if (place + 1 < self->surveyed && self->counts[place + 1] == components + 1 && candidates_open(self, place + 1) &&
@@ -304,7 +310,7 @@ static fitd_status run_search(fitd_run *run, fitd_run *owner, gmm_setup *setup, 
         fitd_run scope;
         fitd_scope_open(&scope, run);
         fitd_scope_close(&scope, refine(&scope, &self, next));
-        if (fitd_failed(run) || enlarge_sample_if_short(run, &self) != FITD_OK)
+        if (fitd_failed(run) || renew_sample(run, &self) != FITD_OK)
             break;
     }
     return fitd_status_of(run);
