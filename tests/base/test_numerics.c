@@ -3,6 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <gsl/gsl_sf_gamma.h>
+#include <gsl/gsl_sf_psi.h>
+
+#include "base/gamma.h"
 #include "base/linalg.h"
 #include "base/random.h"
 #include "support/suite.h"
@@ -75,8 +79,24 @@ START_TEST(first_draws_of_neighbouring_streams_are_standard_normal)
 }
 END_TEST
 
+START_TEST(sums_of_gamma_functions_are_gsl_s_term_by_term)
+{
+    const double lowest[] = {0.005, 0.5, 1.46, 9.99, 10, 1e3, 1e9};
+    for (size_t count = 1; count <= 64; count++) {
+        double x = lowest[_i] + (double)(count - 1) / 2, logs = 0, digammas = 0;
+        for (size_t i = 0; i < count; i++) {
+            logs += gsl_sf_lngamma(x - (double)i / 2);
+            digammas += gsl_sf_psi(x - (double)i / 2);
+        }
+        ck_assert_double_eq_tol(log_gamma_sum(count, x), logs, 1e-13 * (fabs(logs) + (double)count));
+        ck_assert_double_eq_tol(digamma_sum(count, x), digammas, 1e-13 * (fabs(digammas) + (double)count));
+    }
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, sums_of_gamma_functions_are_gsl_s_term_by_term, 0, 7);
     tcase_add_test(tests, blas_calls_reach_openblas);
     tcase_add_test(tests, cholesky_gives_the_known_factor_and_refuses_nan);
     tcase_add_loop_test(tests, eigenvalues_hold_at_any_scale, -2, 3);

@@ -254,8 +254,37 @@ START_TEST(filling_changes_only_the_cells_of_the_run)
 }
 END_TEST
 
+static void check_ranks_and_part_sums(bench *self)
+{
+    int32_t best[TILE_ROWS], second[TILE_ROWS];
+    double gaps[TILE_ROWS], weights[TILE_ROWS], sums[PARTS * WIDEST] = {0}, totals[PARTS * WIDEST] = {0};
+    size_t d = self->rows.columns;
+    draw(self, self->log_joint, PARTS * TILE_ROWS, -9, 0);
+    draw(self, weights, TILE_ROWS, 0, 2);
+    self->kernels->rank_two(self->log_joint, self->rows.rows, PARTS, best, second, gaps);
+    self->kernels->part_sums(self->rows, best, weights, PARTS, totals, sums);
+    for (size_t row = 0; row < self->rows.rows; row++) {
+        size_t first = (size_t)best[row], next = (size_t)second[row], last = 0 + 1 + 2 - first - next;
+        const double *own = self->log_joint + row;
+        ck_assert(gaps[row] > 0 && own[next * TILE_ROWS] > own[last * TILE_ROWS]);
+        close_to(gaps[row], own[first * TILE_ROWS] - own[next * TILE_ROWS]);
+        totals[first * d] -= weights[row];
+        for (size_t j = 0; j < d; j++)
+            sums[first * d + j] -= weights[row] * cell(self, row, j);
+    }
+    for (size_t at = 0; at < PARTS * d; at++)
+        close_to(fabs(sums[at]) + fabs(totals[at]), 0);
+}
+
+START_TEST(rows_are_ranked_by_their_terms_and_summed_by_their_labels)
+{
+    for_every_shape(false, check_ranks_and_part_sums);
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, rows_are_ranked_by_their_terms_and_summed_by_their_labels);
     tcase_add_test(tests, full_terms_are_forward_substitution);
     tcase_add_loop_test(tests, diagonal_distances_skip_missing_cells, 0, 2);
     tcase_add_test(tests, responsibilities_are_the_softmax_of_the_terms);

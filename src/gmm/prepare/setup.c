@@ -158,7 +158,7 @@ static fitd_status make_rules(fitd_run *run, gmm_setup *self)
     rules->tolerance = options->tolerance * total;
     for (size_t j = 0; j < self->overall.columns; j++)
         rules->least_slowness = fmax(rules->least_slowness, total / self->summary[j].weight);
-    rules->creep = options->stops_at_noise && sampling_table_is_large(self) ? CREEP * source_unit(&self->source) : 0;
+    rules->creep = options->stops_at_noise && sampling_table_is_large(self) ? CREEP * rules->m_step.prior.unit : 0;
     self->sample_rules = *rules;
     self->sample_rules.source = &self->sample_source;
     if (options_most_components(options, 1) > MANY_COMPONENTS && sampling_table_is_large(self) && !options->init)

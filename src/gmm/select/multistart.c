@@ -238,8 +238,8 @@ fitd_status multistart_thoroughly(fitd_run *run, const gmm_setup *setup, const s
         self.plan = DEAR;
     else if (setup->is_sampled)
         self.moves = CHEAP_MOVES;
-    self.one_start =
-        setup->is_crowded && CROWDED_STEPS * step_cost(&setup->sample_source, fit) > OVERDRAFT * self.budget;
+    self.one_start = setup->is_crowded && fit->components >= EVERY_COUNT &&
+                     CROWDED_STEPS * step_cost(&setup->sample_source, fit) > OVERDRAFT * self.budget;
     self.plan.threshold = threshold;
     best->hits = 0;
     best->cycles = 0;
