@@ -67,8 +67,9 @@ enum {
     PATIENCE = 3,    /* counts in a row that gain nothing */
     SURVEY_STARTS = 4,
     SURVEY_SPLITS = 3,
-    LEADERS = 2,      /* candidates that are refined, and one more for every two kinds */
-    MAX_LEADERS = 20, /* if improvements keep changing the order */
+    LEADERS = 4,           /* candidates that are refined, and one more for every two kinds */
+    AUTOMATIC_LEADERS = 3, /* the labelled tables do not tell 2 from 5 */
+    MAX_LEADERS = 20,      /* if improvements keep changing the order */
 
     MAX_STARTS = 64,
     OPENING_STARTS = 3, /* k-means in each view */

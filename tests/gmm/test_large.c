@@ -46,6 +46,17 @@ START_TEST(many_groups_that_stand_apart_are_each_found)
 }
 END_TEST
 
+/* The search strides past such a count, and must come back to it. */
+START_TEST(the_count_of_many_groups_is_found)
+{
+    fitd_run *run = test_run_open(2);
+    fitd_table data = grid(run, MANY + (size_t)_i, 9, (uint64_t)_i);
+    data.rows = _i % 2 ? ROWS : ROWS / 4;
+    ck_assert_uint_eq(mixture_fit_automatically(run, &data, 0).model.components, MANY + (size_t)_i);
+    test_run_close(run);
+}
+END_TEST
+
 /* The fit owes half a unit for each parameter to noise. EM with every component and a given tolerance gains less than that. */
 START_TEST(a_creeping_run_stops_within_its_noise_and_reports_its_true_likelihood)
 {
@@ -101,8 +112,8 @@ END_TEST
 START_TEST(a_count_above_the_groups_leaves_no_component_empty)
 {
     fitd_run *run = test_run_open(2);
-    fitd_table data = grid(run, 4, 3, (uint64_t)_i);
-    fitd_gmm_result result = mixture_fit_automatically(run, &data, 12);
+    fitd_table data = mixture_groups(run, ROWS, 6, 4, 5, (uint64_t)_i);
+    fitd_gmm_result result = mixture_fit_automatically(run, &data, _i ? MANY : 16);
     ck_assert_double_ge(result.chosen.smallest_share * ROWS, 1);
     ck_assert(!mixture_warned(run, "not_converged"));
     test_run_close(run);
@@ -128,6 +139,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, the_count_of_many_groups_is_found, 0, 2);
     tcase_add_loop_test(tests, many_groups_that_stand_apart_are_each_found, 0, 3);
     tcase_add_test(tests, a_creeping_run_stops_within_its_noise_and_reports_its_true_likelihood);
     tcase_add_test(tests, a_given_tolerance_is_met_by_many_components);

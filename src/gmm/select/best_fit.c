@@ -7,6 +7,8 @@
 
 #include <math.h>
 
+#include "gmm/tuning.h"
+
 enum { MAX_DISPUTES = 12 }; /* after which the sample's word is taken */
 
 fitd_status best_fit_make(fitd_run *run, const gmm_setup *setup, const fitd_gmm *kind, best_fit *self)
@@ -14,6 +16,11 @@ fitd_status best_fit_make(fitd_run *run, const gmm_setup *setup, const fitd_gmm 
     *self = (best_fit){0};
     model_make(run, &setup->overall, setup->overall.structure, kind->components, &self->start);
     return model_make(run, kind, kind->structure, kind->components, &self->fit);
+}
+
+bool best_fit_stands_apart(const best_fit *self, const gmm_setup *setup)
+{
+    return self->score.totals.ambiguity <= APART_IN_SAMPLE * setup->sample.total_weight;
 }
 
 static double gain_from_noise(const best_fit *self, const gmm_setup *setup)

@@ -29,4 +29,7 @@ fitd_status best_fit_challenge(fitd_run *run, const gmm_setup *setup, challenger
 /* Whether a run did as well as the best fit, for all that the sample can tell. */
 bool best_fit_is_matched(const best_fit *self, const gmm_setup *setup, const evaluation *other, double same);
 
+/* Whether its groups lie far enough apart for a sample to show one that hides in another. */
+bool best_fit_stands_apart(const best_fit *self, const gmm_setup *setup);
+
 #endif

@@ -3,7 +3,7 @@
  * Starts are compared in batches that hold one of each kind. If the opening few find groups that stand well apart, or
  * nearly all of the first batch end in the same place, that is enough. Otherwise batches go on until the budget is
  * spent, and well past it while the best optimum has been reached only once, since a better one is then likely. One
- * candidate among many gets batches only while they find something better. Effort is counted in estimated cycles, never by a clock. */
+ * automatic candidate among many gets batches only while they find something better, since the prior leaves few optima. Effort is counted in estimated cycles, never by a clock. */
 #include "gmm/select/multistart.h"
 
 #include <math.h>
@@ -66,7 +66,7 @@ static bool is_settled(const attempt *self)
     double ambiguity = best->score.totals.ambiguity / self->setup->sample.total_weight;
     if (!self->setup->is_sampled)
         return best->hits >= 2 && ambiguity <= APART;
-    return best->hits >= 2 && (ambiguity <= APART_IN_SAMPLE || best->cycles >= self->budget);
+    return best->hits >= 2 && (best_fit_stands_apart(best, self->setup) || best->cycles >= self->budget);
 }
 
 /* A settled fit in which no group hides another leaves nothing better to find. Nor does a sample that is too small. */
@@ -93,7 +93,7 @@ static bool has_enough_starts(const attempt *self, size_t starts)
     const best_fit *best = self->best;
     if (self->done || self->easy || starts < START_KINDS)
         return self->done || self->easy;
-    if (!self->alone && self->fruitless && evaluation_is_sound(&best->score))
+    if (!self->alone && setup_is_automatic(self->setup) && self->fruitless && evaluation_is_sound(&best->score))
         return true;
     return best->cycles >=
            (evaluation_is_sound(&best->score) && best->hits >= CONFIRMED ? 1 : OVERDRAFT) * self->budget;
@@ -152,7 +152,7 @@ static bool is_overdrawn(const attempt *self)
 /* Where many components tile a table that has no groups, every round would find a little more. */
 static size_t most_rounds(const attempt *self)
 {
-    if (self->one_start && self->best->score.totals.ambiguity > APART_IN_SAMPLE * self->setup->sample.total_weight)
+    if (self->one_start && !best_fit_stands_apart(self->best, self->setup))
         return TILING_MOVE_ROUNDS;
     return is_overdrawn(self) ? OVERDRAWN_MOVE_ROUNDS : MAX_MOVE_ROUNDS;
 }

@@ -215,29 +215,31 @@ static fitd_status survey(fitd_run *run, search *state)
     return FITD_OK;
 }
 
-/* Offers a candidate's fit to the other kinds, and with one component more or fewer to the neighbouring counts. Those
+/* Offers a candidate's fit to the other kinds, and with one component more or fewer to the neighbouring counts. Other kinds
  * that would be out of reach even if they gained as much as it has are left out. */
 static fitd_status pass_on(fitd_run *run, candidate_table *self, const candidate *source, double gain)
 {
     size_t place = source->place, components = self->counts[place];
     double bound = candidates_score_to_beat(self) + gain + candidates_reach(self, source);
     offer same = {.starts = {{source->best.fit, 1}}, .count = 1}, more = {0}, fewer = {0};
-    same.left_out = kinds_behind(self, place, bound) | 1u << (source - self->places[place]);
+    unsigned own_kind = 1u << (source - self->places[place]);
+    same.left_out = kinds_behind(self, place, bound) | own_kind;
     split_merge study;
-    bool counts_are_alike = self->open_ended && components > MANY_COMPONENTS;
+    bool counts_are_alike = self->open_ended && self->setup->is_crowded && components > MANY_COMPONENTS &&
+                            !best_fit_stands_apart(&source->best, self->setup);
     if (make_offer(run, self, place, &same) != FITD_OK || self->length == 1 || counts_are_alike ||
         split_merge_study(run, self->setup, &source->best.fit, 1, &study) != FITD_OK)
         return fitd_status_of(run);
     if (place + 1 < self->surveyed && self->counts[place + 1] == components + 1 && candidates_open(self, place + 1) &&
         add_splits(run, &study, 1, SURVEY_SPLITS - 1, &more) == FITD_OK) {
-        more.left_out = kinds_behind(self, place + 1, bound);
+        more.left_out = kinds_behind(self, place + 1, bound) & ~own_kind;
         make_offer(run, self, place + 1, &more);
     }
     if (place == 0 || self->counts[place - 1] != components - 1 || components == 2 || !candidates_open(self, place - 1))
         return fitd_status_of(run);
     for (size_t i = 0; i < study.drop_count && i < SURVEY_SPLITS && !fitd_failed(run); i++)
         split_merge_start(run, &study, &study.drops[i], 1, NULL, 0, &fewer.starts[fewer.count++]);
-    fewer.left_out = kinds_behind(self, place - 1, bound);
+    fewer.left_out = kinds_behind(self, place - 1, bound) & ~own_kind;
     return fitd_failed(run) ? fitd_status_of(run) : make_offer(run, self, place - 1, &fewer);
 }
 
@@ -272,7 +274,10 @@ static candidate *next_to_refine(const candidate_table *self, size_t done)
     double reach = candidates_reach(self, leader);
     if (next->summary.score > fmin(leader->summary.score, self->outside_score) + reach)
         return NULL;
-    return done < (next == leader ? MAX_LEADERS : LEADERS + self->width / 2) ? next : NULL;
+    return done < (next == leader ? MAX_LEADERS
+                                  : (setup_is_automatic(self->setup) ? AUTOMATIC_LEADERS : LEADERS + self->width / 2))
+               ? next
+               : NULL;
 }
 
 static fitd_status conclude(fitd_run *owner, const candidate_table *self, search_result *result)
