@@ -85,7 +85,7 @@ void final_describe(const final_run *self, fitd_gmm_candidate *candidate)
 {
     const fitd_gmm *fit = &self->em.at.mixture.model;
     fitd_gmm_pooling pooling = candidate->pooling;
-    if (pooling == fit->pooling)
+    if (pooling == fit->pooling && !self->rules.m_step.prior.is_held)
         candidate->score = fmin(candidate->score, criteria_score(self->setup, fit, self->evaluation.net,
                                                                  self->evaluation.totals.ambiguity));
     criteria_fill(self->setup, fit, self->totals, candidate);

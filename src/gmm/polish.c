@@ -18,6 +18,7 @@
 static const double LOW_FLOOR = 1e-2;  /* a deviation of a twenty-fifth of a step */
 static const double CLEAR_ROWS = 1e-3; /* the ambiguity of a row, on average */
 static const double AMONG_OTHERS = 10; /* the log-likelihood that a row loses with its component, on average */
+static const double EMPTY_ROWS = 0.9;  /* a component that holds one far row has all of it */
 
 static bool is_clear(const final_run *self)
 {
@@ -53,12 +54,17 @@ static fitd_status lower_the_floor(fitd_run *run, const gmm_setup *setup, final_
     return fitd_status_of(run);
 }
 
-/* A component starves if it has fewer rows than parameters, and those lie among the others. Sets `moved` to the start
- * in which each such has become half of another, and says whether there are any. */
-static bool move_starved(fitd_run *run, const gmm_setup *setup, const fitd_gmm *fit, gmm_start *moved)
+/* The weight of a component that has as many rows as parameters. */
+static double ample_weight(const gmm_setup *setup, const fitd_gmm *fit)
 {
-    double parameters = (double)model_free_parameters(fit, fit->structure, fit->components);
-    double least = parameters / (double)(setup->source.count * fit->components);
+    return (double)model_free_parameters(fit, fit->structure, fit->components) /
+           (double)(setup->source.count * fit->components);
+}
+
+/* A component starves if its weight is under `least`, and its rows lie among the others. Sets `moved` to the start in which
+ * each such has become half of another, and says whether there are any. */
+static bool move_starved(fitd_run *run, const gmm_setup *setup, const fitd_gmm *fit, double least, gmm_start *moved)
+{
     size_t count = 0, split_count = 0;
     split_merge study;
     if (gsl_stats_min(fit->weights, 1, fit->components) >= least ||
@@ -85,12 +91,30 @@ static fitd_status retry_starved(fitd_run *run, const gmm_setup *setup, final_ru
 {
     const fitd_gmm *fit = &(*result)->em.at.mixture.model;
     gmm_start moved;
-    final_run *second = move_starved(run, setup, fit, &moved) ? final_make(run, setup, fit, 1) : NULL;
+    final_run *second =
+        move_starved(run, setup, fit, ample_weight(setup, fit), &moved) ? final_make(run, setup, fit, 1) : NULL;
     if (!second || final_converge(second, &moved.moments, false, false) != FITD_OK)
         return fitd_status_of(run);
     if (evaluation_is_sound(&second->evaluation) && evaluation_beats(&second->evaluation, &(*result)->evaluation, 0))
         *result = second;
     return FITD_OK;
+}
+
+/* A count that was asked for must not end with empty components, even where the evidence is for fewer. */
+static fitd_status fill_empty(fitd_run *run, const gmm_setup *setup, final_run **result)
+{
+    const fitd_gmm *fit = &(*result)->em.at.mixture.model;
+    double least = EMPTY_ROWS / fmax((double)setup->source.count, setup->source.total_weight);
+    gmm_start moved;
+    final_run *held = move_starved(run, setup, fit, least, &moved) ? final_make(run, setup, fit, 1) : NULL;
+    if (!held)
+        return fitd_status_of(run);
+    held->rules.m_step.prior.is_held = true;
+    if (final_converge(held, &moved.moments, false, false) == FITD_OK && held->evaluation.valid &&
+        gsl_stats_min(held->em.at.mixture.model.weights, 1, fit->components) >
+            gsl_stats_min(fit->weights, 1, fit->components))
+        *result = held;
+    return fitd_status_of(run);
 }
 
 static bool has_rows_to_spare(const gmm_setup *setup, const fitd_gmm *fit)
@@ -110,7 +134,8 @@ static fitd_status drop_the_prior(fitd_run *run, const gmm_setup *setup, const f
     kind.pooling = FITD_UNPOOLED;
     bool is_large = setup->is_sampled || setup->is_crowded;
     gmm_start moved;
-    if (is_large && setup->options->count_length == 1 && move_starved(run, setup, fit, &moved))
+    if (is_large && setup->options->count_length == 1 &&
+        move_starved(run, setup, fit, ample_weight(setup, fit), &moved))
         fit = &moved.moments;
     if (fitd_failed(run) || !has_rows_to_spare(setup, fit))
         return fitd_status_of(run);
@@ -136,6 +161,9 @@ fitd_status polish_choice(fitd_run *run, const gmm_setup *setup, search_result *
         return FITD_OK;
     bool may_move = setup->options->max_iterations > 0;
     if (may_move && setup->is_sampled && retry_starved(run, setup, result) != FITD_OK)
+        return fitd_status_of(run);
+    if (may_move && (*result)->em.at.mixture.prior && setup->options->count_length == 1 &&
+        fill_empty(run, setup, result) != FITD_OK)
         return fitd_status_of(run);
     final_describe(*result, &found->candidates[found->chosen]);
     return may_move && mixture_any_floored(&(*result)->em.at.mixture) ? lower_the_floor(run, setup, result) : FITD_OK;

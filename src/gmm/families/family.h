@@ -23,6 +23,7 @@ typedef struct prior_rules {
     double rows;             /* the evidence that the rows hold */
     double unit;             /* their total weight over that */
     const double *rounding;  /* for each continuous column, the variance within a cell's interval */
+    bool is_held;            /* it is learnt from the start alone, and only pools the covariances */
     /* Continuous columns whose cells each have a variance of their own. Those follow the categories in a tile. */
     size_t uneven_count;
     const size_t *uneven;

@@ -19,7 +19,10 @@
  * Σ d N / (β + N). Each M-step moves the three toward there.
  *
  * Groups in a wide table may differ in only a few columns. So with diagonal covariances, a column has a β of its own if
- * that gains more than it costs to name the column and the number. */
+ * that gains more than it costs to name the column and the number.
+ *
+ * The terms in N starve a component that the evidence does not need. Where every component must live, the prior is held:
+ * β is 0, ν and S₀ stay as they were learnt from the start, and EM raises the likelihood less ½ ν D. */
 #include <string.h>
 
 #include "base/linalg.h"
@@ -119,6 +122,24 @@ static double distance_from_centre(const mixture *self, size_t k, size_t matrix,
     return *precision * shift[0] * shift[0];
 }
 
+/* The terms in N. `matrix` is Σ⁻¹, or NULL for diagonal covariances. */
+static void add_uncertainty(const mixture *self, size_t k, const double *matrix, double *offset, double *divergence)
+{
+    const fitd_gmm *model = &self->model;
+    const learnt *prior = learnt_of(self);
+    const double *betas = betas_of(self);
+    double p = (double)wishart_size(model), rows = model->weights[k] * self->prior->rows,
+           g = little_g(model, prior->nu + rows), of_beta = 0;
+    *offset += g;
+    *divergence += rows * g + 2 * (prior->prior_terms - big_g(model, prior->nu + rows));
+    for (size_t j = 0; j < wishart_count(model); j++) {
+        double precision = matrix ? 0 : gaussian_precision(self, k, j), kept = betas[j] / (betas[j] + rows);
+        of_beta = j > 0 && betas[j] == betas[j - 1] ? of_beta : kept - 1 - log(kept);
+        *offset -= p / (betas[j] + rows);
+        *divergence += betas[j] * distance_from_centre(self, k, j, matrix ? matrix : &precision) + p * of_beta;
+    }
+}
+
 void gaussian_add_prior(mixture *self, size_t component, double log_determinant)
 {
     const fitd_gmm *model = &self->model;
@@ -126,22 +147,14 @@ void gaussian_add_prior(mixture *self, size_t component, double log_determinant)
     bool is_diagonal = fitd_gmm_axis_aligned(model->structure);
     const double *matrix =
         is_diagonal ? NULL : gaussian_factors_of(self).precision + component * fitd_gmm_covariance_size(model);
-    double p = (double)wishart_size(model), rows = model->weights[component] * self->prior->rows,
-           g = little_g(model, prior->nu + rows);
-    double offset = g, divergence = rows * g + 2 * (prior->prior_terms - big_g(model, prior->nu + rows));
-    double trace = is_diagonal ? 0 : trace_with_scale(model, prior, matrix), last_beta = NAN, of_beta = 0;
+    double offset = 0, divergence = 0, trace = is_diagonal ? 0 : trace_with_scale(model, prior, matrix);
     for (size_t j = 0; j < model->columns; j++) {
         double precision = is_diagonal ? gaussian_precision(self, component, j) : matrix[j * (model->columns + 1)];
         offset -= precision * self->prior->rounding[j];
         trace += is_diagonal ? precision * prior->scale[j] : 0;
-        if (j >= wishart_count(model))
-            continue;
-        double beta = betas_of(self)[j], kept = beta / (beta + rows);
-        of_beta = beta == last_beta ? of_beta : kept - 1 - log(kept);
-        last_beta = beta;
-        offset -= p / (beta + rows);
-        divergence += beta * distance_from_centre(self, component, j, is_diagonal ? &precision : matrix) + p * of_beta;
     }
+    if (!self->prior->is_held)
+        add_uncertainty(self, component, matrix, &offset, &divergence);
     divergence += prior->nu * (trace - prior->log_determinant + log_determinant - (double)model->columns);
     divergence += component == 0 ? 2 * prior->own_betas * own_beta_charge(self) : 0;
     self->offsets[component] += offset / 2;
@@ -317,9 +330,11 @@ bool gaussian_pool(fitd_run *run, const mixture *previous, mixture *next, double
         memcpy(prior, learnt_of(previous), gaussian_prior_size(model) * sizeof(double));
     else if (!begin_learning(next, work))
         return false;
-    for (int round = 0; round < (previous ? 1 : FRESH_ROUNDS); round++)
+    for (int round = 0; round < (previous ? !next->prior->is_held : FRESH_ROUNDS); round++)
         if (!learn(run, next, work))
             return false;
+    if (next->prior->is_held)
+        memset(betas_of(next), 0, wishart_count(model) * sizeof(double));
     const double *betas = betas_of(next);
     for (size_t k = 0; k < model->components; k++) {
         shrink_covariance(next, k, model_covariance(model, k));
