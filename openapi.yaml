@@ -1054,7 +1054,9 @@ components:
       type: number
       minimum: 0
       default: 1.0e-8
-      description: A run stops when the log-likelihood per row has less than this left to gain. 0 runs every iteration.
+      description: >-
+        A run stops when the log-likelihood per row has less than this left to gain. 0 runs every iteration. If it is not
+        given, a long run on over 6,000 rows also stops once a step gains under 0.005 for each free parameter.
     Accelerate:
       type: boolean
       default: true

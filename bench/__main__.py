@@ -13,8 +13,9 @@ from pathlib import Path
 os.environ.pop("OPENBLAS_CORETYPE", None)
 
 from bench import machine, report  # noqa: E402
-from bench.groups import agreement, em, families, formats, growth, large, linear, load, predictions  # noqa: E402
-from bench.groups import python, quality, ranks, reports, requests, resources, rvm, search, uses  # noqa: E402
+from bench.groups import agreement, em, families, formats, growth, interfaces, large, linear, load  # noqa: E402
+from bench.groups import predictions, python, quality, ranks, reports, requests, resources, rvm  # noqa: E402
+from bench.groups import search, uses  # noqa: E402
 from bench.context import Setup  # noqa: E402
 
 GROUPS: dict[str, Callable[[Setup], list[report.Table]]] = {
@@ -22,6 +23,7 @@ GROUPS: dict[str, Callable[[Setup], list[report.Table]]] = {
     "requests": requests.tables,
     "large": large.tables,
     "python": python.tables,
+    "interfaces": interfaces.tables,
     "load": load.tables,
     "resources": resources.tables,
     "search": search.tables,

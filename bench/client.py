@@ -1,7 +1,7 @@
 """Requests, sent by curl so that the client is not what is timed."""
 import os
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,8 @@ from bench.service import Service
 
 FIT, PREDICT = "/v1/gmm/fit", "/v1/gmm/predict"
 RVM_FIT, RVM_PREDICT = "/v1/rvm/fit", "/v1/rvm/predict"
-JSON, CSV, FORM, NPY = "application/json", "text/csv", "multipart/form-data", "application/x-npy"
+JSON, CSV, FORM = "application/json", "text/csv", "multipart/form-data"
+NPY, NPZ = "application/x-npy", "application/x-npz"
 PATIENCE_SECONDS = 60
 
 
@@ -30,10 +31,12 @@ class Request:
     body: Path
     content_type: str = JSON  # FORM sends the body as the part `data`
     accept: str = JSON
+    model: Path | None = None  # another part of a form
 
     def send(self, service: Service, reply: Path = Path(os.devnull)) -> Timed:
         upload = (["--form", f"data=@{self.body}"] if self.content_type == FORM else
                   ["--data-binary", f"@{self.body}", "--header", f"Content-Type: {self.content_type}"])
+        upload += ["--form", f"model=@{self.model}"] if self.model else []
         written = output_of("curl", "--disable", "--silent", "--show-error", "--noproxy", "*", *upload,
                             "--header", "Expect:", "--header", f"Accept: {self.accept}", "--output", reply,
                             "--max-time", PATIENCE_SECONDS, "--dump-header", "-",
@@ -43,6 +46,10 @@ class Request:
             raise Failure(f"{self.path} answered {status} {reply.read_text()[:300]}")
         stages = {name: float(value) / 1e3 for name, value in re.findall(r"(\w+);dur=([\d.]+)", written)}
         return Timed(float(seconds), stages, int(size))
+
+    def kept_as(self, name: str) -> "Request":
+        """Moves the body to a scratch file of its own, so that the next request does not replace it."""
+        return replace(self, body=self.body.rename(self.body.with_name(name)))
 
     def fetch(self, service: Service) -> tuple[Timed, bytes]:
         reply = self.body.with_name("reply")

@@ -1,5 +1,8 @@
 """The time and memory of a request, and how they grow when it is made ten times as large."""
+from collections.abc import Iterable
+from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
 
 from bench import report, service, timing
 from bench.client import Request
@@ -17,17 +20,24 @@ class Cost:
     memory: int
 
 
-def cost(setup: Setup, request: Request) -> Cost:
-    peaks: list[int] = []
-    with service.fitd(setup) as fitd:
-        idle = fitd.peak_memory()
+def added_memory(request: Request, fitd: service.Service) -> int:
+    idle = fitd.peak_memory()
+    request.send(fitd)
+    return fitd.peak_memory() - idle
 
-        def run() -> float:
-            seconds = request.send(fitd).seconds
-            peaks.append(fitd.peak_memory())
-            return seconds
 
-        return Cost(timing.best(run), peaks[0] - idle)
+def seconds_of(request: Request, fitd: service.Service) -> float:
+    return request.send(fitd).seconds
+
+
+def costs(setup: Setup, requests: Iterable[Request]) -> list[Cost]:
+    """Each request has a new process, and they are timed in turns."""
+    kept = [request.kept_as(f"body-{index}") for index, request in enumerate(requests)]
+    with ExitStack() as stack:
+        services = [stack.enter_context(service.fitd(setup)) for _ in kept]
+        memory = [added_memory(request, fitd) for request, fitd in zip(kept, services)]
+        seconds = timing.best_in_turns(*(partial(seconds_of, request, fitd) for request, fitd in zip(kept, services)))
+    return [Cost(*each) for each in zip(seconds, memory)]
 
 
 def cells(small: Cost, large: Cost, shortfall: str = "") -> list[str]:

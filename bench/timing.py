@@ -2,7 +2,7 @@
 import time
 from collections.abc import Callable
 
-MOST_RUNS = 7
+MOST_RUNS, MOST_TURNS = 7, 15
 ENOUGH_SECONDS = 0.6
 LONG_SECONDS = 3.0  # beside a run this long, a cold start is lost in the noise
 
@@ -14,6 +14,15 @@ def best(run: Callable[[], float]) -> float:
     while len(results) < MOST_RUNS and time.monotonic() - began < (ENOUGH_SECONDS if results[1:] else LONG_SECONDS):
         results.append(run())
     return min(results)
+
+
+def best_in_turns(*runs: Callable[[], float]) -> list[float]:
+    """The least time of each, where the ratio is close to its target: taking turns, they share any slow spell."""
+    began = time.monotonic()
+    rounds = [[run() for run in runs]]
+    while len(rounds) < 2 or (len(rounds) < MOST_TURNS and time.monotonic() - began < LONG_SECONDS):
+        rounds.append([run() for run in runs])
+    return [min(times) for times in zip(*rounds)]
 
 
 def seconds_for(work: Callable[[], object]) -> float:

@@ -6,7 +6,7 @@
 # make bench LIST=1             name the groups and rows
 # make bench SCALE=0.02         smaller tables, to try the benchmarks themselves
 # make bench PEERS=DIR          take Python and its packages from DIR/bin/python
-# make bench-docs               copy the last whole run's tables into docs/performance.md
+# make bench-docs               copy the last whole run's tables into docs/benchmarks.md
 
 BENCH_PACKAGES := time curl wrk libarmadillo-dev libdlib-dev r-base-core r-cran-mclust r-cran-kernlab r-cran-mass \
                   r-cran-mlbench r-cran-modeldata r-cran-ggplot2 r-cran-gclus r-cran-flexmix r-cran-rrcov \
@@ -51,7 +51,7 @@ $(BUILD)/bench/dlib_rvm: bench/peers/dlib_rvm.cpp
 bench-docs:
 	@test -s $(BUILD)/bench.md || { echo "There is no $(BUILD)/bench.md. Run the whole of make bench first." >&2; exit 1; }
 	sed -i -e '/^<!-- make bench-docs: begin/r $(BUILD)/bench.md' \
-	       -e '/^<!-- make bench-docs: begin/,/^<!-- make bench-docs: end/{/^<!-- make bench-docs/!d}' docs/performance.md
+	       -e '/^<!-- make bench-docs: begin/,/^<!-- make bench-docs: end/{/^<!-- make bench-docs/!d}' docs/benchmarks.md
 
 # numpy is here for its types.
 LINT_PACKAGES += flake8 mypy python3-numpy

@@ -96,7 +96,7 @@ CASES: list[tuple[str, int, Maker]] = [
 
 
 def grow(setup: Setup, rows: int, make: Maker) -> list[str]:
-    small, large = (scaling.cost(setup, make(setup, setup.rows(rows) * factor)) for factor in (1, 10))
+    small, large = scaling.costs(setup, (make(setup, setup.rows(rows) * factor) for factor in (1, 10)))
     return [f"{rows:,}", *scaling.cells(small, large)]
 
 

@@ -1,5 +1,5 @@
 """How reading and writing grow with a table's rows and columns."""
-from functools import cache, partial
+from functools import partial
 
 from bench import data, scaling, shapes
 from bench.client import CSV, JSON, Request
@@ -12,15 +12,15 @@ STEPS = [((100_000, 4), (1_000_000, 4)), ((1_000_000, 4), (10_000_000, 4)),
          ((2_000, 100), (2_000, 1_000)), ((2_000, 1_000), (2_000, 10_000))]
 
 
-@cache
-def round_trip(setup: Setup, name: str, rows: int, columns: int) -> scaling.Cost:
+def round_trip(setup: Setup, name: str, rows: int, columns: int) -> Request:
     text_of, media_type = FORMATS[name]
     body = setup.file(text_of(data.noise(setup.rows(rows), columns).round(4)))
-    return scaling.cost(setup, Request("/v1/table", body, media_type, accept=media_type))
+    return Request("/v1/table", body, media_type, accept=media_type)
 
 
 def grow(setup: Setup, name: str, small: tuple[int, int], large: tuple[int, int]) -> list[str]:
-    return scaling.cells(round_trip(setup, name, *small), round_trip(setup, name, *large))
+    few, many = scaling.costs(setup, (round_trip(setup, name, *size) for size in (small, large)))
+    return scaling.cells(few, many)
 
 
 def tables(setup: Setup) -> list[Table]:

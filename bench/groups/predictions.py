@@ -17,7 +17,7 @@ from bench.public_tables import CLASSIFICATIONS, FOLDS, REGRESSIONS, Source
 from bench.report import UNMEASURED, Row, Table, duration, figure
 
 PEERS = [peers.svm, peers.gaussian_process, peers.boosting]
-NAMES = ["fitd", "SVM", "process", "boosting"]
+NAMES = ["fitd", "SVM", "Gaussian process", "boosting"]
 SPEED_TARGET = 20
 
 Method = Callable[[Any, Any, Any], tuple[Predicted, float]]  # training inputs, their target, test inputs; and seconds
@@ -115,7 +115,7 @@ def tables(setup: Setup) -> list[Table]:
               "scikit-learn gets it filled, standardised and one-hot. The SVM is tuned on a 5 × 5 grid, and the "
               "Gaussian process has one length scale. Coverage is of the 95% interval, and a time is one fold's fit "
               "and prediction. † marks tables that were set aside until fitd's method was final.",
-              [*NAMES, "fitd's coverage", "process's", *times], rows_of(setup, REGRESSIONS)),
+              [*NAMES, "fitd's coverage", "the process's", *times], rows_of(setup, REGRESSIONS)),
         Table("Predicting classes on public tables", "Five-fold log-loss, likewise. The SVM has Platt's scaling.",
               [*NAMES, *times], rows_of(setup, CLASSIFICATIONS)),
         Table("Predictions beside a tuned SVM", "Geometric means over those tables, as ratios to the SVM's figure.",

@@ -1,8 +1,9 @@
 """Whole large requests, beside scikit-learn behind FastAPI and orjson."""
+from dataclasses import replace
 from functools import partial
 
-from bench import data, report, service
-from bench.client import FIT, PREDICT, Request, json_request
+from bench import data, report, service, shapes
+from bench.client import FIT, NPY, NPZ, PREDICT, Request, json_request
 from bench.context import Setup
 from bench.report import UNMEASURED, Row, Table, duration, figure
 
@@ -34,6 +35,21 @@ def fit(setup: Setup, shape: str, kind: str) -> list[str]:
     return compare(setup, fit_request(setup, shape, kind), 10)
 
 
+def fit_arrays(setup: Setup, shape: str, kind: str) -> list[str]:
+    rows, columns, count = SHAPES[shape]
+    body = setup.file(shapes.npy(data.groups(setup.rows(rows), columns, count, kind).cells), "arrays")
+    request = Request(f"{FIT}?components={count}", body, NPY, NPZ)
+    with service.fitd(setup) as fitd:
+        ours = request.best(fitd)
+    as_arrays, as_json = UNMEASURED, UNMEASURED
+    if setup.with_peers:
+        with service.scikit_learn() as peer:
+            as_arrays = replace(request, path=f"/arrays{request.path}").best(peer)
+            as_json = fit_request(setup, shape, kind).best(peer)
+    return [duration(ours), duration(as_arrays), duration(as_json), report.times(as_json / ours),
+            *report.at_least(as_arrays / ours, 25)]
+
+
 def predict(setup: Setup) -> list[str]:
     cells = data.groups(setup.rows(1_000_000), 3, 5).cells
     with service.fitd(setup) as fitd:
@@ -48,4 +64,10 @@ def tables(setup: Setup) -> list[Table]:
                   "JSON in and out, with labels and responsibilities. Both sides are given the count and otherwise "
                   "keep their defaults. fitd's log-likelihood must be no lower.",
                   ["fitd", "scikit-learn", "fitd's log-likelihood", "scikit-learn's", *report.VERDICT],
-                  [*fits, Row("predict, 1,000,000 × 3, k=5", partial(predict, setup))])]
+                  [*fits, Row("predict, 1,000,000 × 3, k=5", partial(predict, setup))]),
+            Table("Whole requests as arrays",
+                  "The same fits, with `.npy` in and `.npz` out. The target is against the scikit-learn service when "
+                  "it takes and gives arrays too.",
+                  ["fitd", "scikit-learn", "scikit-learn, as JSON", "ratio to that", *report.VERDICT],
+                  [Row(f"arrays, {shape}, {kind}", partial(fit_arrays, setup, shape, kind))
+                   for shape in SHAPES for kind in data.APART])]

@@ -33,14 +33,14 @@ def memory_beside_bound(setup: Setup, shape: str) -> list[str]:
     return [megabytes(ours), megabytes(bound), *report.at_most(ours / bound, 1)]
 
 
-def working_seconds(setup: Setup, request: Request, threads: int) -> float:
-    with service.fitd(setup, threads) as fitd:
-        return timing.best(lambda: sum(request.send(fitd).stages.values()))
+def working_seconds(request: Request, fitd: service.Service) -> float:
+    return sum(request.send(fitd).stages.values())
 
 
 def threads(setup: Setup, shape: str, kind: str) -> list[str]:
     request = fit_request(setup, shape, kind)
-    two, one = working_seconds(setup, request, 2), working_seconds(setup, request, 1)
+    with service.fitd(setup, 2) as pair, service.fitd(setup, 1) as single:
+        two, one = timing.best_in_turns(*(partial(working_seconds, request, each) for each in (pair, single)))
     return [duration(two), duration(one), *report.at_least(one / two, 1.8)]
 
 

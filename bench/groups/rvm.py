@@ -57,7 +57,7 @@ def fit_request(setup: Setup, problem: Problem, rows: int, index: int = 0) -> Re
 
 
 def by_fitd(setup: Setup, problem: Problem, rows: int, draws: int = 1) -> tuple[scaling.Cost, Fitted]:
-    cost, test = scaling.cost(setup, fit_request(setup, problem, rows)), problem.test()
+    (cost,), test = scaling.costs(setup, [fit_request(setup, problem, rows)]), problem.test()
     vectors, errors = [], []
     with service.fitd(setup) as fitd:
         for index in range(draws):

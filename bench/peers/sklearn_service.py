@@ -1,6 +1,8 @@
 """fitd's fit and predict routes as they would be written for speed with scikit-learn, FastAPI and orjson.
 
 Bodies skip pydantic, and arrays go out through orjson's numpy path with no lists in between."""
+from io import BytesIO
+
 import numpy as np
 import orjson
 from fastapi import FastAPI, Request, Response
@@ -31,6 +33,18 @@ async def fit(request: Request) -> Response:
                  rows=rows, iterations=mixture.n_iter_, converged=mixture.converged_, log_likelihood=log_likelihood,
                  bic=free * np.log(rows) - 2 * log_likelihood, aic=2 * free - 2 * log_likelihood,
                  labels=responsibilities.argmax(axis=1), responsibilities=responsibilities)
+
+
+@app.post("/arrays/v1/gmm/fit")
+async def fit_arrays(request: Request, components: int) -> Response:
+    """.npy in and .npz out."""
+    cells = np.load(BytesIO(await request.body()))
+    mixture = GaussianMixture(components, random_state=0).fit(cells)
+    responsibilities, archive = mixture.predict_proba(cells), BytesIO()
+    np.savez(archive, weights=mixture.weights_, means=mixture.means_, covariances=mixture.covariances_,
+             log_likelihood=mixture.score(cells) * len(cells), labels=responsibilities.argmax(axis=1),
+             responsibilities=responsibilities)
+    return Response(archive.getvalue(), media_type="application/x-npz")
 
 
 @app.post("/v1/gmm/predict")
