@@ -45,8 +45,7 @@ fitd_status table_preview_open(fitd_run *run, const table *source, const bool *n
     unsigned kinds = 0;
     for (size_t column = 0; column < source->columns; column++) {
         const table_column *about = &source->about[column];
-        bool is_text =
-            !(numeric && numeric[column]) && ((about->kinds & TABLE_NOT_NUMBERS) || has_unclear_numbers(about));
+        bool is_text = !numeric[column] && ((about->kinds & TABLE_NOT_NUMBERS) || has_unclear_numbers(about));
         self->places[column] = is_text ? texts->count : FITD_NONE;
         if (is_text)
             texts->indexes[texts->count++] = column;

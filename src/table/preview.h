@@ -12,7 +12,7 @@ typedef struct table_preview {
     size_t *missing_counts; /* for each column */
 } table_preview;
 
-/* `numeric` marks the columns that are known to hold only usable numbers, and may be NULL. */
+/* `numeric` marks the columns that are known to hold only usable numbers. */
 fitd_status table_preview_open(fitd_run *run, const table *source, const bool *numeric, table_preview *self);
 
 /* A cell's text. Its bytes are NULL if the cell is to be shown as a number, or is missing. */

@@ -31,6 +31,10 @@ static const char *const READINGS[][3] = {
     {"/v1/table", "x,y\n1,2\n3,4 kg\n", "\"data\":[[1,2],[3,\"4 kg\"]]"},
     {"/v1/table", "x,y\n1,2\n3,4 kg\n", "\"code\":\"unusable_column\""},
     {"/v1/table", "[{\"a\":\"b\"}]", "\"code\":\"unusable_column\""},
+    {"/v1/table", "x,open\n5,true\n2,false\n",
+     "\"type\":\"text\",\"used\":true,\"missing\":0}],\"warnings\":[],\"data\":[[5,\"true\"],[2,\"false\"]]"},
+    {"/v1/table", "[[5,true],[2,null]]",
+     "\"type\":\"text\",\"used\":true,\"missing\":1}],\"warnings\":[],\"data\":[[5,\"true\"],[2,null]]"},
     {"/v1/table", "n;spend\n1;1.250\n5;2.500\n", "\"data\":[[1,\"1.250\"],[5,\"2.500\"]]"},
     {"/v1/table", "n;spend\n1;1.250\n5;2.500\n", "decimal_mark"},
     {"/v1/table?decimal_mark=,", "n;spend\n1;1.250\n5;2.500\n", "\"warnings\":[],\"data\":[[1,1250],[5,2500]]"},
@@ -41,6 +45,33 @@ START_TEST(the_reply_shows_columns_cells_and_troubles)
     http_reply reply = read_table(READINGS[_i][0], READINGS[_i][1]);
     ck_assert_msg(strstr(reply.body, READINGS[_i][2]), "no %s in %s", READINGS[_i][2], reply.body);
     http_free(&reply);
+}
+END_TEST
+
+START_TEST(the_used_columns_are_those_of_a_mixture)
+{
+    static const char *const CASES[][2] = {
+        {"", "x,open,town\n5,true,Ayr\n2,false,Ayr\n9,true,Bath\n4,false,Bath\n"},
+        {"columns=x,town", "x,open,town\n5,true,Ayr\n2,false,Ayr\n9,true,Bath\n4,false,Bath\n"},
+        {"", "open,town,remark\ntrue,Ayr,a\nfalse,Ayr,b\ntrue,Bath,c\nfalse,Bath,d\n"},
+    };
+    test_service service = service_start(NULL);
+    char path[64];
+    snprintf(path, sizeof path, "/v1/table?%s", CASES[_i][0]);
+    http_reply shown = http_post(&service, path, CASES[_i][1]);
+    snprintf(path, sizeof path, "/v1/gmm/fit?components=1&%s", CASES[_i][0]);
+    http_reply fit = http_post(&service, path, CASES[_i][1]);
+    const cJSON *fitted = http_member(&fit, "model.columns")->child;
+    for (const cJSON *column = http_member(&shown, "columns")->child; column; column = column->next) {
+        const char *name = cJSON_GetObjectItem(column, "name")->valuestring;
+        bool is_fitted = fitted && strcmp(fitted->valuestring, name) == 0;
+        ck_assert_msg(cJSON_IsTrue(cJSON_GetObjectItem(column, "used")) == is_fitted, "%s in %s", name, shown.body);
+        fitted = is_fitted ? fitted->next : fitted;
+    }
+    ck_assert_ptr_null(fitted);
+    http_free(&shown);
+    http_free(&fit);
+    service_stop(&service);
 }
 END_TEST
 
@@ -81,6 +112,7 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, the_reply_shows_columns_cells_and_troubles, 0, sizeof READINGS / sizeof *READINGS);
+    tcase_add_loop_test(tests, the_used_columns_are_those_of_a_mixture, 0, 3);
     tcase_add_test(tests, a_sample_is_even_and_does_not_follow_a_cycle);
     tcase_add_loop_test(tests, listed_rows_must_exist_and_exclude_a_sample, 0, 2);
 }

@@ -135,7 +135,7 @@ static fitd_status choose_inputs(api_call *call, const gmm_model *start)
     if (start->names && call->table.names)
         return call_match_inputs(call, TABLE_BOOLEANS_AS_NUMBERS, start->names, NULL,
                                  fitd_gmm_table_columns(&start->mixture));
-    return call_choose_inputs(call, TABLE_BOOLEANS_AS_NUMBERS | TABLE_NAMED_TEXT);
+    return call_choose_inputs(call, GMM_INPUT_RULES);
 }
 
 fitd_status gmm_fit_take_inputs(api_call *call, gmm_fitting *self)

@@ -6,6 +6,9 @@
 #include "api/routes/gmm_profile.h"
 #include "api/routes/gmm_results.h"
 
+/* The columns that a mixture takes besides measurements, as rules for call_choose_inputs. */
+enum { GMM_INPUT_RULES = TABLE_BOOLEANS_AS_NUMBERS | TABLE_NAMED_TEXT };
+
 typedef struct gmm_fitting {
     fitd_gmm_options options;
     option_list components;

@@ -1,5 +1,6 @@
 /* POST /v1/table: a table in, and how the service reads it out. */
 #include "api/call/call.h"
+#include "api/routes/gmm_fit.h"
 #include "table/cell.h"
 #include "table/preview.h"
 
@@ -7,8 +8,9 @@ typedef struct reading {
     size_t max_rows;
     option_list row_indexes;
     const table *table;
-    size_t shown; /* how many rows the reply holds */
-    bool *used;   /* for each column: whether a fit would choose it */
+    size_t shown;  /* how many rows the reply holds */
+    bool *used;    /* for each column: whether a mixture would choose it */
+    bool *numeric; /* and whether it could take its cells as the numbers that they are */
     table_preview preview;
 } reading;
 
@@ -31,21 +33,24 @@ static void soften(fitd_run *run)
     fitd_recover(run);
 }
 
-/* Marks the columns that a fit would choose. Returns whether it could also take them as they are. */
-static bool find_used(api_call *call, reading *self)
+static fitd_status find_used(api_call *call, reading *self)
 {
     fitd_run *run = call->run;
+    const table_selection *inputs = &call->inputs;
     self->used = fitd_alloc_zero(run, call->table.columns, sizeof *self->used);
-    if (!self->used || call_choose_inputs(call, 0) != FITD_OK) {
+    self->numeric = fitd_alloc_zero(run, call->table.columns, sizeof *self->numeric);
+    if (fitd_failed(run) || call_choose_inputs(call, GMM_INPUT_RULES) != FITD_OK) {
         if (!call->shared.columns.given && !call->shared.exclude.given)
             soften(run);
-        return false;
+        return fitd_status_of(run);
     }
-    for (size_t i = 0; i < call->inputs.count; i++)
-        self->used[call->inputs.indexes[i]] = true;
-    fitd_status status = table_check_inputs(run, &call->table, &call->inputs, TABLE_ALLOW_MISSING);
+    bool usable = table_check_inputs(run, &call->table, inputs, TABLE_ALLOW_MISSING) == FITD_OK;
+    for (size_t i = 0; i < inputs->count; i++) {
+        self->used[inputs->indexes[i]] = true;
+        self->numeric[inputs->indexes[i]] = usable && inputs->levels[i].kind == TABLE_NUMBER;
+    }
     soften(run);
-    return status == FITD_OK;
+    return fitd_status_of(run);
 }
 
 /* Unless the client named them, one row from each of `shown` equal stretches. Its place there follows the golden ratio,
@@ -111,11 +116,8 @@ static fitd_status serve(api_call *call)
 {
     reading self = {.max_rows = SIZE_MAX, .table = &call->table};
     if (call_read_options(call, &self) != FITD_OK || call_read_table(call) != FITD_OK ||
-        count_shown(call, &self) != FITD_OK)
-        return fitd_status_of(call->run);
-    bool usable = find_used(call, &self);
-    if (fitd_failed(call->run) ||
-        table_preview_open(call->run, &call->table, usable ? self.used : NULL, &self.preview) != FITD_OK)
+        count_shown(call, &self) != FITD_OK || find_used(call, &self) != FITD_OK ||
+        table_preview_open(call->run, &call->table, self.numeric, &self.preview) != FITD_OK)
         return fitd_status_of(call->run);
 
     row_plan plan = call_plan_rows(call, self.shown, copy_block, &self);
