@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "support/http.h"
+#include "support/conversation.h"
 #include "support/suite.h"
 
 #define IRIS "data=@examples/data/iris.csv"
@@ -13,30 +13,6 @@
     "id,x,weight,\"the \"\"town\"\"\",open,floors,rent,remark\n"                                                       \
     "7,0,1,Ayr,true,1,1000000000.5,a\n3,1,2,Ayr,true,1,1000000001.5,b\n9,2,1,Bath,true,2,,c\n"                         \
     "4,100,1,Bath,false,2,5.5,d\n1,101,1,Bath,true,2,6.5,e\n8,102.5,1,,false,1,7.5,f\n"
-
-static test_service service;
-static http_reply reply;
-
-static void start(void)
-{
-    service = service_start(NULL);
-}
-
-static void stop(void)
-{
-    http_free(&reply);
-    service_stop(&service);
-}
-
-#define ask(...) ask_for((http_request){__VA_ARGS__})
-static void ask_for(http_request request)
-{
-    http_free(&reply);
-    reply = http_send(&service, request);
-    assert_status(&reply, 200);
-}
-
-#define assert_near(path, wanted, within) ck_assert_double_eq_tol(http_number(&reply, path), wanted, within)
 
 static double entropy_of(const cJSON *responsibilities)
 {
@@ -177,7 +153,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_checked_fixture(tests, start, stop);
+    tcase_add_checked_fixture(tests, conversation_start, conversation_stop);
     tcase_add_test(tests, a_profile_has_weighted_moments_and_the_columns_left_out);
     tcase_add_test(tests, a_profile_of_a_table_without_names_goes_by_index);
     tcase_add_loop_test(tests, each_candidate_s_model_gives_its_likelihood_and_entropy, 0,

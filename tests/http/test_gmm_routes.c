@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "support/http.h"
+#include "support/conversation.h"
 #include "support/suite.h"
 
 #define TWO_GROUPS "[0,1,2,10,11,12]"
@@ -13,33 +13,6 @@
 #define MIXED_MODEL "model=@tests/fixtures/gmm-v2-mixed.json"
 #define PROJECTED_MODEL "model=@tests/fixtures/gmm-v2-projection.json"
 #define CSV "Accept: text/csv"
-
-static test_service service;
-static http_reply reply;
-
-static void start(void)
-{
-    service = service_start(NULL);
-}
-
-static void stop(void)
-{
-    http_free(&reply);
-    service_stop(&service);
-}
-
-/* Replaces the last reply, which the request may refer to. */
-#define ask(...) ask_for((http_request){__VA_ARGS__})
-static void ask_for(http_request request)
-{
-    http_reply next = http_send(&service, request);
-    http_free(&reply);
-    reply = next;
-    assert_status(&reply, 200);
-}
-
-#define assert_near(path, wanted, within) ck_assert_double_eq_tol(http_number(&reply, path), wanted, within)
-#define assert_holds(text) ck_assert_msg(strstr(reply.body, text), "no %s in %.900s", text, reply.body)
 
 static bool has(const char *member)
 {
@@ -259,7 +232,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
-    tcase_add_checked_fixture(tests, start, stop);
+    tcase_add_checked_fixture(tests, conversation_start, conversation_stop);
     tcase_add_test(tests, a_file_alone_gives_old_faithful_s_mixture);
     tcase_add_test(tests, options_mean_the_same_in_json_a_query_and_a_form);
     tcase_add_test(tests, a_candidate_without_a_fit_says_why);
