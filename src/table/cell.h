@@ -79,12 +79,11 @@ static inline bool cell_is_true(double boolean)
     return cell_bits(boolean) & CELL_TRUE_BIT;
 }
 
-/* The cell, or a missing one if it is among the codes, which may be NULL. A float32 array holds its code rounded. */
+/* The cell, or a missing one if it is among the codes, which may be NULL. */
 static inline double cell_unless_code(const table_codes *codes, double cell, span text)
 {
     for (size_t i = 0; codes && i < codes->count; i++)
-        if (cell == codes->numbers[i] || cell == (float)codes->numbers[i] ||
-            (isnan(cell) && span_equal(span_trim(text), codes->texts[i])))
+        if (cell == codes->numbers[i] || (isnan(cell) && span_equal(span_trim(text), codes->texts[i])))
             return cell_missing();
     return cell;
 }

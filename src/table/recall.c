@@ -35,10 +35,20 @@ static const char *lasting_copy(table_sink *sink, span text)
     return memcpy(sink->spare + sink->spare_size, text.bytes, text.size);
 }
 
+/* Numbers that are, or once were, float32 hold a code rounded. But a code of nines rounds to a power of ten, which in
+ * any wider type is a value of its own. */
+static bool is_rounded_code(const table *self, double cell)
+{
+    for (size_t i = 0; self->codes && i < self->codes->count; i++)
+        if (cell == (float)self->codes->numbers[i])
+            return self->source->is_float32 || fabs(cell) != pow(10, round(log10(fabs(cell))));
+    return false;
+}
+
 void table_offer_cell(table_sink *sink, size_t column, double cell, span text)
 {
     const table_query *query = sink->query;
-    cell = cell_unless_code(sink->table->codes, cell, text);
+    cell = is_rounded_code(sink->table, cell) ? cell_missing() : cell_unless_code(sink->table->codes, cell, text);
     if (!query) {
         table_store(sink->table, sink->row, column, cell);
         return;

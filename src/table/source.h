@@ -31,6 +31,7 @@ typedef struct table_source {
     fitd_status (*read)(const struct table_source *self, const table_piece *piece, table_sink *sink);
     span document;  /* the text that the pieces are parts of */
     bool has_lines; /* whether users know a row by its line */
+    bool is_float32;
     /* If set, each piece is a part of one column, and has its exact rows. Otherwise the pieces follow one another, and
      * a piece's `rows` is only an upper bound until the table is filled. */
     bool by_columns;

@@ -192,6 +192,17 @@ class Binary(Case):
                            for version in ((2, 0), (3, 0))})
         self.assert_refused(npy(np.array([[1, 2], [3, np.inf]])), 422, "row 1 of column 1")
 
+    def test_a_code_is_found_after_rounding_to_float32(self):
+        single = np.array([2, -999.9], "f4")
+        for body in npy(single), npy(single.astype("f8")), written(np.savetxt, single):
+            self.assertEqual(post("/v1/table?missing=-999.9", body)["data"], [[2], [None]])
+
+    def test_a_code_of_nines_is_not_the_next_number(self):
+        path, cells = "/v1/table?missing=999999999", [2, 999999999, 10 ** 9]
+        for body in json.dumps(cells), "\n".join(map(str, cells)), npy(np.array(cells)), npy(np.array(cells, "f8")):
+            self.assertEqual(post(path, body)["data"], [[2], [None], [10 ** 9]])
+        self.assertEqual(post(path, npy(np.array(cells[:2], "f4")))["data"], [[2], [None]])
+
     def test_parts_of_a_form(self):
         weights = np.arange(len(CELLS)) % 3
         packed = {"data": gzip.compress(npy(CELLS)), "row_weights": npy(weights), "seed": gzip.compress(b"1\n")}

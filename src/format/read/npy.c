@@ -244,5 +244,6 @@ fitd_status npy_read(fitd_run *run, span file, const char *field, const table_co
     for (size_t i = 0; pieces && i < blocks.count; i++)
         pieces[i] = (table_piece){.rows = fitd_block_end(blocks, i) - fitd_block_begin(blocks, i)};
     self->base = (table_source){.read = read_piece, .document = file, .piece_count = blocks.count, .pieces = pieces};
+    self->base.is_float32 = self->convert == from_f4;
     return pieces ? table_fill(run, result, &self->base) : fitd_status_of(run);
 }
