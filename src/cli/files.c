@@ -86,6 +86,18 @@ static bool is_file(const char *path, const struct stat *file)
     return stat(path, &other) == 0 && other.st_dev == file->st_dev && other.st_ino == file->st_ino;
 }
 
+/* What a message calls this file if the command reads it, or NULL. A fit may replace the model that it starts from. */
+static const char *role_of(const cli_command *command, const struct stat *file)
+{
+    for (size_t i = 0; i < command->table_count; i++)
+        if (is_file(command->tables[i], file))
+            return "a table that is read";
+    for (size_t i = 0; i < command->attachment_count; i++)
+        if (strcmp(command->attachments[i].option, "init") != 0 && is_file(command->attachments[i].path, file))
+            return "read for an option";
+    return NULL;
+}
+
 fitd_status files_check_output(fitd_run *run, const cli_command *command, const char *path)
 {
     struct stat output;
@@ -94,10 +106,9 @@ fitd_status files_check_output(fitd_run *run, const cli_command *command, const 
         snprintf(folder, sizeof folder, "%s", path);
         return errno == ENOENT && access(dirname(folder), W_OK) == 0 ? FITD_OK : fail_to(run, "write", path);
     }
-    for (size_t i = 0; i < command->table_count; i++)
-        if (S_ISREG(output.st_mode) && is_file(command->tables[i], &output))
-            return fitd_fail_as(run, FITD_UNUSABLE, "file", NULL,
-                                "%s is a table that is read; write the result to another file", path);
+    const char *role = S_ISREG(output.st_mode) ? role_of(command, &output) : NULL;
+    if (role)
+        return fitd_fail_as(run, FITD_UNUSABLE, "file", NULL, "%s is %s; write the result to another file", path, role);
     errno = EISDIR;
     return !S_ISDIR(output.st_mode) && access(path, W_OK) == 0 ? FITD_OK : fail_to(run, "write", path);
 }

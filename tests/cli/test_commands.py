@@ -163,6 +163,14 @@ class Failures(unittest.TestCase):
         self.assert_fails(1, "is a table that is read", "gmm", "fit", kept, "-o", kept)
         self.assertEqual(kept.read_bytes(), b"x\n1\n2\n")
 
+    def test_a_model_is_replaced_only_by_the_fit_that_starts_from_it(self):
+        model = file("model.json", MIXTURE.read_bytes())
+        self.assert_fails(1, "is read for an option", "gmm", "predict", IRIS, "--model", model, "-o", model)
+        self.assertEqual(model.read_bytes(), MIXTURE.read_bytes())
+        start = file("start.json", output_of("gmm", "fit", FAITHFUL, "--covariance", "full", "--components", 2))
+        output_of("gmm", "fit", FAITHFUL, "--init", start, "--max-iterations", 0, "-o", start)
+        self.assertEqual(json.loads(start.read_bytes())["iterations"], 0)
+
     def test_a_failed_write_is_an_error(self):
         self.assert_fails(1, "cannot write", "table", IRIS, "-o", FOLDER / "absent" / "out.json")
         with open("/dev/full", "wb") as full:
