@@ -151,6 +151,15 @@ START_TEST(a_test_without_meaning_says_why)
 }
 END_TEST
 
+START_TEST(a_csv_reply_says_that_it_has_no_bootstrap)
+{
+    ask(.path = "/v1/gmm/fit?components=1&bootstrap=20&include=labels", .body = "[0,1,3]",
+        .headers = {"Accept: text/csv"});
+    ck_assert_str_eq(reply.body, "label\n0\n0\n0\n");
+    ck_assert_pstr_eq(http_header(&reply, "Fitd-Warnings"), "ignored_option");
+}
+END_TEST
+
 void add_tests(TCase *tests)
 {
     tcase_add_checked_fixture(tests, conversation_start, conversation_stop);
@@ -162,4 +171,5 @@ void add_tests(TCase *tests)
                         sizeof FAMILIES / sizeof *FAMILIES);
     tcase_add_test(tests, replicates_that_fail_are_counted_and_warned_of);
     tcase_add_loop_test(tests, a_test_without_meaning_says_why, 0, sizeof UNTESTABLE / sizeof *UNTESTABLE);
+    tcase_add_test(tests, a_csv_reply_says_that_it_has_no_bootstrap);
 }

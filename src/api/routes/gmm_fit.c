@@ -77,6 +77,15 @@ static fitd_status settle_method(const api_call *call, fitd_gmm_options *options
     return FITD_OK;
 }
 
+/* A CSV reply has no place for anything but the results for each row. */
+static void drop_reports(api_call *call, gmm_fitting *self)
+{
+    self->rows.include &= ~(unsigned)(GMM_TRACE | GMM_PROFILE | GMM_CANDIDATE_MODELS);
+    if (self->options.replicates > 0)
+        fitd_warn(call->run, "ignored_option", FITD_NONE, "a CSV reply has no place for the bootstrap; ask for JSON");
+    self->options.replicates = 0;
+}
+
 fitd_status gmm_fit_read_options(api_call *call, gmm_fitting *self)
 {
     *self =
@@ -93,8 +102,7 @@ fitd_status gmm_fit_read_options(api_call *call, gmm_fitting *self)
     options->weights_are_scaled = call_has_option(call, "effective_rows");
     options->seed = call->shared.seed;
     if (!call->writer->has_members)
-        self->rows.include &= ~(unsigned)(GMM_TRACE | GMM_PROFILE | GMM_CANDIDATE_MODELS);
-    options->replicates *= call->writer->has_members;
+        drop_reports(call, self);
     options->trace = self->rows.include & GMM_TRACE;
     options->candidate_models = self->rows.include & GMM_CANDIDATE_MODELS;
     if (!self->init.bytes)
