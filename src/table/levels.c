@@ -211,25 +211,3 @@ fitd_status table_adopt_levels(fitd_run *run, table_classes *levels, const doubl
     levels->count = levels->numbers ? count : 0;
     return fitd_status_of(run);
 }
-
-static int compare_numbers(const void *left, const void *right)
-{
-    double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
-fitd_status table_recode_column(fitd_run *run, fitd_table *data, size_t column, const table_classes *levels)
-{
-    size_t *counts = data->levels ? (size_t *)data->levels : fitd_alloc_zero(run, data->columns, sizeof *counts);
-    if (!counts)
-        return fitd_status_of(run);
-    counts[column] = levels->count;
-    data->levels = counts;
-    for (size_t row = 0; row < data->rows; row++) {
-        double *cell = fitd_row(data, row) + column;
-        const double *level =
-            isnan(*cell) ? NULL : bsearch(cell, levels->numbers, levels->count, sizeof *cell, compare_numbers);
-        *cell = level ? (double)(level - levels->numbers) : NAN;
-    }
-    return fitd_check(run);
-}

@@ -34,7 +34,4 @@ const size_t *table_level_counts(fitd_run *run, const table_classes *levels, siz
 /* Gives a column of quantities these levels, which ascend. */
 fitd_status table_adopt_levels(fitd_run *run, table_classes *levels, const double *numbers, size_t count);
 
-/* Turns a column's numbers into the indexes of its adopted levels. Any other number becomes a missing cell. */
-fitd_status table_recode_column(fitd_run *run, fitd_table *data, size_t column, const table_classes *levels);
-
 #endif

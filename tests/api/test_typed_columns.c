@@ -63,11 +63,9 @@ static fitd_status serve(api_call *call)
         call_take_inputs(call, TABLE_ALLOW_MISSING, &self.data) != FITD_OK)
         return fitd_status_of(call->run);
     table_classes *levels = call->inputs.levels;
-    if (self.adopt) {
+    if (self.adopt)
         assert_ok(call->run,
                   table_adopt_levels(call->run, levels, (double[]){0, 1, 7}, levels->kind == TABLE_BOOLEAN ? 2 : 3));
-        assert_ok(call->run, table_recode_column(call->run, &self.data, 0, levels));
-    }
     row_plan plan = call_plan_rows(call, self.data.rows, copy_rows, &self.data);
     row_add(&plan, (row_field){"data", "", ROW_NUMBERS, self.data.columns, call->inputs.names, .levels = levels});
     if (call_begin_reply(call)) {
@@ -138,8 +136,7 @@ static const struct {
     {MACHINE, "", PEOPLE, "'data':[['Oslo',true,30],['Bern',false,41],['Oslo',null,30],[null,true,52]]"},
     {MACHINE, "", PEOPLE, "name\\' is text with too many different values"},
     {MACHINE, "", "[[true,\"a\"],[false,\"a\"]]", "'levels':[[false,true],['a']]"},
-    {MIXTURE, "adopt=1", "[[7,1],[0,2],[3,3]]",
-     "'levels':[[0,1,7],null],'cells':[[2,1],[0,2],[null,3]],'counts':[3,0]"},
+    {MIXTURE, "adopt=1", "[[1,5],[0,2],[1,3]]", "'levels':[[0,1,7],null]"},
     {MIXTURE, "adopt=1", "[[true,1],[false,2]]", "'data':[[true,1],[false,2]]"},
 
     {0, KNOWN,
