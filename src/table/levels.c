@@ -1,8 +1,6 @@
 /* Finding the levels of inputs, and matching cells to levels that are known. */
 #include "table/levels.h"
 
-#include <stdlib.h>
-
 #include "table/cell.h"
 #include "table/classes.h"
 #include "table/refuse.h"

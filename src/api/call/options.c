@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "api/call/call.h"
+#include "api/models/model.h"
 #include "format/number_text.h"
 #include "table/nearest.h"
 
@@ -10,9 +11,6 @@ static const option_word DELIMITERS[] = {
     {"semicolon", ';'}, {"tab", '\t'}, {"\\t", '\t'}, {"pipe", '|'}, {"space", ' '}, {0},
 };
 static const option_word DECIMAL_MARKS[] = {{".", '.'}, {",", ','}, {"point", '.'}, {"comma", ','}, {0}};
-
-static const option_word TRANSFORMS[] = {
-    {"auto", FITD_TRANSFORM_AUTO}, {"none", FITD_TRANSFORM_NONE}, {"log", FITD_TRANSFORM_LOG}, {0}};
 
 #define SHARED(name, type) OPTION(#name, type, shared_options, name)
 
@@ -36,7 +34,7 @@ static const struct {
      {SHARED(categorical, OPTION_COLUMNS), .about = "columns whose values are levels, not quantities",
       .elsewhere = "categorical_features cat_features factors"}},
     {ROUTE_COLUMN_TYPES,
-     {SHARED(transform, OPTION_BY_COLUMN), .about = "the scale on which columns are modelled", .words = TRANSFORMS,
+     {SHARED(transform, OPTION_BY_COLUMN), .about = "the scale on which columns are modelled", .words = TRANSFORM_WORDS,
       .elsewhere = "log scale"}},
     {ROUTE_DECIMALS,
      {SHARED(decimals, OPTION_COUNT), .about = "rounds the per-row results", .most = NUMBER_MAX_DECIMALS,

@@ -6,6 +6,9 @@
 
 #include "table/nearest.h"
 
+const option_word TRANSFORM_WORDS[] = {
+    {"auto", FITD_TRANSFORM_AUTO}, {"none", FITD_TRANSFORM_NONE}, {"log", FITD_TRANSFORM_LOG}, {0}};
+
 /* Text for a message: "model.means", or "2 × 3". */
 typedef struct short_text {
     char text[FITD_NAME_SIZE];

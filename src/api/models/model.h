@@ -12,6 +12,9 @@
 
 enum { MODEL_MAX_MEMBERS = 256 };
 
+/* In the order of fitd_transform. */
+extern const option_word TRANSFORM_WORDS[];
+
 typedef struct model_document {
     fitd_run *run;
     const char *field; /* the option that holds it */

@@ -15,8 +15,6 @@ const option_word RVM_TASK_WORDS[] = {{"regression", RVM_REGRESSION}, {"classifi
 const option_word RVM_KERNEL_WORDS[] = {{"rbf", FITD_RBF},          {"linear", FITD_LINEAR},
                                         {"matern", FITD_MATERN},    {"polynomial", FITD_POLYNOMIAL},
                                         {"auto", FITD_KERNEL_AUTO}, {0}};
-const option_word RVM_TRANSFORM_WORDS[] = {
-    {"auto", FITD_TRANSFORM_AUTO}, {"none", FITD_TRANSFORM_NONE}, {"log", FITD_TRANSFORM_LOG}, {0}};
 
 /* With more than two classes, the bias and each weight are arrays. */
 static size_t class_rank(const fitd_rvm *machine)
@@ -167,7 +165,7 @@ static void read_response(const model_document *document, size_t classes, fitd_r
         return;
     }
     unsigned transform = FITD_TRANSFORM_NONE;
-    model_read_word(document, "target_transform", RVM_TRANSFORM_WORDS + FITD_TRANSFORM_NONE, &transform);
+    model_read_word(document, "target_transform", TRANSFORM_WORDS + FITD_TRANSFORM_NONE, &transform);
     response->log_target = transform == FITD_TRANSFORM_LOG;
     model_read_number(document, "target_mean", &response->target_mean);
     model_read_number(document, "noise_slope", &response->noise_slope);
@@ -264,7 +262,7 @@ static void put_response(output *out, size_t classes, const fitd_rvm_response *r
     }
     json_put_number(out, "target_mean", response->target_mean);
     json_put_text(out, "target_transform",
-                  RVM_TRANSFORM_WORDS[response->log_target ? FITD_TRANSFORM_LOG : FITD_TRANSFORM_NONE].text);
+                  TRANSFORM_WORDS[response->log_target ? FITD_TRANSFORM_LOG : FITD_TRANSFORM_NONE].text);
     json_put_number(out, "noise_slope", response->noise_slope);
 }
 

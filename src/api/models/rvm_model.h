@@ -16,7 +16,7 @@ typedef struct rvm_model {
 typedef enum rvm_task { RVM_REGRESSION, RVM_CLASSIFICATION } rvm_task;
 
 /* Each is in the order of its enum, so that a value also finds its word. */
-extern const option_word RVM_TASK_WORDS[], RVM_KERNEL_WORDS[], RVM_TRANSFORM_WORDS[];
+extern const option_word RVM_TASK_WORDS[], RVM_KERNEL_WORDS[];
 
 /* Reads the option `model`, and has the library check and prepare it. */
 fitd_status rvm_model_read(fitd_run *run, span text, rvm_model *model, const fitd_rvm_predictor **predictor);

@@ -38,7 +38,7 @@ static const option OPTIONS[] = {
     {LIBRARY(noise_sd, OPTION_NUMBER), .about = "the noise's standard deviation, if it is known", .above_least = true,
      .most = FITD_MAX_MAGNITUDE, .elsewhere = "noise var beta beta_fixed"},
     {LIBRARY(target_transform, OPTION_WORD), .about = "the scale on which the target is modelled",
-     .words = RVM_TRANSFORM_WORDS, .elsewhere = "link log_target"},
+     .words = TRANSFORM_WORDS, .elsewhere = "link log_target"},
     {LIBRARY(validate, OPTION_FLAG), .about = "whether to measure the model on held-out rows",
      .elsewhere = "cv cross validation"},
     {LIBRARY(solver, OPTION_WORD), .about = "how the evidence is maximised", .words = SOLVERS,
