@@ -45,7 +45,7 @@ int cli_main(int argc, char **argv)
                   command_name(command.route).text, span_show(span_of(command.tables[1])).text);
     int status = fitd_failed(&arguments) ? CLI_WRONG_USE : 0;
     if (status == CLI_WRONG_USE)
-        session_print_wrong_use(PROGRAM, &command, fitd_error_of(&arguments)->detail);
+        session_print_wrong_use(PROGRAM, &command, fitd_error_of(&arguments));
     else if (!command.route)
         cli_print_commands(stdout);
     else if (command.wants_help)

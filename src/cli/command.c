@@ -139,22 +139,24 @@ static fitd_status read_option(reading *self, const option *declared, span flag,
     return give(self, declared, value, value && declared->type == OPTION_DOCUMENT && value[0] != '{');
 }
 
-/* The option whose name, between a prefix and a suffix, makes up the flag; or NULL. */
-static const option *find_within(const reading *self, span flag, const char *prefix, const char *suffix)
+/* What stands between a flag's prefix and suffix, or the whole flag if it lacks them. */
+static span stem_of(span flag, const char *prefix, const char *suffix)
 {
     size_t before = strlen(prefix), after = strlen(suffix);
     if (flag.size <= before + after || !span_starts_like(flag, prefix) ||
         memcmp(span_end(flag) - after, suffix, after) != 0)
-        return NULL;
-    return command_find_option(self->command, span_between(flag.bytes + before, span_end(flag) - after));
+        return flag;
+    return span_between(flag.bytes + before, span_end(flag) - after);
 }
 
 static fitd_status refuse_flag(const reading *self, span flag)
 {
     bool close;
-    const char *nearest = route_nearest_option(&self->command->options, false, span_of(option_name(flag).text), &close);
-    return WRONG(self->run, "%s has no flag --%s%s%s%s", command_name(self->command->route).text, span_show(flag).text,
-                 close ? "; did you mean " : "", close ? command_flag(nearest).text : "", close ? "?" : "");
+    cli_name name = option_name(stem_of(flag, "", "-file"));
+    const char *nearest = route_nearest_option(&self->command->options, false, span_of(name.text), &close);
+    return fitd_fail_as(self->run, FITD_UNUSABLE, "unknown_option", name.text, "%s has no flag --%s%s%s%s",
+                        command_name(self->command->route).text, span_show(flag).text, close ? "; did you mean " : "",
+                        close ? command_flag(nearest).text : "", close ? "?" : "");
 }
 
 /* `text` is without its two hyphens. */
@@ -171,10 +173,10 @@ static fitd_status read_flag(reading *self, const char *text)
     const option *found = command_find_option(self->command, flag);
     if (found)
         return read_option(self, found, flag, value);
-    found = find_within(self, flag, "", "-file");
+    found = command_find_option(self->command, stem_of(flag, "", "-file"));
     if (found)
         return give(self, found, take_value(self, flag, value), true);
-    found = find_within(self, flag, "no-", "");
+    found = command_find_option(self->command, stem_of(flag, "no-", ""));
     return found && found->type == OPTION_FLAG && !value ? give(self, found, "false", false) : refuse_flag(self, flag);
 }
 

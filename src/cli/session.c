@@ -5,6 +5,7 @@
 
 #include "cli/files.h"
 #include "cli/summary.h"
+#include "cli/wording.h"
 #include "server/process/system_limits.h"
 
 fitd_status session_open(cli_session *self, const char *program, cli_command *command)
@@ -61,8 +62,12 @@ fitd_status session_deliver(cli_session *self, const api_reply *reply)
     return is_watched ? write_summary(self, reply, NULL) : FITD_OK;
 }
 
-void session_print_wrong_use(const char *program, const cli_command *command, const char *detail)
+void session_print_wrong_use(const char *program, const cli_command *command, const fitd_error *error)
 {
-    fprintf(stderr, "%s: %s\nSee %s %s%s--help.\n", program, detail, program,
+    if (command->events) {
+        wording_print_error(stderr, program, command, NULL, error);
+        return;
+    }
+    fprintf(stderr, "%s: %s\nSee %s %s%s--help.\n", program, error->detail, program,
             command->route ? command_name(command->route).text : "", command->route ? " " : "");
 }

@@ -21,6 +21,6 @@ void session_close(cli_session *self);
 fitd_status session_deliver(cli_session *self, const api_reply *reply);
 
 /* Prints the failure of command_read or the like, and where help is. */
-void session_print_wrong_use(const char *program, const cli_command *command, const char *detail);
+void session_print_wrong_use(const char *program, const cli_command *command, const fitd_error *error);
 
 #endif

@@ -81,7 +81,7 @@ int main(int argc, char **argv)
         check_use(&arguments, command);
     bool is_wrong = fitd_failed(&arguments), speaks = self.ranks.own == 0;
     if (is_wrong && speaks)
-        session_print_wrong_use(MPI_PROGRAM, command, fitd_error_of(&arguments)->detail);
+        session_print_wrong_use(MPI_PROGRAM, command, fitd_error_of(&arguments));
     if (!is_wrong && command->wants_help && speaks) {
         puts(HELP);
         if (command->route)

@@ -144,6 +144,12 @@ class Failures(unittest.TestCase):
                 self.assertEqual((refusal.status, refusal.code, refusal.row, refusal.column),
                                  (422, "bad_cell", 2, "waiting"))
 
+    def test_an_unknown_option_is_a_refusal_with_advice(self):
+        for place in places():
+            with self.assertRaisesRegex(fitd.Refusal, "did you mean .*starts") as caught:
+                fitd.GaussianMixture(options={"n_init": 3}, **place).fit(CELLS)
+            self.assertEqual((caught.exception.code, caught.exception.field), ("unknown_option", "n_init"))
+
     def test_running_out_of_iterations_is_scikit_learn_s_warning(self):
         with self.assertWarns(exceptions.ConvergenceWarning) as caught:
             fitd.GaussianMixture(2, means_init=[[3, 70], [3, 71]], max_iter=1).fit(CELLS)
