@@ -155,6 +155,15 @@ class Failures(unittest.TestCase):
             fitd.GaussianMixture(2, means_init=[[3, 70], [3, 71]], max_iter=1).fit(CELLS)
         self.assertEqual(caught.filename, __file__)
 
+    def test_a_warning_names_the_caller_s_line(self):
+        flat = FAITHFUL.assign(flat=1.0)[:40]
+        for call in (lambda: fitd.RVR().fit(flat[["waiting", "flat"]], flat["eruptions"]),
+                     lambda: fitd.RVC().fit(flat[["waiting", "flat"]], flat["eruptions"] > 3),
+                     lambda: fitd.GaussianMixture().fit_predict(flat)):
+            with self.assertWarns(fitd.FitdWarning) as caught:
+                call()
+            self.assertEqual(caught.filename, __file__)
+
     def test_the_token_is_needed_and_never_shown(self):
         with self.assertRaises(fitd.Refusal) as caught:
             fitd.GaussianMixture(url=URL).fit(CELLS)

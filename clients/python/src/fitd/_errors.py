@@ -1,5 +1,7 @@
 """Refusals as exceptions, and a reply's warnings as Python's."""
 
+import inspect
+import warnings
 from collections.abc import Mapping
 from typing import Any
 
@@ -42,3 +44,11 @@ class FitdWarning(UserWarning):
 
 class NotConvergedWarning(FitdWarning, ConvergenceWarning):
     """The iterations ran out. A filter for scikit-learn's ConvergenceWarning applies to it."""
+
+
+def warn(warning: Warning) -> None:
+    """Warns at the line that called this package, however deep the calls within it go."""
+    frame, level = inspect.currentframe(), 1
+    while frame and frame.f_globals.get("__package__") == __package__:
+        frame, level = frame.f_back, level + 1
+    warnings.warn(warning, stacklevel=level)

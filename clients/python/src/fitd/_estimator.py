@@ -4,7 +4,6 @@ import inspect
 import os
 import re
 import sys
-import warnings
 from collections.abc import Mapping, Sequence
 from numbers import Integral
 from typing import Any
@@ -12,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from fitd._command import call_command
-from fitd._errors import FitdWarning, NotConvergedWarning, Refusal
+from fitd._errors import FitdWarning, NotConvergedWarning, Refusal, warn
 from fitd._service import call_service
 from fitd._sklearn import BaseEstimator, NotFittedError
 from fitd._tables import Columns, as_numbers, learn_table, match_table
@@ -78,7 +77,7 @@ class Estimator(BaseEstimator):
         for each in reply["warnings"]:
             named = _with_name(each, "message", columns)
             kind = NotConvergedWarning if named["code"] == "not_converged" else FitdWarning
-            warnings.warn(kind(named["message"], named["code"], named.get("column")), stacklevel=4)
+            warn(kind(named["message"], named["code"], named.get("column")))
         return reply
 
     def _seed(self) -> int | None:

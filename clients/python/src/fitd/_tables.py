@@ -3,7 +3,6 @@
 Where scikit-learn has a usual message for a mistake, it is echoed here, since programs and its checks look for it.
 """
 
-import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -11,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from fitd._errors import warn
 from fitd._sklearn import DataConversionWarning
 
 Floats = NDArray[np.float64]
@@ -143,8 +143,7 @@ def as_target(y: Any) -> NDArray[Any]:
         raise ValueError("This estimator requires y to be passed, but the target y is None.")
     target = np.asarray(y)
     if target.ndim == 2 and target.shape[1] == 1:
-        message = "A column-vector y was passed when a 1d array was expected."
-        warnings.warn(message, DataConversionWarning, stacklevel=3)
+        warn(DataConversionWarning("A column-vector y was passed when a 1d array was expected."))
         target = target[:, 0]
     if target.ndim != 1:
         raise ValueError(f"y should be a 1d array, got an array of shape {target.shape} instead.")
