@@ -23,8 +23,8 @@ typedef struct api_request {
     char *body; /* a block of the run, never NULL; api_serve frees it, and sets this to NULL */
     size_t body_size;
     size_t max_body; /* the limit of what a compressed body unpacks to, or 0 for none */
-    /* NULL, or a form that is in parts already, as files are. They take the place of the body's bytes, which may be
-     * one. */
+    /* NULL, or a form that is in parts already, as a command's files are. The parts are then read instead of the body,
+     * and `body` is only freed: it may be the block that holds one of them. */
     const struct form_part *parts;
     size_t part_count;
 } api_request;

@@ -23,7 +23,8 @@ enum {
     POLL_MILLISECONDS = 5,
 };
 
-/* Returns how many connections may be open, with those past the limit. Lowers the limit if descriptors would run out first. */
+/* Returns how many connections may be open, including those past the limit. Lowers the limit if descriptors would run
+ * out first. */
 static size_t fit_connections(server_state *server)
 {
     size_t *limit = &server->config.max_connections;

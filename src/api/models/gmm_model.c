@@ -6,7 +6,10 @@
 
 enum { PLAIN_VERSION = 1, VERSION = 2 };
 
-#define CODE(code) {#code, 1u << FITD_##code}
+#define CODE(code)                                                                                                     \
+    {                                                                                                                  \
+#code, 1u << FITD_##code                                                                                       \
+    }
 
 const option_word GMM_STRUCTURE_WORDS[] = {
     {"auto", GMM_ALL_STRUCTURES},
@@ -100,7 +103,6 @@ static fitd_status read_parameters(const model_document *document, gmm_model *mo
 {
     fitd_gmm *mixture = &model->mixture;
     *model = (gmm_model){0};
-
     bool is_plain = !model_has(document, "levels") && !model_has(document, "transforms") &&
                     !model_has(document, "point_masses") && !model_has(document, "axes");
     if ((is_plain ? read_means(document, mixture) : gmm_columns_read(document, model)) != FITD_OK ||
@@ -108,13 +110,12 @@ static fitd_status read_parameters(const model_document *document, gmm_model *mo
         return fitd_status_of(document->run);
     if (whole || model_has(document, "weights"))
         model_read_numbers(document, "weights", 1, (size_t[]){mixture->components}, &mixture->weights);
-
     if (model_has(document, "axes"))
         gmm_projection_read(document, mixture);
     else
         read_covariances(document, mixture, whole);
-
-    if ((mixture->heavy_tails = mixture->columns > 0 && model_has(document, "degrees_of_freedom")))
+    mixture->heavy_tails = mixture->columns > 0 && model_has(document, "degrees_of_freedom");
+    if (mixture->heavy_tails)
         model_read_numbers(document, "degrees_of_freedom", 0, NULL, &mixture->degrees_of_freedom);
     if (model_has(document, "rows"))
         model_read_number(document, "rows", &mixture->rows);

@@ -8,8 +8,7 @@
 
 typedef struct gmm_model {
     fitd_gmm mixture;
-    const char **names; /* of its columns, or NULL */
-
+    const char **names;          /* of its columns, or NULL */
     const table_classes *levels; /* of each of those, or NULL */
     table_classes classes;       /* of its first components; their count may be 0 */
     bool names_structure;        /* the document had the member `covariance` */

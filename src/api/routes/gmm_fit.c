@@ -22,7 +22,6 @@ static const option OPTIONS[] = {
     {OPTION("components", OPTION_COUNTS, gmm_fitting, components),
      .about = "how many components, or the counts to choose among", .least = 1, .most = FITD_GMM_MAX_COMPONENTS,
      .words = AUTO, .elsewhere = "n_components G k n_clusters clusters centers num_components"},
-
     {LIBRARY(method, OPTION_WORD), .about = "look for the groups, or maximise the likelihood of plain Gaussians",
      .words = METHODS},
     {LIBRARY(tails, OPTION_WORD), .about = "Gaussian components, or Student's t", .words = TAILS,
@@ -98,7 +97,6 @@ fitd_status gmm_fit_read_options(api_call *call, gmm_fitting *self)
                             "covariance is an empty list; name a structure, such as \"full\", or \"auto\" for all");
     options->counts = self->components.counts;
     options->count_length = self->components.length;
-
     options->weights_are_scaled = call_has_option(call, "effective_rows");
     options->seed = call->shared.seed;
     if (!call->writer->has_members)
@@ -154,7 +152,6 @@ fitd_status gmm_fit_take_inputs(api_call *call, gmm_fitting *self)
         return fitd_status_of(call->run);
     self->options.structures &= GMM_ALL_STRUCTURES;
     self->model.names = call->inputs.names;
-
     self->model.levels = call->inputs.levels;
     fitd_transform usual = self->options.method == FITD_AUTOMATIC ? FITD_TRANSFORM_AUTO : FITD_TRANSFORM_NONE;
     if (call_read_transforms(call, usual, &self->options.transforms) != FITD_OK ||
@@ -195,13 +192,11 @@ static void put_candidate(output *out, gmm_model model, const fitd_gmm_candidate
     json_begin_object(out, NULL);
     json_put_count(out, "components", candidate->components);
     json_put_text(out, "covariance", fitd_gmm_structure_name(candidate->structure));
-
     if (candidate->pooling)
         json_put_text(out, "pooling", POOLINGS[candidate->pooling]);
     if (candidate->failure) {
         json_put_text(out, "error", candidate->failure);
     } else {
-
         json_put_number(out, "score", candidate->score);
         json_put_flag(out, "refined", candidate->refined);
         put_scores(out, candidate);
@@ -226,7 +221,6 @@ static void put_trace(output *out, gmm_model model, const fitd_gmm_result *resul
 static void put_result(output *out, const gmm_fitting *self, const fitd_gmm_result *result)
 {
     gmm_model_put(out, "model", &self->model);
-
     json_put_text(out, "method", METHODS[self->options.method].text);
     json_put_count(out, "rows", self->data.rows);
     json_put_count(out, "components", result->model.components);

@@ -86,7 +86,7 @@ static fitd_status predict_fold(fitd_run *scope, void *context, size_t index, vo
         predictor_open(scope, &result.model, &predictor) != FITD_OK)
         return fitd_status_of(scope);
     job->noise_sds[fold] = result.model.response.noise_sd;
-    job->at_limit[fold] = fitd_warning_count(scope) > 0; /* train warns of nothing else */
+    job->at_limit[fold] = fitd_warning_count(scope) > 0; /* train warns only of its limits */
     rvm_scores scores = scores_from(job->trial->scores, begin, fitd_rvm_outputs(self->held.classes));
     if (!returns_to_baseline(&result.model)) {
         memset(job->trial->scores.novelty + begin, 0, (end - begin) * sizeof(double));

@@ -23,7 +23,7 @@ typedef struct rvm_recipe {
     struct fold_widths {
         bool learnt;
         double *gamma;
-    } *fold_widths;
+    } * fold_widths;
 } rvm_recipe;
 
 /* A recipe's predictions of the held-out rows. Its arrays are in their order. */
@@ -36,7 +36,7 @@ typedef struct rvm_trial {
     double *errors;             /* regression: the squared error of the predicted target */
     double *log_losses;         /* regression: minus the log of the target's predicted density */
     fitd_rvm_response response; /* the sample's baseline, and the mean of the fits' own noise_sd */
-    bool at_limit;              /* a fit had as many vectors as it may */
+    bool at_limit;              /* a fit reached its limit of vectors or of iterations */
 } rvm_trial;
 
 /* The arrays belong to `run`. */

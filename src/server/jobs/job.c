@@ -73,7 +73,7 @@ static void note_progress(void *context, const char *stage, size_t iteration, do
     set_progress(((attempt *)context)->job, (job_progress){stage, iteration, log_likelihood});
 }
 
-/* A route overwrites and frees the body, so a job that may be stopped and run again works on a copy. */
+/* A route frees the body, so a job that may be stopped and run again works on a copy. */
 static fitd_status serve(server_job *job, bool may_stop)
 {
     api_request request = job->request;

@@ -55,8 +55,8 @@ typedef struct job_monitor {
     bool may_stop; /* whether must_stop can ever return true */
 } job_monitor;
 
-/* Does the work. Returns false, with the job as it was before, if the monitor stopped it. So it does if the monitor may
- * stop it and memory runs short, since such a run holds a second copy of the body. */
+/* Does the work. Returns false, with the job as it was before, if it must be run again: the monitor stopped it, or
+ * memory ran short while `may_stop` made it hold a second copy of the body. */
 bool job_run(server_job *job, job_monitor monitor);
 
 job_progress job_latest_progress(server_job *job);

@@ -3,8 +3,8 @@
  * Slots take jobs in the order in which they came, and there are four to a core. While more jobs run than there are
  * cores, one that has proved long drops to a lower priority.
  *
- * Long jobs may still hold every slot. Then spare threads give each waiting job one trial, which lasts until the job has
- * proved long. So a short job ends within it. Any other is stopped, keeps its place in the queue, and later starts
+ * Long jobs may still hold every slot. Then spare threads give each waiting job one trial, which lasts until the job
+ * has proved long. So a short job ends within it. Any other is stopped, keeps its place in the queue, and later starts
  * afresh, which gives the same reply. */
 #include "server/jobs/queue.h"
 
