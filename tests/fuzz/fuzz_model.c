@@ -40,16 +40,17 @@ static void check_reply(const api_reply *reply)
 }
 
 /* Returns whether the model was taken and only the data's width was wrong. */
-static bool post(const char *path, span model, const char *members)
+static bool post(const char *path, const char *option, span model, const char *members)
 {
     const api_route *route = api_route_at(0);
     for (size_t i = 1; strcmp(api_route_path(route), path) != 0; i++)
         route = api_route_at(i);
     fitd_run run;
     fuzz_open(&run);
-    size_t room = model.size + strlen(members) + sizeof "{,\"model\":}" + API_BODY_PADDING;
+    size_t room = model.size + strlen(members) + strlen(option) + sizeof "{,\"\":}" + API_BODY_PADDING;
     api_request request = {.body = fitd_alloc_zero(&run, room, 1)};
-    request.body_size = (size_t)sprintf(request.body, "{%s,\"model\":%.*s}", members, (int)model.size, model.bytes);
+    request.body_size =
+        (size_t)sprintf(request.body, "{%s,\"%s\":%.*s}", members, option, (int)model.size, model.bytes);
     api_reply reply;
     if (api_serve(&run, route, &request, &reply) == FITD_OK)
         check_reply(&reply);
@@ -69,10 +70,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     static const char *const RVM_DATA[] = {"\"data\":[0,1,-1e9]", "\"data\":[[0,1],[-1e9,3]]",
                                            "\"data\":[[0,1,2],[1,-1e9,3]]", "\"data\":[[0,1,2,3],[1,2,3,-1e9]]"};
     span model = {size ? (const char *)bytes : "", size};
-    for (size_t i = 0; i < 4 && post("/v1/gmm/predict", model, MIXTURE_DATA[i]); i++)
+    for (size_t i = 0; i < 4 && post("/v1/gmm/predict", "model", model, MIXTURE_DATA[i]); i++)
         continue;
-    for (size_t i = 0; i < 4 && post("/v1/rvm/predict", model, RVM_DATA[i]); i++)
+    for (size_t i = 0; i < 4 && post("/v1/rvm/predict", "model", model, RVM_DATA[i]); i++)
         continue;
-    post("/v1/gmm/sample", model, "\"rows\":3");
+    post("/v1/gmm/sample", "model", model, "\"rows\":3");
+
+    /* These levels are those of the stored models that seed the fuzzer. */
+    post("/v1/gmm/predict", "model", model, EVERYTHING ",\"data\":[[30,20,0,\"basic\"],[null,-1,5,\"pro\"]]");
+    post("/v1/rvm/predict", "model", model, "\"data\":[[20,\"a\"],[null,\"c\"],[-1,null]]");
+    post("/v1/gmm/fit", "init", model, "\"max_iterations\":2,\"data\":[[0,1],[1,3],[2,2],[9,null],[8,7],[7,9]]");
     return 0;
 }
