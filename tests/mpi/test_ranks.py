@@ -14,7 +14,7 @@ from numpy.testing import assert_allclose
 from tests.support import service
 
 # These ranks are all on this machine. Naming the transport spares a search for network cards.
-MPIRUN = ["mpirun", "--quiet", "--oversubscribe", "--bind-to", "none", "--mca", "pml", "ob1",
+MPIRUN = ["mpirun", "--oversubscribe", "--bind-to", "none", "--mca", "pml", "ob1",
           "--mca", "btl", "self,vader", "--mca", "odls_base_sigkill_timeout", "0",
           *(["--allow-run-as-root"] if os.geteuid() == 0 else [])]
 TIGHT = ["--tolerance", "1e-12"]
