@@ -6,10 +6,7 @@
 
 enum { PLAIN_VERSION = 1, VERSION = 2 };
 
-#define CODE(code)                                                                                                     \
-    {                                                                                                                  \
-#code, 1u << FITD_##code                                                                                       \
-    }
+#define CODE(code) {#code, 1u << FITD_##code}
 
 const option_word GMM_STRUCTURE_WORDS[] = {
     {"auto", GMM_ALL_STRUCTURES},

@@ -23,7 +23,7 @@ typedef struct rvm_recipe {
     struct fold_widths {
         bool learnt;
         double *gamma;
-    } * fold_widths;
+    } *fold_widths;
 } rvm_recipe;
 
 /* A recipe's predictions of the held-out rows. Its arrays are in their order. */
