@@ -5,6 +5,7 @@
 #include "gmm/polish.h"
 #include "gmm/prepare/options.h"
 #include "gmm/result.h"
+#include "gmm/skew.h"
 #include "gmm/tuning.h"
 
 /* A search of one representation. It owns its memory and its warnings, so that a loser leaves nothing behind. */
@@ -19,7 +20,7 @@ typedef struct attempt {
     final_run *last; /* only with `init`, until the choice is polished */
 } attempt;
 
-static fitd_status search(const described_table *given, const fitd_gmm_options *options, size_t most, attempt *self)
+static fitd_status prepare(const described_table *given, const fitd_gmm_options *options, attempt *self)
 {
     fitd_run *run = &self->scope;
     self->last = NULL;
@@ -40,8 +41,15 @@ static fitd_status search(const described_table *given, const fitd_gmm_options *
         return fitd_fail(run, FITD_UNUSABLE, "components",
                          "%zu components need %zu distinct rows, and the data has %zu", fewest, fewest,
                          self->setup.distinct);
+    return FITD_OK;
+}
+
+static fitd_status search(search_goal goal, attempt *self)
+{
+    fitd_run *run = &self->scope;
+    goal.score_to_beat += 2 * self->table.handicap;
     return self->options.init ? init_choose(run, &self->setup, &self->found, &self->last)
-                              : search_candidates(run, &self->setup, most, &self->found);
+                              : search_candidates(run, &self->setup, goal, &self->found);
 }
 
 static double score_of(const attempt *self)
@@ -70,7 +78,9 @@ static bool is_worth_reversing(attempt *best, open_choice choice)
     const fitd_gmm *fit = fit_of(best);
     if (choice == CHOICE_PROJECTION)
         return fit->columns <= fit->components + 1;
-
+    if (choice == CHOICE_HEAVY_TAILS &&
+        fit->components > MANY_COMPONENTS) /* some look stray by chance, and cost little */
+        return false;
     for (size_t j = 0; choice == CHOICE_HEAVY_TAILS && j < fit->columns; j++)
         if (best->setup.summary[j].values.commonest_share >
             0.5) /* t would shrink onto the ties (Kent and Tyler 1991) */
@@ -100,17 +110,25 @@ static attempt *search_representations(fitd_run *run, const described_table *giv
     other->view = 2;
     fitd_scope_open(&best->scope, run);
     best->choices = CHOICE_CATEGORIES | CHOICE_LOGS | CHOICE_POINT_MASSES | CHOICE_PROJECTION;
-    search(given, options, FITD_GMM_MAX_COMPONENTS, best);
+    if (prepare(given, options, best) == FITD_OK && skew_mark_logs(&best->scope, &best->setup, given->summary)) {
+        fitd_forget_warnings(&best->scope);
+        fitd_scope_close(&best->scope, FITD_OK);
+        fitd_scope_open(&best->scope, run);
+        prepare(given, options, best);
+    }
+    if (!fitd_failed(&best->scope))
+        search((search_goal){FITD_GMM_MAX_COMPONENTS, INFINITY}, best);
     for (open_choice choice = CHOICE_CATEGORIES; choice <= CHOICE_HEAVY_TAILS && !fitd_failed(&best->scope);
          choice *= 2) {
         if (!is_worth_reversing(best, choice))
             continue;
         bool must_change = choice == CHOICE_HEAVY_TAILS && has_strays(best);
-        size_t most = fit_of(best)->components + (choice == CHOICE_PROJECTION ? EVERY_COUNT : 1);
+        search_goal goal = {fit_of(best)->components + (choice == CHOICE_PROJECTION ? EVERY_COUNT : 1),
+                            must_change ? INFINITY : score_of(best)};
         fitd_scope_open(&other->scope, run);
         other->choices = best->choices ^ choice;
-        if (search(given, options, most, other) != FITD_OK || is_better(other, best, choice) ||
-            (must_change && isfinite(score_of(other)) && !has_strays(other))) {
+        if (prepare(given, options, other) != FITD_OK || search(goal, other) != FITD_OK ||
+            is_better(other, best, choice) || (must_change && isfinite(score_of(other)) && !has_strays(other))) {
             attempt *loser = best;
             best = other;
             other = loser;

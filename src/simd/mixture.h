@@ -53,10 +53,6 @@ typedef struct mixture_kernels {
     void (*fill)(double *centred, size_t columns, const missing_run *run, const double *precision,
                  const double *covariance, double *work);
 
-    /* Inverts a small symmetric matrix in place. It was positive definite if all `pivots`, whose product is its
-     * determinant, are positive. */
-    void (*invert)(size_t size, double *matrix, double *pivots);
-
     /* For one component. `logs` holds −½ δ², and becomes the rows' logs. With missing cells, `log_joint` must hold the
      * Gaussian's, from which each row's own offset follows. */
     void (*student_log_joint)(const student_rows *rows, double offset, double *logs, double *precisions,
@@ -69,6 +65,16 @@ typedef struct mixture_kernels {
      * The first adds a row's lines to its log joint densities, and the second its responsibilities to its lines. */
     void (*levels_log_joint)(tile rows, const double *table, size_t components, double *log_joint);
     void (*levels_sums)(tile rows, const double *responsibilities, size_t components, double *counts);
+
+    /* For each row, the components of its largest and second largest log joint densities, and the gap between those. Of
+     * ties the first is taken. With one component both are 0, and the gap is infinite. */
+    void (*rank_two)(const double *log_joint, size_t rows, size_t components, int32_t *best, int32_t *second,
+                     double *gaps);
+
+    /* Adds each part's weight to the first of its line of `weights_of`, and its weighted cells to its line of `sums`. No
+     * missing cells. `weights` may be NULL. The cost grows with the number of parts. */
+    void (*part_sums)(tile rows, const int32_t *labels, const double *weights, size_t parts, double *weights_of,
+                      double *sums);
 
     /* For each row, lowers `distances` to the squared distance from the nearest mean over its known cells, and where
      * that does, writes the mean's index to `nearest` unless that is NULL. Returns Σ weights × distances. Of `centres`,

@@ -3,10 +3,15 @@
  * Near an optimum each gain is about ρ times the last, so ρ / (1 − ρ) times the last gain is still to come (Aitken).
  * Acceleration leaves the slowest direction hidden behind fast ones for a while. So the estimate is never less than a
  * plain step's gain times the slowness, about 1 / (1 − ρ), that the acceleration has lately met. The
- * quasi-Newton method knows the gradient where it stands, and goes by what its next move promises instead of by ρ. */
+ * quasi-Newton method knows the gradient where it stands, and goes by what its next move promises instead of by ρ.
+ *
+ * With many components the likelihood is nearly flat, and such estimates stay large for hundreds of passes. So a long run
+ * also ends when it only creeps: when a step gains little beside what the fit owes to the noise of its rows. */
 #include "gmm/em/em.h"
 
 #include <math.h>
+
+#include "gmm/tuning.h"
 
 static const double MAX_SLOWNESS = 1e4, SLOWNESS_MEMORY = 0.8;
 static const double ROUNDING = 2e-15;         /* of a log-likelihood, relative to its size */
@@ -15,6 +20,7 @@ static const double SMALL_PART_OF_GAP = 0.02; /* between a run and its threshold
 enum {
     HOPELESS_ITERATIONS = 100, /* to reach the threshold at the present pace */
     MAX_BLIND_ITERATIONS = 20,
+    PACE_STEPS = 6, /* two iterations of SQUAREM */
 };
 
 fitd_status em_make(fitd_run *run, const em_rules *rules, const fitd_gmm *like, em_run *em)
@@ -45,8 +51,9 @@ fitd_status em_start(fitd_run *run, em_run *em, em_space *space, const fitd_gmm 
     }
     em->stop = valid && e_step(run, em->rules, space, &em->at) ? EM_RUNNING : EM_INVALID;
     em->iterations = em->blind_iterations = 0;
-    em->steps = 1;
-    em->to_gain = em->next_gain = INFINITY;
+    em->steps = em->paced_steps = 1;
+    em->paced_objective = em->stop == EM_RUNNING ? em_objective(em) : NAN;
+    em->to_gain = em->next_gain = em->pace = INFINITY;
     em->last_gain = 0;
     em->slowness = 1;
     if (em->stop == EM_RUNNING && em->rules->accelerator->restart)
@@ -120,14 +127,36 @@ static void iterate_plainly(fitd_run *run, em_run *em, em_space *space)
 
 const accelerator EM_PLAIN = {.steps = 1, .iterate = iterate_plainly};
 
+static void measure_pace(em_run *em)
+{
+    if (em->steps < em->paced_steps + PACE_STEPS)
+        return;
+    em->pace = (em_objective(em) - em->paced_objective) / (double)(em->steps - em->paced_steps);
+    em->paced_steps = em->steps;
+    em->paced_objective = em_objective(em);
+}
+
+static bool creeps(const em_run *em)
+{
+    const fitd_gmm *model = &em->at.mixture.model;
+    return em->rules->creep > 0 && em->steps * model->components > CREEP_AFTER &&
+           em->pace < em->rules->creep * (double)model_free_parameters(model, model->structure, model->components);
+}
+
+bool em_has_converged(const em_run *em)
+{
+    return em->stop <= EM_ABANDONED && (em->to_gain <= em->rules->tolerance || creeps(em));
+}
+
 static em_stop reason_to_stop(const em_run *em, const em_goal *goal)
 {
     if (em->stop > EM_ABANDONED)
         return em->stop;
     double gap = goal->threshold - em_objective(em);
-    if (goal->tolerance > 0 && em->to_gain <= fmax(goal->tolerance, SMALL_PART_OF_GAP * gap))
+    if (creeps(em) || (goal->tolerance > 0 && em->to_gain <= fmax(goal->tolerance, SMALL_PART_OF_GAP * gap)))
         return EM_CONVERGED;
-    if ((goal->abandon_if_floored && mixture_any_floored(&em->at.mixture)) ||
+    if ((goal->least_pace > 0 && em->pace < goal->least_pace) ||
+        (goal->abandon_if_floored && mixture_any_floored(&em->at.mixture)) ||
         (em->iterations > 1 && HOPELESS_ITERATIONS * em->next_gain < gap) ||
         (em->rules->float32 && em->blind_iterations >= MAX_BLIND_ITERATIONS))
         return EM_ABANDONED;
@@ -140,7 +169,10 @@ fitd_status em_converge(fitd_run *run, em_run *em, em_space *space, const em_goa
            (em->stop = reason_to_stop(em, goal)) == EM_RUNNING && em->iterations < goal->pause_at) {
         em->iterations++;
         em->steps++;
+        /* Shortlists are renewed ever more seldom, and only by a plain step, which the run always moves to. */
+        space->float32.has_shortlists &= (em->iterations & (em->iterations - 1)) != 0 || em->iterations < 2;
         em->rules->accelerator->iterate(run, em, space);
+        measure_pace(em);
     }
     return fitd_status_of(run);
 }

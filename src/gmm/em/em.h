@@ -16,7 +16,10 @@ typedef struct em_run {
     double next_gain;        /* the most that the next is likely to gain, or infinity if the accelerator cannot tell */
     double to_gain;          /* an estimate of how far the log-likelihood can still rise */
     double slowness;         /* about how many plain steps it takes to cover the remaining distance */
-    void *acceleration;      /* the accelerator's own */
+    size_t paced_steps;      /* the steps, and the objective, when the run's pace was last measured */
+    double paced_objective;
+    double pace;        /* what a step has lately gained, or infinity */
+    void *acceleration; /* the accelerator's own */
 } em_run;
 
 /* A way to iterate. Any function but `iterate` may be NULL. */
@@ -52,6 +55,7 @@ typedef struct em_goal {
     /* NULL, or called for the present point and each later one. */
     fitd_status (*observe)(void *context, const em_run *em);
     void *context;
+    double least_pace; /* the gain of a step under which the run is given up, or 0 */
 } em_goal;
 
 /* Iterates until the goal is met or the run can go no further, and says which in em->stop. */
@@ -65,11 +69,8 @@ static inline double em_objective(const em_run *em)
     return step_objective(&em->at);
 }
 
-/* Whether a run that has stopped is within the rules' own tolerance of an optimum. */
-static inline bool em_has_converged(const em_run *em)
-{
-    return em->stop <= EM_ABANDONED && em->to_gain <= em->rules->tolerance;
-}
+/* Whether a run that has stopped has met the rules' own test of convergence. */
+bool em_has_converged(const em_run *em);
 
 /* For accelerators */
 

@@ -8,6 +8,7 @@
 
 #include <math.h>
 
+#include "base/gamma.h"
 #include "base/random.h"
 #include "base/scratch.h"
 #include "data/summary.h"
@@ -22,6 +23,7 @@ typedef struct prior_rules {
     double rows;             /* the evidence that the rows hold */
     double unit;             /* their total weight over that */
     const double *rounding;  /* for each continuous column, the variance within a cell's interval */
+    bool is_held;            /* it is learnt from the start alone, and only pools the covariances */
     /* Continuous columns whose cells each have a variance of their own. Those follow the categories in a tile. */
     size_t uneven_count;
     const size_t *uneven;
@@ -60,12 +62,6 @@ typedef struct fit_charges {
     double penalty; /* in units of log-likelihood */
     bool doubtful;  /* a component is a spike on a few rows or on tied ones, or has no row */
 } fit_charges;
-
-/* lgamma itself writes to a global. */
-static inline double log_gamma(double x)
-{
-    return lgamma_r(x, &(int){0});
-}
 
 /* Three points of plain EM, from which SQUAREM measures ‖r‖² and ‖v‖². */
 typedef struct em_path {

@@ -20,6 +20,7 @@ fitd_gmm_options fitd_gmm_defaults(fitd_gmm_method method)
                               .criterion = FITD_BIC,
                               .max_iterations = 1000,
                               .tolerance = 1e-8,
+                              .stops_at_noise = true,
                               .accelerate = true};
 }
 
@@ -35,6 +36,13 @@ fitd_gmm_options options_in_effect(const fitd_gmm_options *given, size_t columns
         options.unbiased = false;
     }
     return options;
+}
+
+fitd_transform options_transform(const fitd_gmm_options *options, size_t column)
+{
+    if (options->transforms)
+        return options->transforms[column];
+    return options->method == FITD_AUTOMATIC ? FITD_TRANSFORM_AUTO : FITD_TRANSFORM_NONE;
 }
 
 fitd_weight_totals fitd_gmm_weigh(const double *weights, size_t rows)
