@@ -144,10 +144,25 @@ class Failures(unittest.TestCase):
                 self.assertEqual((refusal.status, refusal.code, refusal.row, refusal.column),
                                  (422, "bad_cell", 2, "waiting"))
 
+    def test_an_unknown_option_is_a_refusal_with_advice(self):
+        for place in places():
+            with self.assertRaisesRegex(fitd.Refusal, "did you mean .*starts") as caught:
+                fitd.GaussianMixture(options={"n_init": 3}, **place).fit(CELLS)
+            self.assertEqual((caught.exception.code, caught.exception.field), ("unknown_option", "n_init"))
+
     def test_running_out_of_iterations_is_scikit_learn_s_warning(self):
         with self.assertWarns(exceptions.ConvergenceWarning) as caught:
             fitd.GaussianMixture(2, means_init=[[3, 70], [3, 71]], max_iter=1).fit(CELLS)
         self.assertEqual(caught.filename, __file__)
+
+    def test_a_warning_names_the_caller_s_line(self):
+        flat = FAITHFUL.assign(flat=1.0)[:40]
+        for call in (lambda: fitd.RVR().fit(flat[["waiting", "flat"]], flat["eruptions"]),
+                     lambda: fitd.RVC().fit(flat[["waiting", "flat"]], flat["eruptions"] > 3),
+                     lambda: fitd.GaussianMixture().fit_predict(flat)):
+            with self.assertWarns(fitd.FitdWarning) as caught:
+                call()
+            self.assertEqual(caught.filename, __file__)
 
     def test_the_token_is_needed_and_never_shown(self):
         with self.assertRaises(fitd.Refusal) as caught:

@@ -22,7 +22,6 @@ static const option OPTIONS[] = {
     {OPTION("components", OPTION_COUNTS, gmm_fitting, components),
      .about = "how many components, or the counts to choose among", .least = 1, .most = FITD_GMM_MAX_COMPONENTS,
      .words = AUTO, .elsewhere = "n_components G k n_clusters clusters centers num_components"},
-
     {LIBRARY(method, OPTION_WORD), .about = "look for the groups, or maximise the likelihood of plain Gaussians",
      .words = METHODS},
     {LIBRARY(tails, OPTION_WORD), .about = "Gaussian components, or Student's t", .words = TAILS,
@@ -77,6 +76,15 @@ static fitd_status settle_method(const api_call *call, fitd_gmm_options *options
     return FITD_OK;
 }
 
+/* A CSV reply has no place for anything but the results for each row. */
+static void drop_reports(api_call *call, gmm_fitting *self)
+{
+    self->rows.include &= ~(unsigned)(GMM_TRACE | GMM_PROFILE | GMM_CANDIDATE_MODELS);
+    if (self->options.replicates > 0)
+        fitd_warn(call->run, "ignored_option", FITD_NONE, "a CSV reply has no place for the bootstrap; ask for JSON");
+    self->options.replicates = 0;
+}
+
 fitd_status gmm_fit_read_options(api_call *call, gmm_fitting *self)
 {
     *self =
@@ -93,8 +101,7 @@ fitd_status gmm_fit_read_options(api_call *call, gmm_fitting *self)
     options->weights_are_scaled = call_has_option(call, "effective_rows");
     options->seed = call->shared.seed;
     if (!call->writer->has_members)
-        self->rows.include &= ~(unsigned)(GMM_TRACE | GMM_PROFILE | GMM_CANDIDATE_MODELS);
-    options->replicates *= call->writer->has_members;
+        drop_reports(call, self);
     options->trace = self->rows.include & GMM_TRACE;
     options->candidate_models = self->rows.include & GMM_CANDIDATE_MODELS;
     if (!self->init.bytes)
@@ -135,7 +142,7 @@ static fitd_status choose_inputs(api_call *call, const gmm_model *start)
     if (start->names && call->table.names)
         return call_match_inputs(call, TABLE_BOOLEANS_AS_NUMBERS, start->names, NULL,
                                  fitd_gmm_table_columns(&start->mixture));
-    return call_choose_inputs(call, TABLE_BOOLEANS_AS_NUMBERS | TABLE_NAMED_TEXT);
+    return call_choose_inputs(call, GMM_INPUT_RULES);
 }
 
 fitd_status gmm_fit_take_inputs(api_call *call, gmm_fitting *self)
@@ -146,7 +153,6 @@ fitd_status gmm_fit_take_inputs(api_call *call, gmm_fitting *self)
         return fitd_status_of(call->run);
     self->options.structures &= GMM_ALL_STRUCTURES;
     self->model.names = call->inputs.names;
-
     self->model.levels = call->inputs.levels;
     fitd_transform usual = self->options.method == FITD_AUTOMATIC ? FITD_TRANSFORM_AUTO : FITD_TRANSFORM_NONE;
     if (call_read_transforms(call, usual, &self->options.transforms) != FITD_OK ||
@@ -187,13 +193,11 @@ static void put_candidate(output *out, gmm_model model, const fitd_gmm_candidate
     json_begin_object(out, NULL);
     json_put_count(out, "components", candidate->components);
     json_put_text(out, "covariance", fitd_gmm_structure_name(candidate->structure));
-
     if (candidate->pooling)
         json_put_text(out, "pooling", POOLINGS[candidate->pooling]);
     if (candidate->failure) {
         json_put_text(out, "error", candidate->failure);
     } else {
-
         json_put_number(out, "score", candidate->score);
         json_put_flag(out, "refined", candidate->refined);
         put_scores(out, candidate);
@@ -218,7 +222,6 @@ static void put_trace(output *out, gmm_model model, const fitd_gmm_result *resul
 static void put_result(output *out, const gmm_fitting *self, const fitd_gmm_result *result)
 {
     gmm_model_put(out, "model", &self->model);
-
     json_put_text(out, "method", METHODS[self->options.method].text);
     json_put_count(out, "rows", self->data.rows);
     json_put_count(out, "components", result->model.components);
