@@ -1595,7 +1595,7 @@ components:
               name: {type: [string, 'null']}
               index: {$ref: '#/components/schemas/Count'}
               type: {type: string, enum: [numeric, text]}
-              used: {type: boolean, description: Whether a fit with the same options would use it as a numeric column.}
+              used: {type: boolean, description: Whether a mixture with the same options would fit it.}
               missing: {$ref: '#/components/schemas/Count'}
         data:
           type: array

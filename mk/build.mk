@@ -42,6 +42,9 @@ $(BUILD)/%.o: %.cpp
 	@echo "CXX  $<"
 	@$(CXX) $(CXX_FLAGS) -MMD -MP -c $< -o $@
 
+# These hold the version.
+$(call objects_of,$(shell grep -rl FITD_VERSION src)): Makefile
+
 define kernel_rule
 $$(BUILD)/%.$(1).o: %.c
 	@mkdir -p $$(@D)

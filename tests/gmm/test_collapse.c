@@ -229,9 +229,25 @@ START_TEST(more_columns_than_rows_still_give_the_groups)
     options.starts = 4;
     fitd_gmm fit = mixture_fit(run, &data, &options).model;
     ck_assert_int_eq(mixture_warned(run, "collinear_columns"), !fitd_gmm_axis_aligned(fit.structure));
+    ck_assert(
+        !((_i == FITD_VVV || _i == FITD_EEE) && mixture_warned(run, "not_converged"))); /* their steps are exact */
     const int32_t *labels = mixture_score(run, &fit, &data).labels;
     for (size_t row = 0; row < 21; row++)
         ck_assert_int_eq(labels[row], row < 6);
+    test_run_close(run);
+}
+END_TEST
+
+/* Floored covariances are so ill-conditioned that their rounding moves the likelihood. mixture_fit checks the history. */
+START_TEST(rounding_against_a_floor_never_lowers_the_history)
+{
+    fitd_run *run = test_run_open(2);
+    for (uint64_t seed = 0; seed < 150; seed++) {
+        fitd_table data = mixture_groups(run, 9, 14, 1, 0, seed);
+        fitd_gmm_options options = mixture_options(run, FITD_EEV, 2);
+        options.starts = 1;
+        mixture_fit(run, &data, &options);
+    }
     test_run_close(run);
 }
 END_TEST
@@ -296,6 +312,7 @@ END_TEST
 
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, rounding_against_a_floor_never_lowers_the_history);
     tcase_add_loop_test(tests, a_coarsely_rounded_normal_stays_one_component, 0, 4);
     tcase_add_loop_test(tests, values_off_the_lattice_do_not_hide_the_rounding, 0, 3);
     tcase_add_test(tests, a_few_tied_values_get_no_component);

@@ -14,8 +14,10 @@
 #include "gmm/tuning.h"
 
 static const double MAX_SLOWNESS = 1e4, SLOWNESS_MEMORY = 0.8;
-static const double ROUNDING = 2e-15;         /* of a log-likelihood, relative to its size */
-static const double ROUNDING_FALL = 1e-11;    /* a larger fall is not rounding */
+static const double ROUNDING = 2e-15;      /* of a log-likelihood, relative to its size */
+static const double ROUNDING_FALL = 1e-11; /* a larger fall is not rounding */
+static const double FLOORED_FALL =
+    2e-5; /* for each row: a double's rounding, times the worst condition of a floored matrix */
 static const double SMALL_PART_OF_GAP = 0.02; /* between a run and its threshold */
 enum {
     HOPELESS_ITERATIONS = 100, /* to reach the threshold at the present pace */
@@ -99,14 +101,20 @@ static bool must_rise(const em_run *em)
     return em->rules->m_step.regularization == 0 && em->rules->m_step.inflation == 1 && !em->at.mixture.prior;
 }
 
+/* Against a floor, the rounding of a covariance changes the likelihood in the first order. A step that falls by so
+ * little is not taken, and shows that nothing is left to gain. */
 bool em_accepts(em_run *em, em_space *space)
 {
-    double noise = fmax(ROUNDING_FALL * size_of_likelihood(em), step_error(&em->at, &space->step));
-    if (step_objective(&space->step) >= em_objective(em) - noise || !must_rise(em))
+    double fall = em_objective(em) - step_objective(&space->step);
+    if (!must_rise(em) || fall <= step_error(&em->at, &space->step) || em_is_rounding(em, fall))
         return true;
     for (size_t k = 0; k < em->at.mixture.model.components; k++)
         em->at.mixture.floored[k] |= space->step.mixture.floored[k];
-    em->stop = EM_FELL;
+    double noise = mixture_any_floored(&em->at.mixture) ? FLOORED_FALL * em->rules->source->total_weight : 0;
+    if (fall <= fmax(noise + ROUNDING_FALL * size_of_likelihood(em), em->rules->tolerance))
+        em->to_gain = 0;
+    else
+        em->stop = EM_FELL;
     return false;
 }
 

@@ -1,6 +1,7 @@
 /* Standardising and whitening rows. */
 #include "gmm/families/view.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -91,7 +92,7 @@ fitd_status view_narrow(fitd_run *run, size_t count, tiles *view)
 {
     size_t d = view->columns, step = (view->count + AXES_ROWS - 1) / AXES_ROWS, taken = (view->count + step - 1) / step;
     double *dense = fitd_alloc(run, taken, d * sizeof *dense), *axes = fitd_alloc(run, count, (d + 1) * sizeof *axes),
-           largest = 0;
+           largest = DBL_MIN;
     tiles wide = *view;
     if (tiles_make_like(run, &wide, count, view) != FITD_OK)
         return fitd_status_of(run);

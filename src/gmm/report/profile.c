@@ -14,6 +14,7 @@
 #include "base/reduce.h"
 #include "base/scratch.h"
 #include "data/tally.h"
+#include "gmm/report/order.h"
 #include "gmm/use/predict.h"
 
 enum {
@@ -191,15 +192,6 @@ static double separation_of(const profiling *self, size_t column, const moments 
     return chance >= 0 && found > chance ? (found - chance) / (1 - chance) : 0;
 }
 
-static int compare_separations(const void *a, const void *b, void *context)
-{
-    const double *separations = context;
-    size_t first = *(const size_t *)a, second = *(const size_t *)b;
-    if (separations[first] != separations[second])
-        return separations[first] > separations[second] ? -1 : 1;
-    return first < second ? -1 : 1;
-}
-
 static void describe_component(const profiling *self, size_t k, const moments *own, const moments *all)
 {
     fitd_gmm_profile *result = self->result;
@@ -215,7 +207,7 @@ static void describe_component(const profiling *self, size_t k, const moments *o
         for (size_t i = about->first_level; i < about->first_level + about->levels; i++)
             result->level_shares[k * result->levels + i] = fmin(own[columns + i].weight, own[j].weight) / own[j].weight;
     }
-    qsort_r(result->distinctive + k * columns, columns, sizeof(size_t), compare_separations,
+    qsort_r(result->distinctive + k * columns, columns, sizeof(size_t), compare_descending,
             result->separations + k * columns);
 }
 

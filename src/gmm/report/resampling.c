@@ -9,6 +9,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+#include "gmm/report/order.h"
 #include "gmm/report/replicate.h"
 #include "gmm/starts/split_merge.h"
 #include "gmm/tuning.h"
@@ -76,15 +77,6 @@ static bool refit(fitd_run *run, const resampling *self, const gmm_setup *setup,
     return em->stop <= EM_FELL && (was_floored || !mixture_any_floored(&em->at.mixture));
 }
 
-static int compare_overlaps(const void *a, const void *b, void *context)
-{
-    const double *overlaps = context;
-    size_t first = *(const size_t *)a, second = *(const size_t *)b;
-    if (overlaps[first] != overlaps[second])
-        return overlaps[first] > overlaps[second] ? -1 : 1;
-    return first < second ? -1 : 1;
-}
-
 /* The Jaccard overlap of each component of the fit with each of `other`, or NULL. */
 static double *overlaps_with(fitd_run *run, const resampling *self, const fitd_gmm *other)
 {
@@ -120,7 +112,7 @@ static size_t *match(fitd_run *run, const resampling *self, const fitd_gmm *othe
     for (size_t at = 0; at < count * count; at++)
         if (overlaps[at] > 0 || at / count == at % count)
             pairs[pair_count++] = at;
-    qsort_r(pairs, pair_count, sizeof *pairs, compare_overlaps, overlaps);
+    qsort_r(pairs, pair_count, sizeof *pairs, compare_descending, overlaps);
     for (size_t i = 0; i < pair_count + count * count; i++) { /* and then whatever is left */
         size_t at = i < pair_count ? pairs[i] : i - pair_count;
         if (taken[at / count] || taken[count + at % count])

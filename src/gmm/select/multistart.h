@@ -4,7 +4,7 @@
 
 #include "gmm/select/successive_halving.h"
 
-/* A quick race of the given starts, enough to place a candidate among others. `threshold` is as in halving_plan. */
+/* A quick comparison of the given starts, enough to place a candidate among others. `threshold` is as in halving_plan. */
 fitd_status multistart_quickly(fitd_run *run, const gmm_setup *setup, const gmm_start *starts, size_t count,
                                double threshold, best_fit *best, bool *improved);
 

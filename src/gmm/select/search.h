@@ -15,7 +15,7 @@ typedef struct search_result {
 
 typedef struct search_goal {
     size_t most;          /* components, if the options name no count */
-    double score_to_beat; /* of another search of the same table, or infinity. Fits far from it are left rough */
+    double score_to_beat; /* of another search of the same table, or infinity. Fits far from it are not refined */
 } search_goal;
 
 /* May enlarge the setup's sample, which then belongs to `run`. */

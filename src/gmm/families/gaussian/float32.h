@@ -6,7 +6,7 @@
 #include "gmm/families/gaussian/gaussian.h"
 #include "simd/float32.h"
 
-/* For each row, about how much the error of a rough log-likelihood varies between neighbouring mixtures. */
+/* For each row, about how much the error of a float32 log-likelihood varies between neighbouring mixtures. */
 static const double FLOAT32_ERROR = 2e-7;
 
 typedef struct float32 {
