@@ -11,6 +11,8 @@
 
 enum { GUIDE_ROWS = 48, POWER_STEPS = 3 }; /* a rough direction will do: it only decides how much work can be skipped */
 
+enum { ROWS_PER_CHECK = 4096 };
+
 /* Some rows that follow each other in the order. */
 typedef struct branch {
     const double *cells; /* all rows, standardised, one after another */
@@ -56,6 +58,8 @@ static fitd_status halve(fitd_run *run, const branch *self, size_t low)
         return fitd_status_of(run);
     find_direction(self, direction, direction + d);
     for (size_t i = 0; i < self->count; i++) {
+        if (i % ROWS_PER_CHECK == 0 && fitd_check(run) != FITD_OK)
+            return fitd_status_of(run);
         double key = linalg_dot(d, self->cells + self->rows[i] * d, direction);
         keys[i] = spare[i] = isfinite(key) ? key : 0;
         before[i] = self->rows[i];
@@ -97,7 +101,7 @@ static fitd_status sort(fitd_run *run, fitd_run *owner, const tiles *rows, const
         return fitd_status_of(run);
     for (size_t j = 0; j < d; j++)
         scales[j] = 1 / sqrt(summary[j].variance);
-    for (size_t row = 0; row < rows->count && (row % TILE_ROWS || fitd_check(run) == FITD_OK); row++) {
+    for (size_t row = 0; row < rows->count && (row % ROWS_PER_CHECK || fitd_check(run) == FITD_OK); row++) {
         const double *from = tiles_row(rows, row);
         all->rows[row] = row;
         for (size_t j = 0; j < d; j++)

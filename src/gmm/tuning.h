@@ -68,7 +68,7 @@ enum {
     SURVEY_STARTS = 4,
     SURVEY_SPLITS = 3,
     LEADERS = 4,           /* candidates that are refined, and one more for every two kinds */
-    AUTOMATIC_LEADERS = 3, /* the labelled tables do not tell 2 from 5 */
+    AUTOMATIC_LEADERS = 2, /* the labelled tables do not tell 2 from 5 */
     MAX_LEADERS = 20,      /* if improvements keep changing the order */
 
     MAX_STARTS = 64,

@@ -35,6 +35,7 @@ typedef struct attempt {
     double budget;
     size_t moves;
     bool alone;      /* no other candidate is being tried */
+    bool is_brief;   /* it is one candidate among many of an automatic search */
     bool one_start;  /* many components on many rows: the budget goes to moves, which gain more than starts do */
     bool fruitless;  /* the last batch, which was not the opening one, found nothing better */
     bool done, easy; /* the opening starts were enough; nearly all of the first batch agreed */
@@ -93,7 +94,7 @@ static bool has_enough_starts(const attempt *self, size_t starts)
     const best_fit *best = self->best;
     if (self->done || self->easy || starts < START_KINDS)
         return self->done || self->easy;
-    if (!self->alone && setup_is_automatic(self->setup) && self->fruitless && evaluation_is_sound(&best->score))
+    if (self->is_brief && self->fruitless && evaluation_is_sound(&best->score))
         return true;
     return best->cycles >=
            (evaluation_is_sound(&best->score) && best->hits >= CONFIRMED ? 1 : OVERDRAFT) * self->budget;
@@ -233,13 +234,15 @@ fitd_status multistart_thoroughly(fitd_run *run, const gmm_setup *setup, const s
     if (setup->is_sampled)
         self.budget += effort * step_cost(&setup->source, fit);
     /* If one batch of starts costs more than the budget, drop the worse half after two iterations, not four. */
-    if ((double)(START_KINDS * THOROUGH.round_length * (EM_SQUAREM.steps - 1)) * step_cost(&setup->sample_source, fit) >
-        self.budget)
+    double step = step_cost(&setup->sample_source, fit);
+    if ((double)(START_KINDS * THOROUGH.round_length * (EM_SQUAREM.steps - 1)) * step > self.budget)
         self.plan = DEAR;
     else if (setup->is_sampled)
         self.moves = CHEAP_MOVES;
-    self.one_start = setup->is_crowded && fit->components >= EVERY_COUNT &&
-                     CROWDED_STEPS * step_cost(&setup->sample_source, fit) > OVERDRAFT * self.budget;
+    self.is_brief = !alone && setup_is_automatic(setup);
+    self.plan = self.is_brief ? QUICK : self.plan;
+    self.one_start =
+        setup->is_crowded && fit->components >= EVERY_COUNT && CROWDED_STEPS * step > OVERDRAFT * self.budget;
     self.plan.threshold = threshold;
     best->hits = 0;
     best->cycles = 0;
