@@ -59,8 +59,8 @@ def compare(setup: Setup, model: str, action: str, rows: int) -> list[str]:
 def tables(setup: Setup) -> list[Table]:
     work = [("gmm", "fit", 200_000), ("gmm", "predict", 1_000_000), ("rvm", "fit", 5_000), ("rvm", "predict", 200_000)]
     return [Table("Each interface",
-                  "No options, with `.npy` in and `.npz` out. The command line's time includes starting its process, as "
-                  "does Python's on the PATH. Python asks only for the results that the method returns.",
+                  "No options, with `.npy` in and `.npz` out. The command line's time includes starting its process, "
+                  "as does Python's on the PATH. Python asks only for the results that the method returns.",
                   ["HTTP", "command line", "Python, by url", "Python, on the PATH"],
                   [Row(f"{model} {action}, {rows:,} rows", partial(compare, setup, model, action, rows))
                    for model, action, most in work for rows in (300, most)])]

@@ -1,7 +1,7 @@
 /* The last runs of the search's choice.
  *
  * An automatic choice whose components have rows to spare is run on by maximum likelihood, and that is kept if it is the
- * same groups and no less sound. Otherwise the prior stays.
+ * same groups and no less sound. Otherwise the prior stays. Components that have starved get a second chance.
  *
  * Maximum-likelihood fits are compared with the floor at the data's resolution, which keeps spikes from winning. But that
  * floor also widens what is really narrow: a rare flag, a point mass, a thin line over whole numbers. So a floored choice
@@ -13,11 +13,11 @@
 #include <gsl/gsl_statistics_double.h>
 
 #include "gmm/starts/split_merge.h"
+#include "gmm/starts/starved.h"
 #include "gmm/tuning.h"
 
 static const double LOW_FLOOR = 1e-2;  /* a deviation of a twenty-fifth of a step */
 static const double CLEAR_ROWS = 1e-3; /* the ambiguity of a row, on average */
-static const double AMONG_OTHERS = 10; /* the log-likelihood that a row loses with its component, on average */
 static const double EMPTY_ROWS = 0.9;  /* a component that holds one far row has all of it */
 
 static bool is_clear(const final_run *self)
@@ -61,38 +61,13 @@ static double ample_weight(const gmm_setup *setup, const fitd_gmm *fit)
            (double)(setup->source.count * fit->components);
 }
 
-/* A component starves if its weight is under `least`, and its rows lie among the others. Sets `moved` to the start in which
- * each such has become half of another, and says whether there are any. */
-static bool move_starved(fitd_run *run, const gmm_setup *setup, const fitd_gmm *fit, double least, gmm_start *moved)
-{
-    size_t count = 0, split_count = 0;
-    split_merge study;
-    if (gsl_stats_min(fit->weights, 1, fit->components) >= least ||
-        split_merge_study(run, setup, fit, 0, &study) != FITD_OK)
-        return false;
-    bool *is_needed = fitd_alloc_zero(run, fit->components, sizeof *is_needed);
-    for (size_t i = 0; is_needed && i < study.split_count; i++)
-        if (fit->weights[study.splits[i]] >= 2 * least)
-            study.splits[split_count++] = study.splits[i];
-    for (size_t i = 0; is_needed && i < study.drop_count && count < split_count; i++) {
-        size_t k = study.drops[i];
-        const split_merge_part *part = &study.parts[k];
-        double weight = fmax(fit->weights[k] * setup->source.total_weight, source_unit(&setup->source));
-        if (fit->weights[k] >= least || !(part->drop_loss < AMONG_OTHERS * weight) || is_needed[k])
-            continue;
-        is_needed[part->nearest] |= part->rows > 0;
-        study.drops[count++] = k;
-    }
-    return count > 0 && split_merge_start(run, &study, study.drops, count, study.splits, count, moved) == FITD_OK;
-}
-
 /* A component that only fitted the noise of a sample starves on the whole table. It then gets a second chance. */
 static fitd_status retry_starved(fitd_run *run, const gmm_setup *setup, final_run **result)
 {
     const fitd_gmm *fit = &(*result)->em.at.mixture.model;
     gmm_start moved;
     final_run *second =
-        move_starved(run, setup, fit, ample_weight(setup, fit), &moved) ? final_make(run, setup, fit, 1) : NULL;
+        starved_move(run, setup, fit, ample_weight(setup, fit), &moved) ? final_make(run, setup, fit, 1) : NULL;
     if (!second || final_converge(second, &moved.moments, false, false) != FITD_OK)
         return fitd_status_of(run);
     if (evaluation_is_sound(&second->evaluation) && evaluation_beats(&second->evaluation, &(*result)->evaluation, 0))
@@ -106,7 +81,7 @@ static fitd_status fill_empty(fitd_run *run, const gmm_setup *setup, final_run *
     const fitd_gmm *fit = &(*result)->em.at.mixture.model;
     double least = EMPTY_ROWS / fmax((double)setup->source.count, setup->source.total_weight);
     gmm_start moved;
-    final_run *held = move_starved(run, setup, fit, least, &moved) ? final_make(run, setup, fit, 1) : NULL;
+    final_run *held = starved_move(run, setup, fit, least, &moved) ? final_make(run, setup, fit, 1) : NULL;
     if (!held)
         return fitd_status_of(run);
     held->rules.m_step.prior.is_held = true;
@@ -135,7 +110,7 @@ static fitd_status drop_the_prior(fitd_run *run, const gmm_setup *setup, const f
     bool is_large = setup->is_sampled || setup->is_crowded;
     gmm_start moved;
     if (is_large && setup->options->count_length == 1 &&
-        move_starved(run, setup, fit, ample_weight(setup, fit), &moved))
+        starved_move(run, setup, fit, ample_weight(setup, fit), &moved))
         fit = &moved.moments;
     if (fitd_failed(run) || !has_rows_to_spare(setup, fit))
         return fitd_status_of(run);

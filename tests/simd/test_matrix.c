@@ -124,8 +124,9 @@ static void check_turns(bench *self)
         axes[at] = at / n == at % n;
     for (size_t i = 0; i < n; i++)
         costs[i] = (double)i + 1;
-    for (size_t axis = 0; axis < 12 * n; axis++)
-        self->kernels->turn_axis(&turned, costs, axis % n);
+    for (size_t round = 0; round < 12; round++)
+        for (size_t axis = 0; axis < n; axis++)
+            self->kernels->turn_axis(&turned, costs, axis);
     double last = INFINITY;
     for (const double *axis = axes; axis < axes + n * n; axis += n) {
         double value = self->kernels->quadratic_form(n, self->matrix, axis);

@@ -9,12 +9,9 @@
 #include <math.h>
 
 #include "gmm/prepare/sampling.h"
-#include "gmm/select/candidates.h"
 #include "gmm/select/multistart.h"
-#include "gmm/starts/split_merge.h"
+#include "gmm/select/offer.h"
 #include "gmm/tuning.h"
-
-enum { MAX_SHARED_STARTS = START_KINDS + SURVEY_SPLITS };
 
 typedef struct search {
     fitd_run *owner; /* of the setup */
@@ -24,61 +21,6 @@ typedef struct search {
     bool lumpy; /* the best fit of the count before the last has a component that holds several groups */
 } search;
 
-/* Some starts, offered to the kinds at one count. */
-typedef struct offer {
-    const candidate_table *table;
-    size_t place;
-    unsigned left_out; /* a bit for each kind */
-    gmm_start starts[MAX_SHARED_STARTS];
-    size_t count;
-    double score_to_beat;
-} offer;
-
-static fitd_status take_offer(fitd_run *scope, void *context, size_t index, void *unused)
-{
-    (void)unused;
-    const offer *self = context;
-    size_t kind = self->table->width - 1 - index; /* the slowest first */
-    candidate *own = &self->table->places[self->place][kind];
-    if (!own->best.fit.weights || self->left_out >> kind & 1)
-        return FITD_OK;
-    double threshold = candidates_threshold(self->table, own, self->score_to_beat);
-    bool improved;
-    multistart_quickly(scope, self->table->setup, self->starts, self->count, threshold, &own->best, &improved);
-    return improved && !fitd_failed(scope) ? candidates_settle(scope, self->table, own, threshold)
-                                           : fitd_status_of(scope);
-}
-
-static fitd_status make_offer(fitd_run *run, const candidate_table *self, size_t place, offer *starts)
-{
-    starts->table = self;
-    starts->place = place;
-    starts->score_to_beat = candidates_score_to_beat(self);
-    return fitd_parallel(run, self->width, 0, take_offer, starts);
-}
-
-/* A bit for each kind whose fit at a place scores worse than `bound`. */
-static unsigned kinds_behind(const candidate_table *self, size_t place, double bound)
-{
-    unsigned kinds = 0;
-    for (size_t kind = 0; kind < self->width; kind++) {
-        const fitd_gmm_candidate *own = &self->places[place][kind].summary;
-        kinds |= (unsigned)(!own->failure && own->score > bound) << kind;
-    }
-    return kinds;
-}
-
-/* Starts that each split `more` components: the most promising ones, and then with others in the place of the last. */
-static fitd_status add_splits(fitd_run *run, const split_merge *study, size_t more, size_t most, offer *to)
-{
-    size_t *splits = fitd_copy(run, study->splits, study->split_count, sizeof *splits);
-    for (size_t i = 0; more + i <= study->split_count && i < most && !fitd_failed(run); i++) {
-        splits[more - 1] = study->splits[more - 1 + i];
-        split_merge_start(run, study, NULL, 0, splits, more, &to->starts[to->count++]);
-    }
-    return fitd_status_of(run);
-}
-
 /* An automatic search that is past the usual counts adds a component at once for each that holds several groups. */
 static size_t stride_from(const candidate_table *self, const candidate *last, size_t lumpy)
 {
@@ -87,21 +29,6 @@ static size_t stride_from(const candidate_table *self, const candidate *last, si
     if (!self->open_ended || !setup_is_automatic(self->setup) || components < EVERY_COUNT)
         return 1;
     return stride < self->length - self->surveyed ? stride : self->length - self->surveyed;
-}
-
-/* Kinds that were out of reach of the `last` count's leader get one start: the others' best fit, if it is sound. */
-static fitd_status offer_to_contenders_first(fitd_run *run, const candidate_table *self, const candidate *last,
-                                             size_t place, offer *starts)
-{
-    starts->left_out = last ? kinds_behind(self, last->place, last->summary.score + candidates_reach(self, last)) : 0;
-    if (make_offer(run, self, place, starts) != FITD_OK || starts->left_out == 0)
-        return fitd_status_of(run);
-    const candidate *leader = candidates_leader_of(self, place, place + 1);
-    if (leader && !leader->summary.doubtful)
-        starts->starts[0] = (gmm_start){leader->best.fit, 1};
-    starts->count = 1;
-    starts->left_out = ~starts->left_out;
-    return make_offer(run, self, place, starts);
 }
 
 /* Groups that stand well apart are the same under either prior, so the opening starts of one may settle both. */
@@ -114,7 +41,7 @@ static fitd_status try_opening(fitd_run *run, search *state, bool *settled)
         return fitd_status_of(run);
     for (size_t kind = 0; kind < self->width; kind++)
         first[kind].summary.refined = true;
-    return make_offer(run, self, 0, &(offer){.starts = {{first->best.fit, 1}}, .count = 1, .left_out = 1});
+    return offer_make(run, self, 0, &(offer){.starts = {{first->best.fit, 1}}, .count = 1, .left_out = 1});
 }
 
 static fitd_status survey_next_count(fitd_run *run, search *state)
@@ -149,7 +76,7 @@ static fitd_status survey_next_count(fitd_run *run, search *state)
         starts.starts[starts.count++] = (gmm_start){setup->start_whole, 1};
     else if (starts_draw(run, setup, &state->views, self->counts[place], 0, asked && asked < fresh ? asked : fresh,
                          starts.starts, &starts.count) != FITD_OK ||
-             (last && add_splits(run, &study, stride, SURVEY_SPLITS, &starts) != FITD_OK))
+             (last && offer_add_splits(run, &study, stride, SURVEY_SPLITS, &starts) != FITD_OK))
         return fitd_status_of(run);
     return offer_to_contenders_first(run, self, last, place, &starts);
 }
@@ -223,24 +150,24 @@ static fitd_status pass_on(fitd_run *run, candidate_table *self, const candidate
     double bound = candidates_score_to_beat(self) + gain + candidates_reach(self, source);
     offer same = {.starts = {{source->best.fit, 1}}, .count = 1}, more = {0}, fewer = {0};
     unsigned own_kind = 1u << (source - self->places[place]);
-    same.left_out = kinds_behind(self, place, bound) | own_kind;
+    same.left_out = offer_kinds_behind(self, place, bound) | own_kind;
     split_merge study;
     bool counts_are_alike = self->open_ended && self->setup->is_crowded && components > MANY_COMPONENTS &&
                             !best_fit_stands_apart(&source->best, self->setup);
-    if (make_offer(run, self, place, &same) != FITD_OK || self->length == 1 || counts_are_alike ||
+    if (offer_make(run, self, place, &same) != FITD_OK || self->length == 1 || counts_are_alike ||
         split_merge_study(run, self->setup, &source->best.fit, 1, &study) != FITD_OK)
         return fitd_status_of(run);
     if (place + 1 < self->surveyed && self->counts[place + 1] == components + 1 && candidates_open(self, place + 1) &&
-        add_splits(run, &study, 1, SURVEY_SPLITS - 1, &more) == FITD_OK) {
-        more.left_out = kinds_behind(self, place + 1, bound) & ~own_kind;
-        make_offer(run, self, place + 1, &more);
+        offer_add_splits(run, &study, 1, SURVEY_SPLITS - 1, &more) == FITD_OK) {
+        more.left_out = offer_kinds_behind(self, place + 1, bound) & ~own_kind;
+        offer_make(run, self, place + 1, &more);
     }
     if (place == 0 || self->counts[place - 1] != components - 1 || components == 2 || !candidates_open(self, place - 1))
         return fitd_status_of(run);
     for (size_t i = 0; i < study.drop_count && i < SURVEY_SPLITS && !fitd_failed(run); i++)
         split_merge_start(run, &study, &study.drops[i], 1, NULL, 0, &fewer.starts[fewer.count++]);
-    fewer.left_out = kinds_behind(self, place - 1, bound) & ~own_kind;
-    return fitd_failed(run) ? fitd_status_of(run) : make_offer(run, self, place - 1, &fewer);
+    fewer.left_out = offer_kinds_behind(self, place - 1, bound) & ~own_kind;
+    return fitd_failed(run) ? fitd_status_of(run) : offer_make(run, self, place - 1, &fewer);
 }
 
 static fitd_status refine(fitd_run *run, search *state, candidate *own)

@@ -56,8 +56,8 @@ double gaussian_factorise(size_t size, const double *matrix, double *cholesky, d
                    ? linalg_log_product(size, pivots, 1)
                    : NAN;
     size_t bytes = size * size * sizeof *matrix;
-    double *factor = memmove(cholesky ? cholesky : inverse, matrix, bytes);
-    if (!linalg_cholesky(size, factor))
+    double *factor = cholesky ? cholesky : inverse;
+    if (!factor || !linalg_cholesky(size, memmove(factor, matrix, bytes)))
         return NAN;
     double log_determinant = linalg_log_determinant(size, factor);
     if (inverse)

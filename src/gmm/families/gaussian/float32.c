@@ -1,16 +1,10 @@
 /* A mixture in single precision.
  *
  * A float has seven digits and little range. So each column is centred on the mixture's mean and divided by its
- * deviation, and the offsets are taken relative to the largest. With the scales D, the factor L becomes D L.
- *
- * Among hundreds of components, a run of neighbouring rows has a share in only a few. A pass over those alone gives a lower
- * bound on the likelihood, which EM still raises (truncated variational EM: Forster and Lücke 2018). */
+ * deviation, and the offsets are taken relative to the largest. With the scales D, the factor L becomes D L. */
 #include "gmm/families/gaussian/float32.h"
 
 #include <math.h>
-#include <string.h>
-
-#include "base/linalg.h"
 
 /* A cell's size over a component's deviation, given the columns before it. Rounding grows by this much. */
 static const double MAX_GROWTH = 200;
@@ -22,7 +16,7 @@ bool float32_reads(const tiles *rows)
     return !tiles_have_missing(rows) && !rows->labels && weight < MAX_WEIGHT && weight > 1 / MAX_WEIGHT;
 }
 
-static void carve_components(float32_mixture *own, scratch *block)
+void float32_carve(float32_mixture *own, scratch *block)
 {
     own->offsets = scratch_take(block, own->components, sizeof(float));
     own->means = scratch_take(block, own->components * own->columns, sizeof(float));
@@ -37,7 +31,7 @@ fitd_status float32_make(fitd_run *run, const fitd_gmm *model, size_t sorted_row
     for (scratch block = {0}; scratch_next(run, &block);) {
         self->mixture.centres = scratch_doubles(&block, model->columns);
         self->mixture.scales = scratch_doubles(&block, model->columns);
-        carve_components(&self->mixture, &block);
+        float32_carve(&self->mixture, &block);
         if (sorted_rows > 0)
             self->shortlists = scratch_take(&block, (sorted_rows / FLOAT32_ROWS + 1) * model->components, sizeof(bool));
     }
@@ -90,88 +84,6 @@ bool float32_assign(float32 *self, const mixture *source)
             return false;
     }
     return true;
-}
-
-/* One thread's space. */
-typedef struct float32_space {
-    void *work;
-    float32_mixture listed; /* the components of one shortlist */
-    double *sums;           /* theirs */
-} float32_space;
-
-static float32_space carve_space(const float32 *self, scratch *block)
-{
-    const float32_mixture *own = &self->mixture;
-    float32_space space = {scratch_take(block, float32_work_bytes(own->components, own->columns, own->diagonal), 1),
-                           *own, NULL};
-    if (self->shortlists) {
-        carve_components(&space.listed, block);
-        space.sums = scratch_doubles(block, own->components * sums_size(own->columns, own->diagonal));
-    }
-    return space;
-}
-
-size_t float32_bytes(const float32 *self)
-{
-    scratch measure = {0};
-    carve_space(self, &measure);
-    return measure.used;
-}
-
-static void add_tile(const float32_mixture *own, const tiles *rows, size_t first, size_t count, double *sums,
-                     row_totals *totals, void *work)
-{
-    simd_level level = simd_chosen();
-    SIMD_PICK(float32_kernels, level)
-        ->add_rows(own, tiles_row(rows, first), tiles_weights_of(rows, first / TILE_ROWS), count, sums, totals, work);
-}
-
-static void take_listed(const float32_mixture *all, const bool *shortlist, float32_mixture *listed)
-{
-    size_t d = all->columns, size = all->diagonal ? d : d * d, at = 0;
-    for (size_t k = 0; k < all->components; k++) {
-        if (!shortlist[k])
-            continue;
-        listed->offsets[at] = all->offsets[k];
-        memcpy(listed->means + at * d, all->means + k * d, d * sizeof(float));
-        memcpy(listed->cholesky + at++ * size, all->cholesky + k * size, size * sizeof(float));
-    }
-    listed->components = at;
-}
-
-static void add_listed(const float32 *self, const tiles *rows, size_t first, size_t count, float32_space *space,
-                       double *sums, row_totals *totals)
-{
-    const float32_mixture *all = &self->mixture;
-    size_t size = sums_size(all->columns, all->diagonal);
-    bool *shortlist = self->shortlists + first / FLOAT32_ROWS * all->components;
-    if (self->has_shortlists)
-        take_listed(all, shortlist, &space->listed);
-    const float32_mixture *taken = self->has_shortlists ? &space->listed : all;
-    double *own = memset(space->sums, 0, taken->components * size * sizeof *own);
-    add_tile(taken, rows, first, count, own, totals, space->work);
-    for (size_t k = 0; k < all->components; k++) {
-        if (self->has_shortlists && !shortlist[k])
-            continue;
-        if (!self->has_shortlists)
-            shortlist[k] = own[0] != 0;
-        if (own[0] != 0)
-            linalg_add_scaled(size, 1, own, sums + k * size);
-        own += size;
-    }
-}
-
-void float32_add_rows(fitd_run *run, const float32 *self, const tiles *rows, size_t begin, size_t end, void *block,
-                      double *sums, row_totals *totals)
-{
-    float32_space space = carve_space(self, &(scratch){.block = block});
-    for (size_t first = begin; first < end && fitd_check(run) == FITD_OK; first += FLOAT32_ROWS) {
-        size_t count = end - first < FLOAT32_ROWS ? end - first : FLOAT32_ROWS;
-        if (self->shortlists)
-            add_listed(self, rows, first, count, &space, sums, totals);
-        else
-            add_tile(&self->mixture, rows, first, count, sums, totals, space.work);
-    }
 }
 
 void float32_restore(const float32 *self, double total_weight, double *sums, row_totals *totals)

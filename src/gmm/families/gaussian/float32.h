@@ -24,6 +24,9 @@ bool float32_reads(const tiles *rows);
 /* `sorted_rows` is 0, or the number of the rows if neighbours lie together among them, so that shortlists will pay. */
 fitd_status float32_make(fitd_run *run, const fitd_gmm *model, size_t sorted_rows, float32 *self);
 
+/* Takes room for the components' parameters, or measures it. */
+void float32_carve(float32_mixture *own, scratch *block);
+
 /* Returns false if a component is too thin, for its size or its distance from the others, for a float to resolve. */
 bool float32_assign(float32 *self, const mixture *source);
 
