@@ -22,6 +22,11 @@ static double encode_cells(const fitd_gmm *model, const fitd_table *data, size_t
     const size_t *first_level = model->first_levels;
     for (size_t j = 0; j < model->table_columns; j++) {
         const fitd_gmm_column *about = &model->about[j];
+        if (about->continuous && about->count == 0 && !about->logged) {
+            *cells = fitd_row(data, row)[j];
+            cells += cell_stride;
+            continue;
+        }
         double cell = encode_is_outside(about, fitd_row(data, row)[j]) ? NAN : fitd_row(data, row)[j];
         size_t place = encode_place(about, !about->continuous && fitd_levels(data, j) > 0, cell);
         if (about->count > 0) {
