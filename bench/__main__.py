@@ -4,7 +4,6 @@ import os
 import signal
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -66,11 +65,10 @@ def choose(setup: Setup, only: str) -> list[tuple[str, report.Table]]:
 
 
 def lines(setup: Setup, tables: list[report.Table]) -> Iterator[str]:
-    began = time.monotonic()
     yield from machine.describe(setup)
     for table in tables:
         yield from report.measure(table)
-    yield f"\nThe run took {time.monotonic() - began:.0f} s."
+    yield ""
 
 
 def run(setup: Setup, tables: list[report.Table], saved: Path) -> int:

@@ -60,7 +60,7 @@ enum {
 static const double CREEP = 0.005;
 
 /* How hard the search tries. These were set so that every seed reaches the best known fits of the tests' tables, at the
- * speeds in docs/performance.md. */
+ * speeds in docs/benchmarks.md. */
 
 enum {
     EVERY_COUNT = 9, /* up to here no count is skipped; it is where Mclust ends */
