@@ -43,7 +43,7 @@ $(BUILD)/%.o: %.cpp
 	@$(CXX) $(CXX_FLAGS) -MMD -MP -c $< -o $@
 
 # These hold the version.
-$(call objects_of,$(shell grep -rl FITD_VERSION src)): Makefile
+$(call objects_of,$(shell grep -rl --include="*.c" FITD_VERSION $(wildcard src tests))): Makefile
 
 define kernel_rule
 $$(BUILD)/%.$(1).o: %.c
