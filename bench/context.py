@@ -1,8 +1,10 @@
 """What every benchmark needs to know of this run: where things are, and how much to do."""
 import os
 import subprocess
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
+from unittest import mock
 
 ROOT = Path(__file__).parent.parent
 PEERS = ROOT / "bench" / "peers"
@@ -28,6 +30,9 @@ class Setup:
         path = self.scratch / name
         path.write_bytes(content)
         return path
+
+    def fitd_on_path(self) -> AbstractContextManager[object]:
+        return mock.patch.dict(os.environ, PATH=f"{self.build.resolve()}:{os.environ['PATH']}")
 
     def program(self, name: str) -> Path:
         return self.build / "bench" / name

@@ -1,8 +1,6 @@
 """The same work over HTTP, at the command line and from Python, to show what each way in adds."""
-import os
 from functools import partial
 from typing import Any
-from unittest import mock
 
 import numpy as np
 
@@ -22,7 +20,7 @@ def python_seconds(setup: Setup, url: str | None, model: str, action: str, cells
     import fitd
     estimator: Any = fitd.GaussianMixture(url=url) if model == "gmm" else fitd.RVR(url=url)
     inputs, target = (cells, None) if model == "gmm" else (cells[:, :-1], cells[:, -1])
-    with mock.patch.dict(os.environ, PATH=f"{setup.build.resolve()}:{os.environ['PATH']}"):
+    with setup.fitd_on_path():
         if action == "fit":
             return timing.best_call(lambda: estimator.fit(inputs, target))
         estimator.fit(inputs[:300], None if target is None else target[:300])

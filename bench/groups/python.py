@@ -1,7 +1,5 @@
 """The Python package beside scikit-learn, each called in this process as a user would."""
-import os
 from functools import partial
-from unittest import mock
 
 from bench import data, report, service, timing
 from bench.context import Setup
@@ -25,7 +23,7 @@ def compare(setup: Setup, kind: str, url: str | None) -> list[str]:
 
 
 def by_command(setup: Setup, kind: str) -> list[str]:
-    with mock.patch.dict(os.environ, PATH=f"{setup.build.resolve()}:{os.environ['PATH']}"):
+    with setup.fitd_on_path():
         return compare(setup, kind, None)
 
 

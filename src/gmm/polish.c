@@ -107,9 +107,8 @@ static fitd_status drop_the_prior(fitd_run *run, const gmm_setup *setup, const f
 {
     fitd_gmm kind = *fit;
     kind.pooling = FITD_UNPOOLED;
-    bool is_large = setup->is_sampled || setup->is_crowded;
     gmm_start moved;
-    if (is_large && setup->options->count_length == 1 &&
+    if (setup_is_large(setup) && setup->options->count_length == 1 &&
         starved_move(run, setup, fit, ample_weight(setup, fit), &moved))
         fit = &moved.moments;
     if (fitd_failed(run) || !has_rows_to_spare(setup, fit))
@@ -118,7 +117,7 @@ static fitd_status drop_the_prior(fitd_run *run, const gmm_setup *setup, const f
     if (plain && final_converge(plain, fit, false, true) == FITD_OK && evaluation_is_sound(&plain->evaluation) &&
         plain->em.stop < EM_ABANDONED && !mixture_any_floored(&plain->em.at.mixture) &&
         plain->evaluation.charges.penalty < plain->rules.m_step.prior.unit &&
-        (is_large || keeps_the_groups(run, setup, fit, plain)))
+        (setup_is_large(setup) || keeps_the_groups(run, setup, fit, plain)))
         *result = plain;
     return fitd_status_of(run);
 }

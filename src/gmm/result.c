@@ -18,7 +18,7 @@ static size_t flattest_column(const final_run *last, size_t k)
     for (size_t j = 1; j < fit->model.columns; j++)
         if (cholesky[j * stride] * sqrt(floor[j]) > cholesky[flattest * stride] * sqrt(floor[flattest]))
             flattest = j;
-    return last->setup->table->table_columns[last->setup->dropped.kept[flattest]];
+    return setup_table_column(last->setup, flattest);
 }
 
 /* One warning for each column, however many components are flat in it. */

@@ -19,16 +19,11 @@ enum { AS_GIVEN, LOGGED, SCALES };
 
 static const uint64_t STREAM_KEY = UINT64_MAX - 1; /* beside the sample's */
 
-static size_t table_column(const gmm_setup *setup, size_t column)
-{
-    return setup->table->table_columns[setup->dropped.kept[column]];
-}
-
 /* A column that spans under a factor of 2 is all but linear in its logarithm. */
 static bool may_be_logged(const gmm_setup *setup, const column_summary *given, size_t column)
 {
-    const column_summary *own = &given[table_column(setup, column)];
-    return options_transform(setup->options, table_column(setup, column)) == FITD_TRANSFORM_AUTO &&
+    const column_summary *own = &given[setup_table_column(setup, column)];
+    return options_transform(setup->options, setup_table_column(setup, column)) == FITD_TRANSFORM_AUTO &&
            !own->values.wants_log && own->values.distinct > MANY_VALUES && own->low > 0 && own->high > 2 * own->low;
 }
 
@@ -78,7 +73,7 @@ static bool mark_logs(fitd_run *run, const gmm_setup *setup, column_summary *giv
     bool any = false;
     for (size_t j = 0; j < d; j++)
         if (may_be_logged(setup, given, j) && gains[j] > SKEW_GAIN)
-            any = given[table_column(setup, j)].values.wants_log = true;
+            any = given[setup_table_column(setup, j)].values.wants_log = true;
     return any;
 }
 

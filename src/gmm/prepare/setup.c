@@ -170,7 +170,7 @@ static fitd_status make_rules(fitd_run *run, gmm_setup *self)
         options->accelerate && model_is_gaussian(&self->overall) && options->regularization == 0 && !options->unbiased;
     if (climbs && !self->is_crowded && (options->init ? sampling_table_is_large(self) : self->is_sampled))
         rules->accelerator = &EM_QUASI_NEWTON;
-    bool in_floats = allows_float32(self) && (self->is_sampled || self->is_crowded);
+    bool in_floats = allows_float32(self) && setup_is_large(self);
     self->sample_rules.float32 = in_floats && source_allows_float32(&self->sample_source);
     rules->float32 = in_floats && climbs && source_allows_float32(&self->source);
     return FITD_OK;

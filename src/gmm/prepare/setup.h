@@ -37,6 +37,18 @@ static inline bool setup_is_automatic(const gmm_setup *self)
     return self->options->method == FITD_AUTOMATIC;
 }
 
+/* Whether the search works as for a large table: on a sample, or with many components. */
+static inline bool setup_is_large(const gmm_setup *self)
+{
+    return self->is_sampled || self->is_crowded;
+}
+
+/* The place of a kept column in the table as it was given. */
+static inline size_t setup_table_column(const gmm_setup *self, size_t column)
+{
+    return self->table->table_columns[self->dropped.kept[column]];
+}
+
 /* Whether any wanted structure compares one column with another, so that their own units mean something. */
 bool setup_depends_on_units(const gmm_setup *self);
 

@@ -11,7 +11,7 @@ static void find_mass_categories(const gmm_setup *setup, const fitd_gmm *model, 
         categories[j] = FITD_NONE;
         if (!model->about || model->projection.columns)
             continue;
-        for (; column < setup->table->table_columns[setup->dropped.kept[j]]; column++)
+        for (; column < setup_table_column(setup, j); column++)
             category += model->about[column].count > 0;
         categories[j] = model->about[column].count > 0 ? category : FITD_NONE;
     }

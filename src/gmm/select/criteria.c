@@ -46,7 +46,7 @@ size_t criteria_list_kinds(const gmm_setup *setup, fitd_gmm kinds[FITD_GMM_STRUC
     }
     bool correlated = model_has_correlations(&setup->overall);
     bool may_be_full = correlated && setup->source.count > 2 * setup->overall.columns;
-    if (!may_be_full || !(setup->is_sampled || setup->is_crowded)) /* on a large table it hardly matters which */
+    if (!may_be_full || !setup_is_large(setup)) /* on a large table it hardly matters which */
         kinds[count++] = kind_of(setup, setup->overall.structure, FITD_TOWARD_DIAGONAL);
     if (may_be_full)
         kinds[count++] = kind_of(setup, FITD_VVV, FITD_TOWARD_FULL);

@@ -3,7 +3,8 @@
  * Starts are compared in batches that hold one of each kind. If the opening few find groups that stand well apart, or
  * nearly all of the first batch end in the same place, that is enough. Otherwise batches go on until the budget is
  * spent, and well past it while the best optimum has been reached only once, since a better one is then likely. One
- * automatic candidate among many gets batches only while they find something better, since the prior leaves few optima. Effort is counted in estimated cycles, never by a clock. */
+ * automatic candidate among many gets batches only while they find something better, since the prior leaves few optima.
+ * Effort is counted in estimated cycles, never by a clock. */
 #include "gmm/select/multistart.h"
 
 #include <math.h>

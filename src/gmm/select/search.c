@@ -223,9 +223,7 @@ static fitd_status conclude(fitd_run *owner, const candidate_table *self, search
         self->open_ended && leader->summary.components ==
                                 (setup_is_automatic(self->setup) ? FITD_GMM_MAX_COMPONENTS : FITD_GMM_MAX_SEARCHED);
     model_clone(owner, &leader->best.fit, &result->fit);
-    return model_clone(owner,
-                       self->setup->is_sampled || self->setup->is_crowded ? &leader->best.fit : &leader->best.start,
-                       &result->start);
+    return model_clone(owner, setup_is_large(self->setup) ? &leader->best.fit : &leader->best.start, &result->start);
 }
 
 static fitd_status run_search(fitd_run *run, fitd_run *owner, gmm_setup *setup, search_goal goal, search_result *result)

@@ -29,13 +29,7 @@ typedef struct examination {
 /* Inverts self->inverse, and returns its log determinant. */
 static double invert(const examination *self)
 {
-    size_t d = self->model->columns;
-    if (model_has_correlations(self->model))
-        return gaussian_factorise(d, self->inverse, NULL, self->inverse);
-    double log_determinant = linalg_log_product(d, self->inverse, 1);
-    for (size_t j = 0; j < d; j++)
-        self->inverse[j] = 1 / self->inverse[j];
-    return log_determinant;
+    return gaussian_invert(self->model, model_has_correlations(self->model), self->inverse);
 }
 
 /* With the component's precision in self->inverse. */

@@ -67,6 +67,17 @@ double gaussian_factorise(size_t size, const double *matrix, double *cholesky, d
     return log_determinant;
 }
 
+double gaussian_invert(const fitd_gmm *model, bool is_full, double *matrix)
+{
+    if (is_full)
+        return gaussian_factorise(model->columns, matrix, NULL, matrix);
+    size_t stride = model_variance_stride(model);
+    double log_determinant = linalg_log_product(model->columns, matrix, stride);
+    for (size_t j = 0; j < model->columns; j++)
+        matrix[j * stride] = 1 / matrix[j * stride];
+    return log_determinant;
+}
+
 double *gaussian_cholesky(const mixture *self, size_t component)
 {
     return self->factors[BLOCK_CONTINUOUS] + component * fitd_gmm_covariance_size(&self->model);

@@ -31,6 +31,9 @@ double gaussian_precision(const mixture *self, size_t component, size_t column);
 /* Returns a symmetric matrix's log determinant, or NaN unless it is positive definite. Sets `cholesky` to L with the
  * reciprocals of its diagonal, and `inverse`. One of those may be NULL, and one may be the matrix itself. */
 double gaussian_factorise(size_t size, const double *matrix, double *cholesky, double *inverse);
+/* Inverts in place a matrix that is laid out as the model's covariances, and returns its log determinant. Unless it
+ * `is_full`, only its diagonal counts. */
+double gaussian_invert(const fitd_gmm *model, bool is_full, double *matrix);
 void gaussian_draw(const mixture *self, size_t k, random_stream *stream, double *row);
 
 /* density.c */

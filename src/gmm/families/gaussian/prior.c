@@ -183,18 +183,6 @@ static void shrink_covariance(const mixture *self, size_t k, double *covariance)
     }
 }
 
-/* Inverts a covariance or S₀ in place, and returns its log determinant. */
-static double invert(const fitd_gmm *model, bool is_full, double *matrix)
-{
-    if (is_full)
-        return gaussian_factorise(model->columns, matrix, NULL, matrix);
-    size_t stride = model_variance_stride(model);
-    double log_determinant = linalg_log_product(model->columns, matrix, stride);
-    for (size_t j = 0; j < model->columns; j++)
-        matrix[j * stride] = 1 / matrix[j * stride];
-    return log_determinant;
-}
-
 static bool note_scale(const fitd_gmm *model, learnt *prior, double *work)
 {
     if (has_full_scale(model))
@@ -297,7 +285,7 @@ static bool learn(fitd_run *run, mixture *self, double *work)
     for (size_t k = 0; k < model->components && fitd_check(run) == FITD_OK; k++) {
         double rows = model->weights[k] * all;
         shrink_covariance(self, k, precision);
-        seen += invert(model, model_has_correlations(model), precision) - prior->log_determinant - d;
+        seen += gaussian_invert(model, model_has_correlations(model), precision) - prior->log_determinant - d;
         seen += trace_with_scale(model, prior, precision);
         expected += little_g(model, prior->nu + rows);
         for (size_t j = 0; j < wishart_count(model); j++)
@@ -305,7 +293,7 @@ static bool learn(fitd_run *run, mixture *self, double *work)
         largest = fmax(largest, rows);
         linalg_add_scaled(size, 1 / components, precision, mean_precision);
     }
-    if (fitd_failed(run) || !isfinite(seen + invert(model, has_full_scale(model), mean_precision)))
+    if (fitd_failed(run) || !isfinite(seen + gaussian_invert(model, has_full_scale(model), mean_precision)))
         return false;
     double stride = (prior->nu + largest) / largest, least = (double)wishart_size(model) - 1;
     blend_scale(model, prior, 1 - stride, stride, mean_precision);
